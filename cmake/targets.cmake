@@ -1,0 +1,34 @@
+# Designated initialisers leave fields at their defaults on purpose, hence the one -Wno.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(CLBENCH_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports both inside std::string and std::optional on correct code.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict> -Wno-maybe-uninitialized)
+endif()
+
+# clbench_library(NAME SOURCES files... USES libraries... PRIVATELY libraries...)
+# One folder, one target: a folder can call only what it names here.
+function(clbench_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES;PRIVATELY" ${ARGN})
+  add_library(clbench_${name} STATIC ${ARG_SOURCES})
+  add_library(clbench::${name} ALIAS clbench_${name})
+  target_include_directories(clbench_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(clbench_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATELY})
+endfunction()
+
+# clbench_embed(TARGET FUNCTION FOLDER)
+# Compiles every file under FOLDER into TARGET. `std::span<const EmbeddedFile> clbench::FUNCTION()`
+# lists them, named by their paths below FOLDER.
+function(clbench_embed target function folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${source} DEPENDS ${files} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DFUNCTION=${function} -DOUTPUT=${source}
+            -P ${script})
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                              COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

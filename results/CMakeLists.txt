@@ -1,0 +1,3 @@
+clbench_library(results
+  SOURCES names.cpp run.cpp
+  USES clbench::support nlohmann_json::nlohmann_json)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "results/result.hpp"
+
+namespace clbench {
+
+// The spellings in JSON and in the database. They never change.
+std::string_view name_of(Status status);
+std::string_view name_of(Phase phase);
+std::string_view name_of(WrongKind kind);
+std::string_view name_of(Clock clock);
+std::string_view name_of(Pairing pairing);
+
+/// The inverse of name_of. Throws std::invalid_argument for any other name.
+template <class Enum>
+Enum named(std::string_view name);
+
+/// Whether the status is neither `pass` nor `skip`.
+bool is_failure(Status status);
+
+/// A case id's first part: "matmul" for "matmul/tuned/f32/n:1000".
+std::string_view family_of(std::string_view case_id);
+
+}  // namespace clbench

@@ -1,0 +1,43 @@
+#pragma once
+
+// The records as JSON values, for the worker's channel and the database. A missing field takes its
+// default, so a field can be added without a migration; none may be renamed.
+
+#include "results/names.hpp"
+#include "results/result.hpp"
+#include "support/json.hpp"
+
+namespace clbench {
+
+template <class Enum>
+concept NamedEnum = std::is_enum_v<Enum> && requires(Enum value) {
+  name_of(value);
+};
+
+}  // namespace clbench
+
+template <clbench::NamedEnum Enum>
+struct nlohmann::adl_serializer<Enum> {
+  static void to_json(json& out, Enum value) { out = name_of(value); }
+  static void from_json(const json& in, Enum& value) {
+    value = clbench::named<Enum>(in.get<std::string>());
+  }
+};
+
+namespace clbench {
+
+CLBENCH_JSON(Activity, phase, call, kernel)
+CLBENCH_JSON(Frame, module, build_id, offset, symbol)
+CLBENCH_JSON(ThreadStack, name, main, running, frames)
+CLBENCH_JSON(BadValue, index, got, expected, tolerance)
+CLBENCH_JSON(Mismatch, kind, kernel, buffer, type, count, total, first, detail)
+CLBENCH_JSON(Failure, status, activity, detail, signal, exit_code, api_error, mismatch, threads,
+             build_log, output, kernel_log)
+CLBENCH_JSON(Work, bytes, flops, items)
+CLBENCH_JSON(Picture, name, png)
+CLBENCH_JSON(DriverBuild, name, version, platform, platform_version, revision, library, modules,
+             environment)
+CLBENCH_JSON(Device, index, name, type, hardware, limits)
+CLBENCH_JSON(Host, name, cpu, cores, architecture, system)
+
+}  // namespace clbench

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/target.hpp"
+
+namespace clbench {
+
+using Moment = std::chrono::sys_time<std::chrono::microseconds>;
+
+/// A run's number in one database. Only its key is the same in every database.
+enum class RunId : std::int64_t {};
+
+struct Shard {
+  int index = 1;  ///< from 1
+  int count = 1;
+  bool operator==(const Shard&) const = default;
+};
+
+/// What a run was asked to do on one device. A case listed here that has no result is missing.
+struct Request {
+  std::string driver;
+  Device device;
+  std::vector<std::string> cases;  ///< of every shard, so that a lost shard shows
+};
+
+struct Run {
+  RunId id{};       ///< set by the store
+  std::string key;  ///< globally unique
+  std::string label;
+  Moment started;
+  std::optional<Moment> finished;  ///< empty while it runs, and if it was interrupted
+  Host host;
+  std::string clbench_version;
+  std::string selection;  ///< the selecting flags in a canonical order
+  Shard shard;
+  std::vector<Request> requests;  ///< in the drivers' order; the first is the baseline for turns
+  /// Whichever could be read of: "governor", "cpu_mhz", "cpu_max_mhz", "load", "jobs", "tracing",
+  /// and "throttle_events" (how often the CPU was throttled during the run).
+  Properties conditions;
+  bool excluded = false;  ///< left out of history
+};
+
+/// The shard, from 1, that runs a case. It is the same on every host and in every release.
+int shard_of(const std::string& case_id, int shard_count);
+
+}  // namespace clbench

@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Tests wait on drivers and child processes, so optimising their own code buys nothing.
+add_compile_options(-O0)
+
+clbench_library(test_support
+  SOURCES support/sandbox.cpp
+  USES clbench::support nlohmann_json::nlohmann_json GTest::gmock)
+target_compile_definitions(clbench_test_support PUBLIC
+  CLBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLBENCH_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+# clbench_test(NAME SOURCES files... USES libraries...) builds tests/NAME_test.
+function(clbench_test name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  add_executable(${name}_test ${ARG_SOURCES})
+  target_link_libraries(${name}_test PRIVATE ${ARG_USES} clbench::test_support GTest::gmock_main)
+  set_target_properties(${name}_test PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(harness)
+add_subdirectory(results)
+add_subdirectory(workloads)
