@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,17 +23,33 @@ struct DriverSettings {
 struct CommandSettings {
   std::string name;
   std::vector<std::string> argv;
-  std::filesystem::path cwd;
+  std::filesystem::path cwd;  ///< by default, the settings file's folder
   Properties env;
   bool trace = true;
+  std::vector<std::string> suites;
 };
 
-/// bench.toml, checked, with every path absolute.
+/// One pattern of a `[[kernels]]` entry.
+struct KernelSettings {
+  std::string pattern;  ///< relative to the settings file
+  std::vector<std::string> suites;
+  std::string place;  ///< "bench.toml:12:9"
+};
+
+/// A `[[case]]` entry.
+struct CaseSettings {
+  Case test;
+  Properties places;  ///< of each key; the entry's own is under ""
+};
+
+/// bench.toml, checked without opening the files that it names: the commands that read results
+/// must work after those have gone.
 struct Settings {
-  std::filesystem::path file;  ///< empty if there was none
+  std::filesystem::path file;  ///< absolute; empty if there was none
   std::vector<DriverSettings> drivers;
-  std::vector<Case> cases;  ///< from `[[case]]` and `[[kernels]]`
+  std::vector<KernelSettings> kernels;
   std::vector<CommandSettings> commands;
+  std::vector<CaseSettings> cases;
   Policy policy;
 };
 

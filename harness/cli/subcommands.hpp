@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/cli/subcommand.hpp"
+
+namespace clbench {
+
+/// In the order of `bench --help`.
+std::vector<Subcommand> all_subcommands();
+
+// Each is in the file of its name.
+Subcommand devices_command();
+Subcommand list_command();
+Subcommand run_command();
+Subcommand runs_command();
+Subcommand show_command();
+Subcommand compare_command();
+Subcommand crashes_command();
+Subcommand repro_command();
+Subcommand history_command();
+Subcommand exclude_command();
+Subcommand gate_command();
+Subcommand report_command();
+Subcommand merge_command();
+Subcommand export_command();
+Subcommand manual_command();
+
+}  // namespace clbench

@@ -1,0 +1,4 @@
+clbench_library(config
+  SOURCES settings.cpp table.cpp user_cases.cpp
+  USES clbench::workloads
+  PRIVATELY tomlplusplus::tomlplusplus)

@@ -1,0 +1,179 @@
+#include "harness/config/settings.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/config/table.hpp"
+#include "support/file.hpp"
+#include "support/text.hpp"
+#include "workloads/catalogue.hpp"
+
+namespace clbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Room for some twenty thousand entries.
+constexpr std::uintmax_t max_settings_bytes = 4 << 20;
+
+std::vector<std::string> suites_in(const SettingsTable& entry) {
+  return entry.has("suites") ? entry.texts("suites") : std::vector<std::string>{"user", "nightly"};
+}
+
+DriverSettings driver_in(const SettingsTable& entry, const fs::path& folder) {
+  entry.allow_only({"name", "icd", "prefix", "env", "revision"});
+  DriverSettings driver{.name = entry.required_text("name"),
+                        .icd = entry.text("icd"),
+                        .env = entry.environment("env"),
+                        .revision = entry.text("revision")};
+  if (driver.name.find_first_of("@=") != std::string::npos) {
+    throw entry.error("name", "a driver's name cannot hold '@' or '=', which `compare` reads");
+  }
+  const std::string prefix = entry.text("prefix");
+  if (driver.icd.empty() == prefix.empty()) {
+    throw entry.error("prefix", "[[driver]] needs either 'icd' or 'prefix'");
+  }
+  if (!prefix.empty()) {
+    driver.prefix = (folder / prefix).lexically_normal();
+  } else if (driver.icd.find('/') != std::string::npos || driver.icd.ends_with(".icd") ||
+             fs::exists(folder / driver.icd)) {
+    driver.icd = (folder / driver.icd).lexically_normal();
+  }
+  return driver;
+}
+
+CommandSettings command_in(const SettingsTable& entry, const fs::path& folder) {
+  entry.allow_only({"name", "argv", "cwd", "env", "trace", "suites"});
+  CommandSettings command{.name = entry.required_text("name"),
+                          .argv = entry.texts("argv"),
+                          .cwd = (folder / entry.text("cwd")).lexically_normal(),
+                          .env = entry.environment("env"),
+                          .trace = entry.flag("trace").value_or(true),
+                          .suites = suites_in(entry)};
+  if (command.argv.empty() || command.argv.front().empty()) {
+    throw entry.error("argv", "[[command]] needs an 'argv' that starts with a program");
+  }
+  return command;
+}
+
+Workload workload_in(const SettingsTable& entry) {
+  const std::string name = entry.required_text("workload");
+  std::vector<std::string> names;
+  for (const Workload& workload : all_workloads()) {
+    if (workload.keys.empty()) continue;
+    if (workload.name == name) return workload;
+    names.push_back(workload.name);
+  }
+  throw entry.error("workload",
+                    fmt::format("'workload' must be one of {}, not '{}'{}", fmt::join(names, ", "),
+                                name, did_you_mean(name, names)));
+}
+
+CaseSettings case_in(const SettingsTable& entry, const fs::path& folder) {
+  const Workload workload = workload_in(entry);
+  const std::vector<std::string> own_keys{"workload", "name", "suites"};
+  std::vector<std::string> keys = workload.keys;
+  keys.insert(keys.end(), own_keys.begin(), own_keys.end());
+
+  Parameters::Map values;
+  Properties places{{"", entry.place("")}};
+  for (auto& leaf : entry.leaves(own_keys)) {
+    if (std::ranges::find(keys, leaf.key) == keys.end()) {
+      throw InputError(fmt::format("{}: unknown key '{}' for {}{}", leaf.place, leaf.key,
+                                   workload.name, did_you_mean(leaf.key, keys)));
+    }
+    auto* text = std::get_if<std::string>(&leaf.value);
+    if (text != nullptr && std::ranges::count(workload.file_keys, leaf.key) != 0) {
+      *text = (folder / *text).lexically_normal();
+    }
+    values.emplace(leaf.key, leaf.value);
+    places.emplace(leaf.key, leaf.place);
+  }
+  return {{.id = workload.name + "/" + entry.required_text("name"),
+           .workload = workload.name,
+           .parameters = Parameters(std::move(values)),
+           .suites = suites_in(entry)},
+          places};
+}
+
+Expectation expectation_in(const SettingsTable& entry) {
+  entry.allow_only({"driver", "case", "signature", "slowdown", "reason", "link"});
+  Expectation expectation{.driver = entry.text("driver", "*"),
+                          .case_id = entry.text("case", "*"),
+                          .signature = entry.text("signature"),
+                          .slowdown = entry.number("slowdown"),
+                          .reason = entry.text("reason"),
+                          .link = entry.text("link")};
+  if (expectation.signature.empty() == !expectation.slowdown) {
+    throw entry.error("slowdown", "[[expect]] needs either 'signature' or 'slowdown'");
+  }
+  if (expectation.slowdown && !(*expectation.slowdown > 1)) {
+    throw entry.error("slowdown", "'slowdown' is a ratio of times above 1, such as 1.3");
+  }
+  return expectation;
+}
+
+Policy policy_in(const SettingsTable& top) {
+  Policy policy;
+  if (const auto compare = top.table("compare")) {
+    compare->allow_only({"threshold"});
+    const double percent = compare->number("threshold").value_or(100 * policy.threshold);
+    if (!(percent > 0 && percent < 1e4)) {
+      throw compare->error("threshold", "'threshold' is a percentage above 0, such as 5");
+    }
+    policy.threshold = percent / 100;
+  }
+  if (const auto signatures = top.table("signatures")) {
+    signatures->allow_only({"ignore_frames"});
+    policy.ignored_frames = signatures->texts("ignore_frames");
+  }
+  for (const auto& entry : top.entries("expect")) {
+    policy.expectations.push_back(expectation_in(entry));
+  }
+  return policy;
+}
+
+toml::table parsed_toml(const fs::path& file) {
+  try {
+    return toml::parse(read_text(file, max_settings_bytes), file.string());
+  } catch (const toml::parse_error& error) {
+    throw InputError(fmt::format("{}: {}", place_of(error.source()), error.description()));
+  }
+}
+
+}  // namespace
+
+Settings load_settings(const fs::path& file) {
+  const toml::table document = parsed_toml(file);
+  const SettingsTable top(document, "the settings");
+  top.allow_only({"driver", "kernels", "command", "case", "expect", "compare", "signatures"});
+
+  Settings settings{.file = fs::absolute(file).lexically_normal(), .policy = policy_in(top)};
+  const fs::path folder = settings.file.parent_path();
+  std::set<std::string> taken;
+  const auto claim = [&](const SettingsTable& entry, const std::string& what) {
+    if (!taken.insert(what).second) throw entry.error("name", what + " is defined twice");
+  };
+  for (const auto& entry : top.entries("driver")) {
+    claim(entry, "driver " + settings.drivers.emplace_back(driver_in(entry, folder)).name);
+  }
+  for (const auto& entry : top.entries("command")) {
+    claim(entry, "command " + settings.commands.emplace_back(command_in(entry, folder)).name);
+  }
+  for (const auto& entry : top.entries("case")) {
+    claim(entry, "case " + settings.cases.emplace_back(case_in(entry, folder)).test.id);
+  }
+  for (const auto& entry : top.entries("kernels")) {
+    entry.allow_only({"files", "suites"});
+    if (entry.texts("files").empty()) throw entry.error("files", "[[kernels]] needs 'files'");
+    for (const auto& pattern : entry.texts("files")) {
+      settings.kernels.push_back({pattern, suites_in(entry), entry.place("files")});
+    }
+  }
+  return settings;
+}
+
+}  // namespace clbench

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/target.hpp"
+#include "support/error.hpp"
+#include "workloads/parameters.hpp"
+
+namespace clbench {
+
+/// "bench.toml:12:9"
+std::string place_of(const toml::source_region& source);
+
+/// A TOML table whose getters throw InputError, with the place, for a value of the wrong type.
+/// An absent key gives an empty value.
+class SettingsTable {
+ public:
+  SettingsTable(const toml::table& table, std::string title)
+      : table_(&table), title_(std::move(title)) {}
+
+  /// Refuses any other key, with a suggestion.
+  void allow_only(const std::vector<std::string>& keys) const;
+
+  bool has(const std::string& key) const { return table_->contains(key); }
+  std::string text(const std::string& key, const std::string& fallback = {}) const;
+  std::string required_text(const std::string& key) const;
+  std::vector<std::string> texts(const std::string& key) const;
+  std::optional<double> number(const std::string& key) const;
+  std::optional<bool> flag(const std::string& key) const;
+  Properties environment(const std::string& key) const;
+  std::optional<SettingsTable> table(const std::string& key) const;
+  std::vector<SettingsTable> entries(const std::string& key) const;
+
+  struct Leaf {
+    std::string key;  ///< dotted
+    Parameters::Value value;
+    std::string place;
+  };
+  /// Every value, those of nested tables too, but for the keys in `skipped`.
+  std::vector<Leaf> leaves(const std::vector<std::string>& skipped) const;
+
+  /// Of the key's value, or of the table if it lacks the key.
+  std::string place(const std::string& key) const;
+  InputError error(const std::string& key, const std::string& cause) const;
+
+ private:
+  const toml::table* table_;
+  std::string title_;
+};
+
+}  // namespace clbench
