@@ -1,8 +1,20 @@
 clbench_library(workloads
   SOURCES
     catalogue.cpp
+    comparison.cpp
     device_facts.cpp
+    fill.cpp
+    fingerprint.cpp
+    launching.cpp
     parameters.cpp
     plan.cpp
+    plan_json.cpp
     scalar.cpp
-  USES clbench::results)
+  USES clbench::results
+  PRIVATELY Boost::headers nlohmann_json::nlohmann_json)
+clbench_embed(clbench_workloads kernel_files ${PROJECT_SOURCE_DIR}/kernels)
+# Headers only, for half precision: workloads make no OpenCL call.
+target_include_directories(clbench_workloads SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(clbench_workloads PRIVATE CL_TARGET_OPENCL_VERSION=120)
+# Inputs must be the same bits on every host, with or without fused multiply-add.
+target_compile_options(clbench_workloads PRIVATE -ffp-contract=off)

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "workloads/families.hpp"
+
 namespace clbench {
 namespace {
 
@@ -23,7 +25,11 @@ std::optional<Skip> memory_shortfall(const Plan& plan, const DeviceFacts& device
 
 }  // namespace
 
-std::vector<Workload> all_workloads() { return {}; }
+std::vector<Workload> all_workloads() {
+  return {
+      fill_workload(),
+  };
+}
 
 std::vector<Case> built_in_cases() {
   std::vector<Case> cases;

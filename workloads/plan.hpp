@@ -26,7 +26,8 @@ struct Poison {};
 struct Literal {
   Bytes bytes;
 };
-/// Uniform in [low, high), and the same on every host.
+/// Uniform in [low, high) before rounding, and the same on every host. Element i is
+/// `low + (high - low) * random_fraction(seed, i)` in doubles, floored for an integer type.
 struct Random {
   Scalar type = Scalar::f32;
   std::uint64_t seed = 0;
@@ -134,6 +135,14 @@ struct Plan {
   BufferId add(Buffer buffer);
   const Buffer& buffer(BufferId id) const;
 };
+
+/// SplitMix64's output for a counter, as a number in [0, 1).
+constexpr double random_fraction(std::uint64_t seed, std::uint64_t index) {
+  std::uint64_t z = seed * 0xd1342543de82ef95U + (index + 1) * 0x9e3779b97f4a7c15U;
+  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+  z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+  return static_cast<double>(static_cast<std::int64_t>((z ^ (z >> 31)) >> 11)) * 0x1p-53;
+}
 
 /// A buffer's bytes before the first step.
 Bytes initial_bytes(const Buffer& buffer);

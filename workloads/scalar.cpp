@@ -1,7 +1,11 @@
 #include "workloads/scalar.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+
+#include "workloads/host_type.hpp"
 
 namespace clbench {
 namespace {
@@ -36,6 +40,26 @@ std::optional<Scalar> scalar_with_c_name(std::string_view name) {
   const auto* found = std::ranges::find(scalar_traits, name, &ScalarTraits::c_name);
   if (found == scalar_traits.end()) return std::nullopt;
   return static_cast<Scalar>(found - scalar_traits.begin());
+}
+
+bool is_floating(Scalar type) { return type >= Scalar::f16; }
+
+long double number_at(Scalar type, const std::uint8_t* memory) {
+  return with_host_type(type, [&](auto value) {
+    std::memcpy(static_cast<void*>(&value), memory, sizeof value);
+    return static_cast<long double>(value);
+  });
+}
+
+Bytes bytes_as(Scalar type, long double number) {
+  return with_host_type(type, [&]<class T>(T) { return bytes_of(static_cast<T>(number)); });
+}
+
+std::string number_text(Scalar type, const std::uint8_t* memory) {
+  const long double number = number_at(type, memory);
+  if (!is_floating(type)) return fmt::format("{:.0f}", number);
+  return type == Scalar::f64 ? fmt::to_string(static_cast<double>(number))
+                             : fmt::to_string(static_cast<float>(number));
 }
 
 }  // namespace clbench
