@@ -1,0 +1,4 @@
+clbench_library(stats
+  SOURCES paired.cpp spread.cpp steps.cpp stopping.cpp summary.cpp unpaired.cpp verdict.cpp
+  USES clbench::results
+  PRIVATELY Boost::headers)
