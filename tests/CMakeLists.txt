@@ -18,9 +18,11 @@ function(clbench_test name)
   target_link_libraries(${name}_test PRIVATE ${ARG_USES} clbench::test_support GTest::gmock_main)
   set_target_properties(${name}_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(${name}_test quirk-driver)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_subdirectory(quirk_driver)
 add_subdirectory(harness)
 add_subdirectory(results)
 add_subdirectory(workloads)
