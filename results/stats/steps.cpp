@@ -18,6 +18,9 @@ using Logs = std::span<const double>;
 constexpr std::array<std::size_t, 4> step_windows = {min_step_runs, 5, 10, 20};
 constexpr std::size_t level_memory = 30;
 constexpr std::size_t spread_memory = 90;
+/// Real noise has a long slow tail. Without this, 5-8% of flat years of the recorded noise hold a
+/// false step.
+constexpr double tail_allowance = 1.2;
 
 Logs newest(Logs values, std::size_t count) { return values.last(std::min(count, values.size())); }
 
@@ -60,7 +63,7 @@ std::optional<std::size_t> confirmed_step(Logs runs, Logs changes, double least_
                           alpha / step_windows.size());
     }
     const double variance = median_variance(window) + median_variance(before.size());
-    if (std::abs(shift) <= *limit * std::sqrt(variance)) continue;
+    if (std::abs(shift) <= tail_allowance * *limit * std::sqrt(variance)) continue;
 
     const std::size_t earliest = runs.size() - window - before.size() + 1;
     const std::size_t first = best_split(runs, earliest, old_level, old_level + shift);

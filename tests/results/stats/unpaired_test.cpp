@@ -1,0 +1,83 @@
+#include "results/stats/unpaired.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "tests/results/stats/traces.hpp"
+
+namespace clbench {
+namespace {
+
+UnpairedEstimate one_run_a_side(const Level& a, const Level& b,
+                                const std::vector<double>& history = {}) {
+  return unpaired_estimate({&a, 1}, {&b, 1}, history, alpha_for(20));
+}
+
+Level calm_level(double ns, double yardstick_ns = 0) {
+  return {.ns = ns, .rounds = 10, .yardstick_ns = yardstick_ns};
+}
+
+}  // namespace
+
+TEST(Unpaired, MeetsItsTargetsOnTheRecordedNoise) {
+  constexpr int cases = 2000;
+  for (const std::string name : {"separate_quiet", "separate_busy"}) {
+    const std::vector<Round> trace = testing::read_trace(name);
+    std::mt19937 random(3);
+    const auto night = [&] { return level_of(testing::recorded_run(trace, random)); };
+    for (const std::size_t nights : {0, 6, 30}) {
+      std::vector<Level> levels(nights + 2);
+      std::ranges::generate(levels, night);
+      int false_verdicts = 0;
+      int found = 0;
+      for (int i = 0; i < cases; ++i) {
+        levels.erase(levels.begin());
+        levels.push_back(night());
+        std::vector<double> history;
+        for (std::size_t n = 0; n < nights; ++n) {
+          history.push_back(std::log(levels[n + 1].ns / levels[n].ns));
+        }
+        Level b = levels.back();
+        const Speed speed = judge(one_run_a_side(levels[nights], b, history).estimate, 0.05);
+        false_verdicts += speed == Speed::slower || speed == Speed::faster;
+        b.ns *= 2;
+        found += judge(one_run_a_side(levels[nights], b, history).estimate, 0.05) == Speed::slower;
+      }
+      EXPECT_LE(false_verdicts, cases * alpha_for(20)) << name << ", " << nights << " nights";
+      EXPECT_GE(found, cases * 0.9) << name << ", " << nights << " nights";
+    }
+  }
+}
+
+TEST(Unpaired, ASteadyHistoryShowsASmallChangeAndANoisyOneHidesALargeOne) {
+  const auto verdict = [](double ratio, const std::vector<double>& history) {
+    return judge(one_run_a_side(calm_level(1), calm_level(ratio), history).estimate, 0.05);
+  };
+  EXPECT_EQ(verdict(1.1, {}), Speed::inconclusive);
+  EXPECT_EQ(verdict(1.1, std::vector(20, 0.01)), Speed::slower);
+  EXPECT_EQ(verdict(2, {}), Speed::slower);
+  EXPECT_EQ(verdict(2, std::vector(20, 0.5)), Speed::inconclusive);
+}
+
+TEST(Unpaired, ASlowNightIsNotASlowDriver) {
+  const UnpairedEstimate night = one_run_a_side(calm_level(1, 50), calm_level(2, 100));
+  EXPECT_EQ(judge(night.uncorrected, 0.05), Speed::slower);
+  EXPECT_EQ(judge(night.estimate, 0.05), Speed::inconclusive);
+  EXPECT_EQ(judge(one_run_a_side(calm_level(1, 50), calm_level(4, 100)).estimate, 0.05),
+            Speed::slower);
+}
+
+TEST(Unpaired, AYardstickAloneMakesNoVerdict) {
+  EXPECT_EQ(judge(one_run_a_side(calm_level(1, 100), calm_level(1, 25)).estimate, 0.05),
+            Speed::inconclusive);
+}
+
+TEST(Unpaired, FewerRoundsWidenTheInterval) {
+  const Level single{.ns = 1, .rounds = 1};
+  EXPECT_GT(one_run_a_side(single, single).estimate.high,
+            1.5 * one_run_a_side(calm_level(1), calm_level(1)).estimate.high);
+}
+
+}  // namespace clbench
