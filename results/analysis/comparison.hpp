@@ -1,0 +1,125 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/policy.hpp"
+#include "results/result.hpp"
+#include "results/run.hpp"
+#include "results/stats/verdict.hpp"
+
+namespace clbench {
+
+/// What became of a case from side A to side B, in the order in which reports list them.
+enum class Change {
+  broke,
+  fails_differently,
+  missing,
+  slower,
+  fixed,
+  faster,
+  still_failing,
+  added,
+  incomparable,
+  inconclusive,
+  same,
+};
+
+/// Why a case got its Change.
+enum class Reason {
+  status,      ///< the statuses or signatures alone decide
+  not_timed,   ///< a side has no times
+  paired,      ///< timed side by side in one run
+  history,     ///< separate runs, judged by the case's spread from run to run
+  floor,       ///< separate runs with too little history, judged by an assumed spread
+  few_rounds,  ///< too few rounds for an interval
+  host_speed,  ///< the host's own speed changed enough to explain it
+  host,        ///< incomparable, as are the next three
+  device,
+  fingerprint,
+  clock,
+};
+
+// The spellings in JSON. They never change.
+std::string_view name_of(Change change);
+std::string_view name_of(Reason reason);
+
+/// Whether it is `broke`, `fails_differently`, `missing` or `slower`.
+bool is_regression(Change change);
+
+/// One side's result for a case.
+struct Outcome {
+  RunId run{};
+  Status status = Status::not_run;
+  std::string detail;
+  std::string signature;          ///< the first failure's id, or empty
+  std::optional<double> time_ns;  ///< the median if paired, else the level that was compared
+  std::optional<double> build_ns;
+};
+
+struct CaseComparison {
+  std::string case_id;
+  std::string driver;  ///< B's, as is the device
+  Device device;
+  Change change = Change::same;
+  Reason reason = Reason::status;
+  std::string explanation;           ///< in words; for `inconclusive`, what would settle it
+  std::optional<Outcome> a;          ///< empty if `added`
+  std::optional<Outcome> b;          ///< empty if `missing`
+  std::optional<Estimate> estimate;  ///< B's time over A's
+  bool paired = false;
+  std::optional<Expectation> expected;  ///< the entry that accepts B's failure or slowdown
+};
+
+/// The geometric mean of a family's ratios on one device.
+struct FamilyMean {
+  std::string driver;
+  Device device;
+  std::string family;
+  std::size_t cases = 0;
+  double ratio = 1;
+};
+
+/// One device's build times from an empty cache, over the cases that both sides built.
+struct BuildTimes {
+  std::string driver;
+  Device device;
+  std::size_t cases = 0;
+  double a_ns = 0;  ///< in all
+  double b_ns = 0;
+  Estimate estimate;             ///< for a typical case
+  Change change = Change::same;  ///< it never fails a command
+};
+
+/// Something that is not the same in two environments. An absent value is empty.
+struct Difference {
+  std::string driver;  ///< B's; empty for what concerns the whole run
+  std::string what;    ///< "driver version", "host", "env POCL_MAX_PTHREAD_COUNT", ...
+  std::string a;
+  std::string b;
+  bool operator==(const Difference&) const = default;
+};
+
+struct SideSummary {
+  std::string name;       ///< as the user wrote it
+  std::vector<Run> runs;  ///< oldest first, without their requests
+};
+
+struct Comparison {
+  SideSummary a;
+  SideSummary b;
+  double threshold = 0;
+  bool paired = false;                ///< some times were compared, and all of them side by side
+  std::vector<CaseComparison> cases;  ///< by Change, then in the order run
+  std::vector<FamilyMean> families;
+  std::vector<BuildTimes> builds;
+  std::vector<Difference> differences;
+  std::vector<std::string> warnings;
+
+  std::size_t count(Change change) const;
+  bool regressed() const;
+};
+
+}  // namespace clbench

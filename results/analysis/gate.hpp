@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/analysis/compare.hpp"
+#include "results/analysis/history.hpp"
+
+namespace clbench {
+
+struct GateOptions {
+  Policy policy;
+  std::size_t nights = 10;  ///< how many of a case's earlier results are its baseline
+};
+
+/// What is new in one run, against each driver's recent nights.
+struct Gate {
+  Comparison comparison;               ///< A is those nights, and B the run
+  std::vector<CaseComparison> alarms;  ///< its regressions that are new and not expected
+  std::vector<HistoryStep> steps;      ///< lasting slowdowns that this run confirms, not expected
+  std::vector<Expectation> fixed;      ///< entries whose cases now pass
+
+  bool passed() const { return alarms.empty() && steps.empty(); }
+};
+
+Gate gate(const Store& store, RunId run, const GateOptions& options);
+
+}  // namespace clbench

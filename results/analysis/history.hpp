@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "results/analysis/comparison.hpp"
+#include "results/stats/steps.hpp"
+#include "results/store/store.hpp"
+
+namespace clbench {
+
+/// A lasting change in one case on one device of one driver.
+struct HistoryStep {
+  std::string case_id;
+  std::string driver;
+  Device device;
+  /// `slower`, `faster`, `broke`, `fixed` or `fails_differently`.
+  Change change = Change::same;
+  RunId last_before{};
+  RunId first{};      ///< the first run at the new level or status
+  RunId confirmed{};  ///< the run that showed it to last
+  Status status_before = Status::pass;
+  Status status_after = Status::pass;
+  double before_ns = 0;  ///< the levels; 0 for a step in status
+  double after_ns = 0;
+  double yardstick_ratio = 1;      ///< how the host's own speed changed there
+  std::vector<Difference> causes;  ///< what else changed from `last_before` to `first`
+};
+
+struct HistoryOptions {
+  Policy policy;
+  std::vector<std::string> cases;    ///< globs; empty for all
+  std::vector<std::string> drivers;  ///< likewise
+  double alpha = step_alpha;
+};
+
+struct History {
+  std::vector<Run> runs;           ///< oldest first, with the excluded ones, which are not read
+  std::size_t series = 0;          ///< that were searched
+  std::vector<HistoryStep> steps;  ///< newest first
+};
+
+History history(const Store& store, const HistoryOptions& options);
+
+}  // namespace clbench
