@@ -1,4 +1,7 @@
 clbench_library(results
-  SOURCES names.cpp run.cpp
+  SOURCES names.cpp result.cpp run.cpp
   USES clbench::support nlohmann_json::nlohmann_json)
 add_subdirectory(stats)
+
+add_subdirectory(store)
+add_subdirectory(report)

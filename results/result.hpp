@@ -68,4 +68,7 @@ struct Result {
   std::vector<Picture> pictures;
 };
 
+/// The median of all its samples; empty unless it was timed.
+std::optional<double> median_ns(const Result& result);
+
 }  // namespace clbench

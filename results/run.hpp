@@ -28,6 +28,18 @@ struct Request {
   std::vector<std::string> cases;  ///< of every shard, so that a lost shard shows
 };
 
+/// One `bench run` that a run is made of: the only one, or one shard.
+struct RunPart {
+  std::string key;
+  int shard_index = 1;
+  Moment started;
+  std::optional<Moment> finished;
+  Host host;
+  Properties conditions;
+};
+
+/// A run of several shards has the key, start, host, shard and conditions of its earliest, and has
+/// finished only when every one has.
 struct Run {
   RunId id{};       ///< set by the store
   std::string key;  ///< globally unique
@@ -42,10 +54,14 @@ struct Run {
   /// Whichever could be read of: "governor", "cpu_mhz", "cpu_max_mhz", "load", "jobs", "tracing",
   /// and "throttle_events" (how often the CPU was throttled during the run).
   Properties conditions;
-  bool excluded = false;  ///< left out of history
+  bool excluded = false;       ///< left out of history
+  std::vector<RunPart> parts;  ///< set by the store, earliest first
 };
 
 /// The shard, from 1, that runs a case. It is the same on every host and in every release.
 int shard_of(const std::string& case_id, int shard_count);
+
+/// The indices of the shards that a stored run lacks.
+std::vector<int> missing_shards(const Run& run);
 
 }  // namespace clbench

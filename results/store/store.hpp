@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,8 +19,51 @@ enum class Depth {
   evidence,  ///< everything
 };
 
+/// One cell of the matrix, followed from run to run. The driver's build, the hardware and the host
+/// may change along it. A run holds at most one result of a series.
+struct Series {
+  std::string case_id;
+  std::string driver;
+  std::string device_type;
+  int device_index = 0;
+  bool operator==(const Series&) const = default;
+  bool operator<(const Series& other) const;
+};
+
+Series series_of(const Result& result);
+
+/// A result with the run that holds it.
+struct RunResult {
+  RunId run{};
+  Moment started;  ///< the run's
+  Result result;
+};
+
+/// Which of a series' results to read: the newest `count` from runs that started before `before`.
+struct Window {
+  std::size_t count = std::numeric_limits<int>::max();
+  Moment before = Moment::max();
+  bool with_excluded = false;
+};
+
+/// A result that has failures, less what a pass over all of them has no use for.
+struct FailedResult {
+  RunId run{};
+  Moment started;  ///< the run's
+  std::shared_ptr<const Series> series;
+  std::shared_ptr<const Target> target;
+  int attempts = 0;
+  /// The store keeps equal failures once; failure() reads one by this number.
+  std::vector<std::int64_t> failures;
+};
+
+struct MergeCounts {
+  std::size_t runs = 0;     ///< that the database did not have
+  std::size_t results = 0;  ///< likewise
+};
+
 /// One clbench database. Every method throws InputError, naming the file, when it cannot do its
-/// job.
+/// job. Any number of processes may use one file at once; one Store belongs to one thread.
 class Store {
  public:
   /// Creates the database if there is none, and migrates an older one.
@@ -29,20 +74,61 @@ class Store {
   Store(Store&&) noexcept;
   ~Store();
 
+  /// A shard joins the newest run of its label, count and selection, if that lacks its index.
   RunId begin_run(const Run& run);
-  /// One transaction: when it returns, the results outlive a SIGKILL, all or none.
+  /// One transaction: when it returns, the results outlive a SIGKILL, all or none. Of two results
+  /// for one series, a failure is kept before a pass, and a pass before `not_run`.
   void add_results(RunId run, const std::vector<Result>& results);
-  void finish_run(RunId run, Moment finished, const Properties& conditions);
+  void finish_run(RunId run, Shard shard, Moment finished, const Properties& conditions);
+  /// Leaves a run out of history, or puts it back.
+  void set_excluded(RunId run, bool excluded);
+  /// Adds what the files hold and this lacks, in one transaction. Shards of one label, count and
+  /// selection become one run; two different shards with one index are refused.
+  MergeCounts merge(const std::vector<std::filesystem::path>& files);
 
   /// Oldest first, by start time, without their requests.
   std::vector<Run> runs() const;
-  /// The run with this id, or else the newest with this label.
+  /// The run with this id, or else the newest with this label. "" means the newest of all.
   Run find_run(const std::string& id_or_label) const;
   Run run(RunId id) const;
+  /// What `--resume` continues: the newest shard with the label, selection and shard of `like`,
+  /// finished or not, as it was given to begin_run and finish_run.
+  std::optional<Run> run_to_resume(const Run& like) const;
+
+  /// In the order of the run's requests: by case, then by driver and device.
   std::vector<Result> results(RunId run, Depth depth = Depth::summary) const;
+  std::optional<Result> result(RunId run, const Series& series, Depth depth) const;
+  /// How many of the run's results have each status.
+  std::map<Status, std::size_t> status_counts(RunId run) const;
+
+  /// Every build that has a result, by name and then by its first run.
+  std::vector<DriverBuild> driver_builds() const;
+  /// The runs with a result of the driver, oldest first, excluded ones too.
+  std::vector<RunId> runs_of(const std::string& driver) const;
+  /// Every series, in order.
+  std::vector<Series> all_series() const;
+
+  // These leave out excluded runs unless a Window asks for them, and read at Depth::summary.
+
+  /// The newest result of each of the driver's series.
+  std::vector<RunResult> newest_results(const std::string& driver) const;
+  /// Every result of the driver whose DriverBuild::version is `version`, oldest run first.
+  std::vector<RunResult> results_of_version(const std::string& driver,
+                                            const std::string& version) const;
+  /// Oldest first. The cost depends on the window, not on the size of the database.
+  std::vector<RunResult> series_results(const Series& series, const Window& window = {}) const;
+  /// Calls `visit` with series_results of each series that has any, holding one at a time.
+  void for_each_series(
+      const std::function<void(const Series&, const std::vector<RunResult>&)>& visit) const;
+
+  /// Every result with a failed attempt, oldest run first, excluded ones too.
+  std::vector<FailedResult> failed_results() const;
+  Failure failure(std::int64_t number) const;
+
+  /// What the source files of the store share.
+  struct Connection;
 
  private:
-  struct Connection;
   explicit Store(std::unique_ptr<Connection> connection);
   std::unique_ptr<Connection> connection_;
 };

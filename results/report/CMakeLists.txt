@@ -1,0 +1,3 @@
+clbench_library(report
+  SOURCES format.cpp markdown.cpp table.cpp
+  USES clbench::results)

@@ -1,0 +1,19 @@
+#include "results/result.hpp"
+
+#include <algorithm>
+
+namespace clbench {
+
+std::optional<double> median_ns(const Result& result) {
+  if (!result.timing) return std::nullopt;
+  Round all;
+  for (const Round& round : result.timing->rounds)
+    all.insert(all.end(), round.begin(), round.end());
+  if (all.empty()) return std::nullopt;
+  const auto upper = all.begin() + std::ssize(all) / 2;
+  std::ranges::nth_element(all, upper);
+  const double lower = all.size() % 2 == 1 ? *upper : *std::max_element(all.begin(), upper);
+  return (lower + *upper) / 2;
+}
+
+}  // namespace clbench

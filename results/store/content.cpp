@@ -1,0 +1,53 @@
+#include "results/store/content.hpp"
+
+#include "results/record_json.hpp"
+#include "support/hash.hpp"
+
+namespace clbench {
+
+CLBENCH_JSON(Target, driver, device, host)
+
+ContentId put_bytes(Database& database, std::string_view bytes) {
+  const auto hash = static_cast<std::int64_t>(hash64(bytes));
+  const auto known =
+      database.find("SELECT id FROM content WHERE hash = ? AND data = ?", hash, Blob{bytes});
+  if (known) return *known;
+  return database.execute("INSERT INTO content (hash, data) VALUES (?, ?)", hash, Blob{bytes});
+}
+
+std::string get_bytes(Database& database, ContentId id) {
+  Query row = database.query("SELECT data FROM content WHERE id = ?", id);
+  if (!row.next()) database.fail("the database is damaged: a record is missing");
+  return row.text(0);
+}
+
+template <class Record>
+std::string encoded(const Record& record) {
+  return json_text(record);
+}
+
+template <class Record>
+Record decoded(const Database& database, const std::string& text) {
+  try {
+    return Json::parse(text).get<Record>();
+  } catch (const std::exception& error) {
+    database.fail(std::string("the database is damaged: ") + error.what());
+  }
+}
+
+template std::string encoded(const Target&);
+template std::string encoded(const Host&);
+template std::string encoded(const Device&);
+template std::string encoded(const Properties&);
+template std::string encoded(const Failure&);
+template std::string encoded(const std::vector<std::string>&);
+template std::string encoded(const std::vector<ThreadStack>&);
+template Target decoded(const Database&, const std::string&);
+template Host decoded(const Database&, const std::string&);
+template Device decoded(const Database&, const std::string&);
+template Properties decoded(const Database&, const std::string&);
+template Failure decoded(const Database&, const std::string&);
+template std::vector<std::string> decoded(const Database&, const std::string&);
+template std::vector<ThreadStack> decoded(const Database&, const std::string&);
+
+}  // namespace clbench

@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "results/store/connection.hpp"
+#include "support/error.hpp"
+
+namespace clbench {
+namespace {
+
+std::optional<RunId> run_holding(Database& database, const std::string& part_key) {
+  const auto id = database.find("SELECT run_id FROM part WHERE key = ?", part_key);
+  return id ? std::optional(RunId{*id}) : std::nullopt;
+}
+
+bool has_every_shard(Database& database, RunId run, int shard_count) {
+  return database.find("SELECT count(*) FROM part WHERE run_id = ?", run) == shard_count;
+}
+
+/// Copies the runs of one file into the database.
+class FileMerger {
+ public:
+  FileMerger(Database& database, const std::filesystem::path& file, const std::vector<Run>& runs)
+      : database_(database), file_(file) {
+    for (const Run& run : runs) {
+      for (const RunPart& part : run.parts) {
+        if (const auto id = run_holding(database_, part.key)) own_runs_.insert(*id);
+      }
+    }
+  }
+
+  /// Returns the run that now holds the parts.
+  RunId merge_parts(const std::vector<Run>& parts) {
+    std::optional<RunId> run = home_of(parts);
+    for (const Run& part : parts) {
+      const auto holder = run_holding(database_, part.key);
+      if (holder && holder == run) {
+        take_later_end(part);
+      } else if (holder || (run && has_shard(database_, *run, part.shard.index))) {
+        refuse(part);
+      } else {
+        run = write_part(database_, part, run);
+      }
+    }
+    const RunId id = run.value_or(RunId{});
+    if (parts.front().excluded) database_.execute("UPDATE run SET excluded = 1 WHERE id = ?", id);
+    own_runs_.insert(id);
+    return id;
+  }
+
+ private:
+  /// The run that the parts belong to; empty if they make a new one.
+  std::optional<RunId> home_of(const std::vector<Run>& parts) {
+    for (const Run& part : parts) {
+      if (const auto holder = run_holding(database_, part.key)) return holder;
+    }
+    const int count = parts.front().shard.count;
+    std::optional<RunId> clashing;
+    for (const RunId run : runs_like(database_, parts.front())) {
+      if (own_runs_.contains(run)) continue;
+      // Two whole runs may share a label, as runs without shards do.
+      if (std::ssize(parts) == count && has_every_shard(database_, run, count)) continue;
+      const auto taken = [&](const Run& part) {
+        return has_shard(database_, run, part.shard.index);
+      };
+      if (std::ranges::none_of(parts, taken)) return run;
+      clashing = run;
+    }
+    return clashing;
+  }
+
+  /// One copy of a part may have been resumed and finished since the other was made.
+  void take_later_end(const Run& part) {
+    database_.execute(
+        "UPDATE part SET finished = ?1, conditions = ?2"
+        " WHERE key = ?3 AND ?1 > coalesce(finished, 0)",
+        part.finished, encoded(part.conditions), part.key);
+  }
+
+  [[noreturn]] void refuse(const Run& part) const {
+    throw InputError(fmt::format(
+        "{}: its shard {}/{} of the run labelled '{}' differs from the shard {}/{} already in {} "
+        "or "
+        "in another of the files. Nothing was merged. Leave one out, and give each sharded run a "
+        "--label of its own",
+        file_.string(), part.shard.index, part.shard.count, part.label, part.shard.index,
+        part.shard.count, database_.path().string()));
+  }
+
+  Database& database_;
+  const std::filesystem::path& file_;
+  std::set<RunId> own_runs_;  ///< the file keeps these apart, so they stay apart
+};
+
+std::int64_t run_count(Database& database) {
+  return database.find("SELECT count(*) FROM run").value_or(0);
+}
+
+}  // namespace
+
+MergeCounts Store::merge(const std::vector<std::filesystem::path>& files) {
+  // Oldest first, so that run ids do not depend on the order of the arguments either.
+  std::map<std::pair<Moment, std::string>, std::vector<std::filesystem::path>> by_first_run;
+  for (const auto& file : files) {
+    const std::vector<Run> held = open_to_read(file).runs();
+    if (!held.empty()) by_first_run[{held.front().started, held.front().key}].push_back(file);
+  }
+
+  Database& database = connection_->database;
+  WriteTransaction transaction(database);
+  const std::int64_t runs_before = run_count(database);
+  MergeCounts counts;
+  for (const auto& entry : by_first_run) {
+    for (const auto& file : entry.second) {
+      const Store source = open_to_read(file);
+      source.connection_->database.execute("BEGIN");  // One snapshot, if a run is writing to it.
+      const std::vector<Run> held = source.runs();
+      FileMerger merger(database, file, held);
+      for (const Run& from : held) {
+        const RunId to = merger.merge_parts(read_parts(*source.connection_, from.id));
+        counts.results += write_results(database, to, source.results(from.id, Depth::evidence));
+      }
+    }
+  }
+  counts.runs = static_cast<std::size_t>(run_count(database) - runs_before);
+  transaction.commit();
+  return counts;
+}
+
+}  // namespace clbench

@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <tuple>
+
+#include "results/names.hpp"
+#include "results/store/connection.hpp"
+#include "results/store/samples.hpp"
+
+namespace clbench {
+namespace {
+
+Failure read_failure(Store::Connection& connection, std::int64_t id) {
+  Database& database = connection.database;
+  Query row = database.query(
+      "SELECT facts_id, threads_id, build_log_id, output_id, kernel_log_id FROM failure"
+      " WHERE id = ?",
+      id);
+  if (!row.next()) database.fail("the database is damaged: a failure is missing");
+  Failure failure = *connection.failure_facts.get(database, row.integer(0));
+  failure.threads = *connection.stacks.get(database, row.integer(1));
+  failure.build_log = get_bytes(database, row.integer(2));
+  failure.output = get_bytes(database, row.integer(3));
+  failure.kernel_log = get_bytes(database, row.integer(4));
+  return failure;
+}
+
+std::vector<std::int64_t> failure_ids(Database& database, std::int64_t result_id) {
+  std::vector<std::int64_t> ids;
+  Query row = database.query(
+      "SELECT failure_id FROM failed_attempt WHERE result_id = ? ORDER BY position", result_id);
+  while (row.next()) ids.push_back(row.integer(0));
+  return ids;
+}
+
+std::vector<Picture> read_pictures(Database& database, std::int64_t result_id) {
+  std::vector<Picture> pictures;
+  Query row = database.query(
+      "SELECT name, png_id FROM picture WHERE result_id = ? ORDER BY position", result_id);
+  while (row.next()) {
+    pictures.push_back({row.text(0), bytes_of_each(get_bytes(database, row.integer(1)))});
+  }
+  return pictures;
+}
+
+/// The start of every query that read_rows takes.
+constexpr std::string_view select_results =
+    "SELECT result.id, run_id, result.started, result.key, case_id, target_id, status, phase,"
+    " detail, fingerprint, attempts, failed_attempts, plan_id, command_id, build_ns, transfer_ns,"
+    " clock, pairing, bytes, flops, items, yardstick_ns, samples"
+    " FROM result CROSS JOIN series ON series.id = series_id ";
+
+Result result_in(const Query& row, Store::Connection& connection, Depth depth) {
+  Database& database = connection.database;
+  Result result{.key = row.text(3),
+                .case_id = row.text(4),
+                .target = connection.targets.get(database, row.integer(5)),
+                .status = named<Status>(row.text(6)),
+                .phase = named<Phase>(row.text(7)),
+                .detail = row.text(8),
+                .fingerprint = row.text(9),
+                .attempts = row.small_integer(10)};
+  if (row.integer(11) > 0) {
+    for (const std::int64_t id : failure_ids(database, row.integer(0))) {
+      result.failures.push_back(read_failure(connection, id));
+    }
+  }
+  if (!row.is_null(13)) result.command = get_bytes(database, row.integer(13));
+  if (!row.is_null(14)) result.build_ns = row.real(14);
+  if (!row.is_null(15)) result.transfer_ns = row.real(15);
+  if (!row.is_null(16)) {
+    result.timing = Timing{.rounds = unpacked_samples(row.text(22)),
+                           .clock = named<Clock>(row.text(16)),
+                           .pairing = named<Pairing>(row.text(17)),
+                           .work = {row.real(18), row.real(19), row.real(20)},
+                           .yardstick_ns = row.real(21)};
+  }
+  if (depth == Depth::evidence) {
+    if (!row.is_null(12)) result.plan = get_bytes(database, row.integer(12));
+    result.pictures = read_pictures(database, row.integer(0));
+  }
+  return result;
+}
+
+template <class... Values>
+std::vector<RunResult> read_rows(Store::Connection& connection, Depth depth,
+                                 std::string_view clauses, const Values&... values) {
+  std::vector<RunResult> rows;
+  Query row = connection.database.query(std::string(select_results).append(clauses), values...);
+  while (row.next()) {
+    rows.push_back({RunId{row.integer(1)}, row.moment(2), result_in(row, connection, depth)});
+  }
+  return rows;
+}
+
+/// Numbers names in the order in which it first hears them. Any other comes after them all.
+class Ranking {
+ public:
+  void add(const std::string& name) { ranks_.try_emplace(name, ranks_.size()); }
+  std::size_t of(const std::string& name) const {
+    const auto found = ranks_.find(name);
+    return found == ranks_.end() ? ranks_.size() : found->second;
+  }
+
+ private:
+  std::map<std::string, std::size_t> ranks_;
+};
+
+}  // namespace
+
+std::optional<std::int64_t> find_series(Database& database, const Series& series) {
+  return database.find(
+      "SELECT id FROM series WHERE (case_id, driver, device_type, device_index) = (?, ?, ?, ?)",
+      series.case_id, series.driver, series.device_type, series.device_index);
+}
+
+std::vector<Result> Store::results(RunId run, Depth depth) const {
+  Ranking cases;
+  Ranking drivers;
+  for (const Run& part : read_parts(*connection_, run)) {
+    for (const Request& request : part.requests) {
+      drivers.add(request.driver);
+      for (const std::string& id : request.cases) cases.add(id);
+    }
+  }
+  std::vector<RunResult> rows = read_rows(*connection_, depth, "WHERE run_id = ?", run);
+  std::map<std::tuple<std::size_t, std::string_view, std::size_t, Series>, Result*> in_order;
+  for (RunResult& row : rows) {
+    Result& result = row.result;
+    in_order[{cases.of(result.case_id), result.case_id, drivers.of(result.target->driver.name),
+              series_of(result)}] = &result;
+  }
+  std::vector<Result> sorted;
+  sorted.reserve(rows.size());
+  for (const auto& entry : in_order) sorted.push_back(std::move(*entry.second));
+  return sorted;
+}
+
+std::optional<Result> Store::result(RunId run, const Series& series, Depth depth) const {
+  auto rows = read_rows(*connection_, depth, "WHERE run_id = ? AND series_id = ?", run,
+                        find_series(connection_->database, series));
+  return rows.empty() ? std::nullopt : std::optional(std::move(rows.front().result));
+}
+
+std::map<Status, std::size_t> Store::status_counts(RunId run) const {
+  std::map<Status, std::size_t> counts;
+  Query row = connection_->database.query(
+      "SELECT status, count(*) FROM result WHERE run_id = ? GROUP BY status", run);
+  while (row.next()) counts[named<Status>(row.text(0))] = static_cast<std::size_t>(row.integer(1));
+  return counts;
+}
+
+std::vector<Series> Store::all_series() const {
+  std::vector<Series> all;
+  Query row = connection_->database.query(
+      "SELECT case_id, driver, device_type, device_index FROM series"
+      " ORDER BY case_id, driver, device_index, device_type");
+  while (row.next()) all.push_back({row.text(0), row.text(1), row.text(2), row.small_integer(3)});
+  return all;
+}
+
+std::vector<RunResult> Store::series_results(const Series& series, const Window& window) const {
+  auto rows =
+      read_rows(*connection_, Depth::summary,
+                "WHERE series_id = ? AND result.started < ?"
+                " AND (? OR NOT (SELECT excluded FROM run WHERE run.id = run_id))"
+                " ORDER BY result.started DESC, run_id DESC LIMIT ?",
+                find_series(connection_->database, series), window.before,
+                static_cast<int>(window.with_excluded), static_cast<std::int64_t>(window.count));
+  std::ranges::reverse(rows);
+  return rows;
+}
+
+std::vector<RunResult> Store::newest_results(const std::string& driver) const {
+  std::vector<RunResult> newest;
+  for (const Series& series : all_series()) {
+    if (series.driver != driver) continue;
+    for (RunResult& row : series_results(series, {.count = 1})) newest.push_back(std::move(row));
+  }
+  return newest;
+}
+
+std::vector<RunResult> Store::results_of_version(const std::string& driver,
+                                                 const std::string& version) const {
+  auto rows = read_rows(
+      *connection_, Depth::summary,
+      "WHERE run_id IN (SELECT run_id FROM target CROSS JOIN target_run ON target_id = target.id"
+      "   JOIN run ON run.id = run_id WHERE driver = ?1 AND driver_version = ?2 AND NOT excluded)"
+      " AND series_id IN (SELECT id FROM series WHERE driver = ?1)"
+      " AND target_id IN (SELECT id FROM target WHERE driver_version = ?2)",
+      driver, version);
+  std::ranges::stable_sort(rows, {}, &RunResult::started);
+  return rows;
+}
+
+void Store::for_each_series(
+    const std::function<void(const Series&, const std::vector<RunResult>&)>& visit) const {
+  for (const Series& series : all_series()) {
+    const std::vector<RunResult> rows = series_results(series);
+    if (!rows.empty()) visit(series, rows);
+  }
+}
+
+std::vector<FailedResult> Store::failed_results() const {
+  Database& database = connection_->database;
+  std::map<std::int64_t, std::shared_ptr<const Series>> series_by_id;
+  std::vector<FailedResult> failed;
+  Query row = database.query(
+      "SELECT result.id, run_id, started, target_id, attempts, series_id, case_id"
+      " FROM result INDEXED BY result_failed CROSS JOIN series ON series.id = series_id"
+      " WHERE failed_attempts > 0 ORDER BY started, run_id");
+  while (row.next()) {
+    auto target = connection_->targets.get(database, row.integer(3));
+    auto& series = series_by_id[row.integer(5)];
+    if (!series)
+      series = std::make_shared<Series>(series_of({.case_id = row.text(6), .target = target}));
+    failed.push_back({RunId{row.integer(1)}, row.moment(2), series, std::move(target),
+                      row.small_integer(4), failure_ids(database, row.integer(0))});
+  }
+  return failed;
+}
+
+Failure Store::failure(std::int64_t number) const { return read_failure(*connection_, number); }
+
+}  // namespace clbench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/result.hpp"
+
+namespace clbench {
+
+/// For each round, its length as a uint32 and its samples as float32s, all little-endian.
+std::string packed_samples(const std::vector<Round>& rounds);
+
+/// The inverse of packed_samples. A round that is cut short is left out.
+std::vector<Round> unpacked_samples(std::string_view bytes);
+
+}  // namespace clbench

@@ -1,0 +1,36 @@
+#include "results/store/store.hpp"
+
+#include <tuple>
+
+#include "results/store/connection.hpp"
+#include "results/store/open.hpp"
+
+namespace clbench {
+
+bool Series::operator<(const Series& other) const {
+  return std::tie(case_id, driver, device_index, device_type) <
+         std::tie(other.case_id, other.driver, other.device_index, other.device_type);
+}
+
+Series series_of(const Result& result) {
+  const Target& target = *result.target;
+  return {result.case_id, target.driver.name, target.device.type, target.device.index};
+}
+
+Store Store::open_to_write(const std::filesystem::path& path) {
+  return Store(std::make_unique<Connection>(Connection{open_writable(path, schema_migrations())}));
+}
+
+Store Store::open_to_read(const std::filesystem::path& path) {
+  return Store(std::make_unique<Connection>(Connection{open_readable(path, schema_migrations())}));
+}
+
+Store::Store(std::unique_ptr<Connection> connection) : connection_(std::move(connection)) {
+  // Neighbouring series share pages, so a pass over them reads each once if a page a run fits.
+  connection_->database.execute_script("PRAGMA cache_size = -65536");
+}
+
+Store::Store(Store&&) noexcept = default;
+Store::~Store() = default;
+
+}  // namespace clbench

@@ -1,0 +1,120 @@
+#include <utility>
+
+#include "results/names.hpp"
+#include "results/store/connection.hpp"
+#include "results/store/samples.hpp"
+#include "support/hash.hpp"
+
+namespace clbench {
+namespace {
+
+std::int64_t put_series(Database& database, const Series& series) {
+  if (const auto known = find_series(database, series)) return *known;
+  return database.execute("INSERT INTO series VALUES (NULL, ?, ?, ?, ?)", series.case_id,
+                          series.driver, series.device_type, series.device_index);
+}
+
+ContentId put_target(Database& database, RunId run, const Target& target) {
+  const ContentId id = put_record(database, target);
+  database.execute("INSERT OR IGNORE INTO target VALUES (?, ?, ?, ?, ?, ?, ?)", id,
+                   target.driver.name, target.driver.version, target.driver.revision,
+                   target.device.name, target.device.hardware, target.host.name);
+  database.execute("INSERT OR IGNORE INTO target_run VALUES (?, ?)", id, run);
+  return id;
+}
+
+std::int64_t put_failure(Database& database, Failure failure) {
+  const ContentId threads = put_record(database, std::exchange(failure.threads, {}));
+  const ContentId build_log = put_bytes(database, std::exchange(failure.build_log, {}));
+  const ContentId output = put_bytes(database, std::exchange(failure.output, {}));
+  const ContentId kernel_log = put_bytes(database, std::exchange(failure.kernel_log, {}));
+  const ContentId facts = put_record(database, failure);
+  const auto known = database.find(
+      "SELECT id FROM failure"
+      " WHERE (facts_id, threads_id, build_log_id, output_id, kernel_log_id) = (?, ?, ?, ?, ?)",
+      facts, threads, build_log, output, kernel_log);
+  if (known) return *known;
+  return database.execute("INSERT INTO failure VALUES (NULL, ?, ?, ?, ?, ?)", facts, threads,
+                          build_log, output, kernel_log);
+}
+
+std::optional<ContentId> put_unless_empty(Database& database, const std::string& text) {
+  return text.empty() ? std::nullopt : std::optional(put_bytes(database, text));
+}
+
+/// Of two results for one series in one run, the higher stays. The key settles a tie, so that the
+/// order of merging does not matter.
+std::pair<int, std::string> standing(Status status, std::string key) {
+  if (status == Status::not_run) return {0, std::move(key)};
+  return {is_failure(status) ? 2 : 1, std::move(key)};
+}
+
+/// Removes the result that this one outranks, if any. False if the stored one stays.
+bool make_room(Database& database, RunId run, std::int64_t series, const Result& result) {
+  {
+    Query stored = database.query(
+        "SELECT status, key FROM result WHERE run_id = ? AND series_id = ?", run, series);
+    if (!stored.next()) return true;
+    const auto rival = standing(named<Status>(stored.text(0)), stored.text(1));
+    if (rival >= standing(result.status, result.key)) return false;
+  }
+  database.execute("DELETE FROM result WHERE run_id = ? AND series_id = ?", run, series);
+  return true;
+}
+
+std::int64_t insert_result(Database& database, RunId run, std::int64_t series, ContentId target,
+                           const Result& result) {
+  const auto plan = put_unless_empty(database, result.plan);
+  const auto command = put_unless_empty(database, result.command);
+  const auto if_timed = [&](auto value) {
+    return result.timing ? std::optional(value) : std::nullopt;
+  };
+  const Timing timing = result.timing.value_or(Timing{});
+  const std::string samples = packed_samples(timing.rounds);
+  return database.execute(
+      "INSERT INTO result VALUES (NULL, ?1, (SELECT started FROM run WHERE id = ?1),"
+      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      run, series, target, result.key.empty() ? unique_key() : result.key, name_of(result.status),
+      name_of(result.phase), result.detail, result.fingerprint, result.attempts,
+      static_cast<int>(result.failures.size()), plan, command, result.build_ns, result.transfer_ns,
+      if_timed(name_of(timing.clock)), if_timed(name_of(timing.pairing)),
+      if_timed(timing.work.bytes), if_timed(timing.work.flops), if_timed(timing.work.items),
+      if_timed(timing.yardstick_ns), median_ns(result), if_timed(Blob{samples}));
+}
+
+void insert_evidence(Database& database, std::int64_t result_id, const Result& result) {
+  int position = 0;
+  for (const Failure& failure : result.failures) {
+    database.execute("INSERT INTO failed_attempt VALUES (?, ?, ?)", result_id, position++,
+                     put_failure(database, failure));
+  }
+  position = 0;
+  for (const Picture& picture : result.pictures) {
+    database.execute("INSERT INTO picture VALUES (?, ?, ?, ?)", result_id, position++, picture.name,
+                     put_bytes(database, std::string(picture.png.begin(), picture.png.end())));
+  }
+}
+
+}  // namespace
+
+std::size_t write_results(Database& database, RunId run, const std::vector<Result>& results) {
+  std::size_t stored = 0;
+  std::map<const Target*, ContentId> targets;
+  for (const Result& result : results) {
+    const std::int64_t series = put_series(database, series_of(result));
+    if (!make_room(database, run, series, result)) continue;
+    const auto [target, is_new] = targets.try_emplace(result.target.get());
+    if (is_new) target->second = put_target(database, run, *result.target);
+    insert_evidence(database, insert_result(database, run, series, target->second, result), result);
+    ++stored;
+  }
+  return stored;
+}
+
+void Store::add_results(RunId run, const std::vector<Result>& results) {
+  WriteTransaction transaction(connection_->database);
+  write_results(connection_->database, run, results);
+  transaction.commit();
+}
+
+}  // namespace clbench

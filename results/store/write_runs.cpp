@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "results/store/connection.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+void write_requests(Database& database, const std::string& part_key,
+                    const std::vector<Request>& requests) {
+  int position = 0;
+  for (const Request& request : requests) {
+    std::vector<std::string> cases = request.cases;
+    for (std::string& id : cases) id = valid_utf8(id);  // as the results will spell it
+    const ContentId device_id = put_record(database, request.device);
+    const ContentId cases_id = put_record(database, cases);
+    database.execute("INSERT INTO request VALUES (?, ?, ?, ?, ?)", part_key, position++,
+                     request.driver, device_id, cases_id);
+  }
+}
+
+/// A run takes its key and start from its earliest part, whichever came first into the database.
+void follow_earliest_part(Database& database, RunId run) {
+  database.execute(
+      "UPDATE run SET (key, started) ="
+      " (SELECT key, started FROM part WHERE run_id = ?1 ORDER BY started, key) WHERE id = ?1",
+      run);
+  database.execute(
+      "UPDATE result SET started = (SELECT started FROM run WHERE id = ?1)"
+      " WHERE run_id = ?1 AND started > (SELECT started FROM run WHERE id = ?1)",
+      run);
+}
+
+}  // namespace
+
+std::vector<RunId> runs_like(Database& database, const Run& shard) {
+  std::vector<RunId> runs;
+  Query rows = database.query(
+      "SELECT id FROM run WHERE label = ? AND selection = ? AND shard_count = ?"
+      " AND shard_count > 1 ORDER BY started DESC, key DESC",
+      shard.label, shard.selection, shard.shard.count);
+  while (rows.next()) runs.push_back(RunId{rows.integer(0)});
+  return runs;
+}
+
+bool has_shard(Database& database, RunId run, int index) {
+  return database.find("SELECT 1 FROM part WHERE run_id = ? AND shard_index = ?", run, index)
+      .has_value();
+}
+
+RunId write_part(Database& database, const Run& part, std::optional<RunId> run) {
+  const std::string key = part.key.empty() ? unique_key() : part.key;
+  const RunId id = run ? *run
+                       : RunId{database.execute("INSERT INTO run VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                                                key, part.started, part.label, part.selection,
+                                                part.shard.count, static_cast<int>(part.excluded))};
+  const ContentId host_id = put_record(database, part.host);
+  database.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?, ?, ?)", key, id, part.shard.index,
+                   part.started, part.finished, part.clbench_version, host_id,
+                   encoded(part.conditions));
+  write_requests(database, key, part.requests);
+  follow_earliest_part(database, id);
+  return id;
+}
+
+RunId Store::begin_run(const Run& run) {
+  Database& database = connection_->database;
+  WriteTransaction transaction(database);
+  const std::vector<RunId> alike = runs_like(database, run);
+  const bool joins = !alike.empty() && !has_shard(database, alike.front(), run.shard.index);
+  const RunId id = write_part(database, run, joins ? std::optional(alike.front()) : std::nullopt);
+  transaction.commit();
+  return id;
+}
+
+void Store::finish_run(RunId run, Shard shard, Moment finished, const Properties& conditions) {
+  connection_->database.execute(
+      "UPDATE part SET finished = ?, conditions = ? WHERE run_id = ? AND shard_index = ?", finished,
+      encoded(conditions), run, shard.index);
+}
+
+void Store::set_excluded(RunId run, bool excluded) {
+  connection_->database.execute("UPDATE run SET excluded = ? WHERE id = ?",
+                                static_cast<int>(excluded), run);
+}
+
+}  // namespace clbench
