@@ -4,4 +4,5 @@ clbench_library(results
 add_subdirectory(stats)
 
 add_subdirectory(store)
+add_subdirectory(signature)
 add_subdirectory(report)

@@ -199,6 +199,32 @@ void Store::for_each_series(
   }
 }
 
+bool Store::ran_since(const Series& series, Moment moment) const {
+  Database& database = connection_->database;
+  return database
+      .find(
+          "SELECT 1 FROM result WHERE series_id = ? AND started > ?"
+          " AND status NOT IN ('skip', 'not_run', 'error')"
+          " AND NOT (SELECT excluded FROM run WHERE run.id = run_id)",
+          find_series(database, series), moment)
+      .has_value();
+}
+
+std::vector<TargetTally> Store::tallies(const std::string& case_id) const {
+  Database& database = connection_->database;
+  std::vector<TargetTally> all;
+  Query row = database.query(
+      "SELECT target_id, count(*) FROM series CROSS JOIN result ON series_id = series.id"
+      " WHERE case_id = ? AND status NOT IN ('skip', 'not_run', 'error')"
+      " GROUP BY target_id ORDER BY min(started)",
+      case_id);
+  while (row.next()) {
+    all.push_back({connection_->targets.get(database, row.integer(0)),
+                   static_cast<std::size_t>(row.integer(1))});
+  }
+  return all;
+}
+
 std::vector<FailedResult> Store::failed_results() const {
   Database& database = connection_->database;
   std::map<std::int64_t, std::shared_ptr<const Series>> series_by_id;

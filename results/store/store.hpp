@@ -57,6 +57,11 @@ struct FailedResult {
   std::vector<std::int64_t> failures;
 };
 
+struct TargetTally {
+  std::shared_ptr<const Target> target;
+  std::size_t results = 0;
+};
+
 struct MergeCounts {
   std::size_t runs = 0;     ///< that the database did not have
   std::size_t results = 0;  ///< likewise
@@ -121,6 +126,11 @@ class Store {
   void for_each_series(
       const std::function<void(const Series&, const std::vector<RunResult>&)>& visit) const;
 
+  /// Whether the series' case has really run, passing or not, in a run that started after `moment`.
+  bool ran_since(const Series& series, Moment moment) const;
+
+  /// How often each target has really run the case. Excluded runs count.
+  std::vector<TargetTally> tallies(const std::string& case_id) const;
   /// Every result with a failed attempt, oldest run first, excluded ones too.
   std::vector<FailedResult> failed_results() const;
   Failure failure(std::int64_t number) const;

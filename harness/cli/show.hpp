@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/cli/subcommand.hpp"
+#include "results/store/store.hpp"
+
+namespace clbench {
+
+/// Prints the run in the invocation's format: text, json or markdown. Returns whether any result
+/// has an unexpected status other than `pass` or `skip`.
+bool print_run(const Invocation& invocation, const Store& store, RunId run);
+
+}  // namespace clbench

@@ -1,0 +1,22 @@
+#pragma once
+
+// What drivers print, less what changes from run to run.
+
+#include <string>
+#include <string_view>
+
+namespace clbench {
+
+/// `line` with paths as "<file>" and numbers and addresses as "N". Digits inside a name stay.
+std::string scrubbed(std::string_view line);
+
+/// A build log's first error, without its place, or "".
+std::string first_diagnostic(std::string_view build_log);
+
+/// The last assertion, panic, uncaught exception or fatal error in a process's output, or "".
+std::string fatal_message(std::string_view output);
+
+/// Whether the output ends with one of glibc's complaints about its heap.
+bool tells_of_bad_heap(std::string_view output);
+
+}  // namespace clbench

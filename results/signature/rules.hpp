@@ -1,0 +1,11 @@
+#pragma once
+
+#include "results/signature/signature.hpp"
+
+namespace clbench {
+
+/// The first version of the rules, which stack.hpp and messages.hpp are part of.
+Signature rules_1(const Failure& failure, std::string_view case_id,
+                  std::span<const std::string> ignored_frames);
+
+}  // namespace clbench

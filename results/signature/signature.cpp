@@ -1,0 +1,40 @@
+#include "results/signature/signature.hpp"
+
+#include <array>
+
+#include "results/signature/rules.hpp"
+
+namespace clbench {
+
+std::span<const SignatureRules> signature_rules() {
+  static constexpr std::array<SignatureRules, 1> versions = {rules_1};
+  return versions;
+}
+
+bool has_signature(Status status) {
+  return status == Status::crash || status == Status::timeout || status == Status::build_error ||
+         status == Status::api_error || status == Status::wrong;
+}
+
+Signature signature_of(const Failure& failure, std::string_view case_id, const Policy& policy) {
+  return signature_rules().back()(failure, case_id, policy.ignored_frames);
+}
+
+std::optional<Signature> signature_of(const Result& result, const Policy& policy) {
+  if (result.failures.empty() || !has_signature(result.failures.front().status)) return {};
+  return signature_of(result.failures.front(), result.case_id, policy);
+}
+
+bool answers_to(std::string_view id, const Failure& failure, std::string_view case_id,
+                const Policy& policy, std::span<const SignatureRules> versions) {
+  if (!has_signature(failure.status)) return false;
+  const std::span ignored(policy.ignored_frames);
+  for (const SignatureRules rules : versions) {
+    for (std::size_t count = 0; count <= ignored.size(); ++count) {
+      if (rules(failure, case_id, ignored.first(count)).id == id) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace clbench

@@ -1,0 +1,34 @@
+#pragma once
+
+// From raw stacks to the few functions that name a bug.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "results/failure.hpp"
+
+namespace clbench {
+
+/// Where a process died or hung.
+struct Site {
+  enum class Kind {
+    unknown,    ///< there is no stack, or it shows only a wait for the device
+    kernel,     ///< in code that the driver generated
+    allocator,  ///< inside malloc or free
+    recursion,  ///< `functions` call each other without end
+    driver,     ///< in `functions`
+  };
+  Kind kind = Kind::unknown;
+  std::vector<std::string> functions;  ///< the same on every run
+  std::string words;                   ///< for a title
+};
+
+Site crash_site(const Failure& failure, std::span<const std::string> ignored_frames);
+Site hang_site(const Failure& failure, std::span<const std::string> ignored_frames);
+
+/// A demangled symbol less what changes between builds: arguments, template arguments, return
+/// type, symbol version and the compiler's suffixes.
+std::string function_name(std::string_view symbol);
+
+}  // namespace clbench
