@@ -19,8 +19,13 @@ typedef JOIN(REAL, 4) real4;
 typedef JOIN(REAL, LANES) realv;
 #define load_lanes(pointer) JOIN(vload, LANES)(0, pointer)
 #define store_lanes(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
+#define aligned_lanes(pointer) (*(global const realv*)(pointer))
 #endif
 
 // For functions whose arrays belong in registers, which only inlining and unrolling achieve.
+#if __OPENCL_C_VERSION__ >= 120
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")

@@ -6,9 +6,14 @@ clbench_library(workloads
     fill.cpp
     fingerprint.cpp
     launching.cpp
+    matmul/launches.cpp
+    matmul/matmul.cpp
+    matmul/product.cpp
     parameters.cpp
     plan.cpp
     plan_json.cpp
+    reduce/reduce.cpp
+    reduce/reduction.cpp
     scalar.cpp
   USES clbench::results
   PRIVATELY Boost::headers nlohmann_json::nlohmann_json)

@@ -28,6 +28,8 @@ std::optional<Skip> memory_shortfall(const Plan& plan, const DeviceFacts& device
 std::vector<Workload> all_workloads() {
   return {
       fill_workload(),
+      reduce_workload(),
+      matmul_workload(),
   };
 }
 

@@ -5,5 +5,7 @@
 namespace clbench {
 
 Workload fill_workload();
+Workload reduce_workload();
+Workload matmul_workload();
 
 }  // namespace clbench

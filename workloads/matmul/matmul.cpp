@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include "workloads/comparison.hpp"
+#include "workloads/families.hpp"
+#include "workloads/matmul/launches.hpp"
+#include "workloads/reduce/reduction.hpp"
+#include "workloads/rounding.hpp"
+
+namespace clbench {
+namespace {
+
+/// Keeps every index within the kernels' 32 bits.
+constexpr std::size_t max_matrix_side = 32768;
+
+/// Checks the sum against the device's own product, which is far tighter than against the host's.
+std::optional<Mismatch> compare_sum(const Reduction& sum, const Product& product,
+                                    const Outputs& outputs) {
+  const Comparison c(outputs, product.c, product.type, "c", "");
+  return sum.compare(outputs, sum.reference([&](std::size_t i) { return c.got(i); }));
+}
+
+Recipe prepare_matmul(const Parameters& given, const DeviceFacts& device) {
+  const std::size_t n = given.count("n", 1, max_matrix_side);
+  const auto square = static_cast<std::int64_t>(n);
+  const Parameters parameters = given.with_defaults(
+      {{"variant", "tuned"}, {"type", "f32"}, {"m", square}, {"k", square}, {"sum", false}});
+  const std::string& variant = parameters.choice("variant", {"plain", "tiled", "tuned"});
+  const Scalar type = real_type(parameters);
+  const std::size_t m = parameters.count("m", 1, max_matrix_side);
+  const std::size_t k = parameters.count("k", 1, max_matrix_side);
+  const Shape shape = shape_for(parameters, device);
+  if (auto skip = lacking(type, device)) return *skip;
+
+  Plan plan{.work = {.bytes = static_cast<double>((m * k + k * n + m * n) * size_of(type)),
+                     .flops = static_cast<double>(2 * m * n * k),
+                     .items = static_cast<double>(m * n * k)}};
+  const Product product(plan, type, m, n, k);
+  if (variant != "tuned") {
+    add_simple_matmul(plan, product, variant == "plain" ? "matmul" : "matmul_tiled", device);
+  } else if (shape == Shape::cpu) {
+    add_cpu_matmul(plan, product, device);
+  } else {
+    add_gpu_matmul(plan, product, device);
+  }
+  const std::string writer = std::get<Launch>(plan.steps.back()).kernel;
+  std::optional<Reduction> sum;
+  if (parameters.flag("sum")) {
+    ReductionInput input{ReduceOp::sum, type, product.c};
+    if (variant == "tuned") input.tuned = shape;
+    sum.emplace(plan, input, device);
+  }
+
+  const double roundoff = unit_roundoff(type, device);
+  plan.check.reference = [=] { return product.reference(); };
+  plan.check.compare = [=](const Outputs& outputs, const Reference& reference) {
+    const auto mismatch = product.compare(outputs, reference, writer, roundoff);
+    return mismatch || !sum ? mismatch : compare_sum(*sum, product, outputs);
+  };
+  return plan;
+}
+
+Case square_matmul(const char* variant, const char* type, std::int64_t n) {
+  return {fmt::format("matmul/{}/{}/n:{}", variant, type, n),
+          "matmul",
+          {{"variant", variant}, {"type", type}, {"n", n}},
+          {"nightly"}};
+}
+
+Case oblong_matmul(const char* variant, std::int64_t m, std::int64_t n, std::int64_t k) {
+  return {fmt::format("matmul/{}/f32/m:{}/n:{}/k:{}", variant, m, n, k),
+          "matmul",
+          {{"variant", variant}, {"m", m}, {"n", n}, {"k", k}},
+          {"nightly"}};
+}
+
+Case summed_matmul(const char* variant, std::int64_t n) {
+  return {fmt::format("matmul/{}+sum/f32/n:{}", variant, n),
+          "matmul",
+          {{"variant", variant}, {"n", n}, {"sum", true}},
+          {"nightly"}};
+}
+
+std::vector<Case> matmul_cases() {
+  std::vector<Case> cases{square_matmul("plain", "f32", 5), summed_matmul("tiled", 120),
+                          square_matmul("tuned", "f32", 500), oblong_matmul("tuned", 33, 129, 65)};
+  for (Case& smoke : cases) smoke.suites.emplace_back("smoke");
+  for (const int n : {100, 120, 500, 1000}) cases.push_back(square_matmul("plain", "f32", n));
+  for (const int n : {5, 100, 120, 500, 1000}) cases.push_back(square_matmul("tiled", "f32", n));
+  for (const int n : {5, 100, 120, 1000, 1024}) cases.push_back(square_matmul("tuned", "f32", n));
+  for (const char* variant : {"plain", "tiled"}) {
+    cases.push_back(square_matmul(variant, "f64", 120));
+    cases.push_back(oblong_matmul(variant, 33, 129, 65));
+  }
+  cases.push_back(square_matmul("tuned", "f64", 1000));
+  cases.push_back(oblong_matmul("tuned", 2000, 17, 999));
+  cases.push_back(summed_matmul("plain", 500));
+  cases.push_back(summed_matmul("tuned", 500));
+  cases.push_back(square_matmul("tuned", "f32", 4096));
+  cases.back().suites = {"large"};
+  return cases;
+}
+
+}  // namespace
+
+Workload matmul_workload() {
+  return {"matmul",
+          {"variant", "type", "m", "n", "k", "sum", "shape"},
+          {},
+          matmul_cases,
+          prepare_matmul};
+}
+
+}  // namespace clbench
