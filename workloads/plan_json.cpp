@@ -5,6 +5,7 @@
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/overloaded.hpp"
+#include "support/text.hpp"
 #include "workloads/plan.hpp"
 
 namespace clbench {
@@ -27,6 +28,17 @@ Bytes bytes_from_hex(const Json& digits) {
   Bytes bytes;
   boost::algorithm::unhex(digits.get_ref<const std::string&>(), std::back_inserter(bytes));
   return bytes;
+}
+
+/// JSON holds only UTF-8, but a user's source may be in any encoding.
+Json source_json(const std::string& text) {
+  return valid_utf8(text) == text ? Json(text) : tagged("bytes", hex_of(bytes_of_each(text)));
+}
+
+std::string source_from(const Json& in) {
+  if (in.is_string()) return in;
+  const Bytes bytes = bytes_from_hex(in.at("bytes"));
+  return {bytes.begin(), bytes.end()};
 }
 
 Json contents_json(const Contents& contents) {
@@ -104,7 +116,8 @@ Step step_from(const Json& in) {
 Plan plan_from(const Json& in) {
   Plan plan{.timed = in.at("timed")};
   for (const Json& program : in.at("programs")) {
-    plan.programs.push_back({program.at("source"), program.at("options"), program.at("must_fail")});
+    plan.programs.push_back({source_from(program.at("source")), source_from(program.at("options")),
+                             program.at("must_fail")});
   }
   for (const Json& buffer : in.at("buffers")) {
     plan.add({buffer.at("name"), buffer.at("bytes"), contents_from(buffer.at("contents")),
@@ -127,8 +140,8 @@ std::string serialised(const Plan& plan) {
            {"work",
             {{"bytes", plan.work.bytes}, {"flops", plan.work.flops}, {"items", plan.work.items}}}};
   for (const Program& program : plan.programs) {
-    out["programs"].push_back({{"source", program.source},
-                               {"options", program.options},
+    out["programs"].push_back({{"source", source_json(program.source)},
+                               {"options", source_json(program.options)},
                                {"must_fail", program.must_fail}});
   }
   for (const Buffer& buffer : plan.buffers) {
