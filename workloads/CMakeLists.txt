@@ -10,6 +10,16 @@ clbench_library(workloads
     matmul/matmul.cpp
     matmul/product.cpp
     parameters.cpp
+    piglit/arguments.cpp
+    piglit/entries.cpp
+    piglit/expectation.cpp
+    piglit/image_formats.cpp
+    piglit/includes.cpp
+    piglit/numbers.cpp
+    piglit/parser.cpp
+    piglit/recipe.cpp
+    piglit/test_section.cpp
+    piglit/workload.cpp
     plan.cpp
     plan_json.cpp
     reduce/reduce.cpp

@@ -30,6 +30,7 @@ std::vector<Workload> all_workloads() {
       fill_workload(),
       reduce_workload(),
       matmul_workload(),
+      kernel_workload(),
   };
 }
 

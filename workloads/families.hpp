@@ -7,5 +7,6 @@ namespace clbench {
 Workload fill_workload();
 Workload reduce_workload();
 Workload matmul_workload();
+Workload kernel_workload();
 
 }  // namespace clbench

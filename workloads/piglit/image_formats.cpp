@@ -1,0 +1,124 @@
+#include "workloads/piglit/image_formats.hpp"
+
+#include <CL/cl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace clbench::piglit {
+namespace {
+
+constexpr std::size_t max_image_side = 1 << 16;
+
+struct Constant {
+  std::string_view name;
+  unsigned value = 0;
+  std::size_t size = 0;  ///< an order's channels, or a channel's bytes
+};
+
+constexpr Constant channel_orders[] = {{"R", CL_R, 1},
+                                       {"A", CL_A, 1},
+                                       {"INTENSITY", CL_INTENSITY, 1},
+                                       {"LUMINANCE", CL_LUMINANCE, 1},
+                                       {"RG", CL_RG, 2},
+                                       {"RA", CL_RA, 2},
+                                       {"Rx", CL_Rx, 2},
+                                       {"RGx", CL_RGx, 3},
+                                       {"RGBA", CL_RGBA, 4},
+                                       {"BGRA", CL_BGRA, 4},
+                                       {"ARGB", CL_ARGB, 4},
+                                       // These take only the packed types, one value a pixel.
+                                       {"RGB", CL_RGB, 1},
+                                       {"RGBx", CL_RGBx, 1}};
+
+constexpr Constant channel_types[] = {{"SNORM_INT8", CL_SNORM_INT8, 1},
+                                      {"SNORM_INT16", CL_SNORM_INT16, 2},
+                                      {"UNORM_INT8", CL_UNORM_INT8, 1},
+                                      {"UNORM_INT16", CL_UNORM_INT16, 2},
+                                      {"UNORM_SHORT_565", CL_UNORM_SHORT_565, 2},
+                                      {"UNORM_SHORT_555", CL_UNORM_SHORT_555, 2},
+                                      {"UNORM_INT_101010", CL_UNORM_INT_101010, 4},
+                                      {"SIGNED_INT8", CL_SIGNED_INT8, 1},
+                                      {"SIGNED_INT16", CL_SIGNED_INT16, 2},
+                                      {"SIGNED_INT32", CL_SIGNED_INT32, 4},
+                                      {"UNSIGNED_INT8", CL_UNSIGNED_INT8, 1},
+                                      {"UNSIGNED_INT16", CL_UNSIGNED_INT16, 2},
+                                      {"UNSIGNED_INT32", CL_UNSIGNED_INT32, 4},
+                                      {"HALF_FLOAT", CL_HALF_FLOAT, 2},
+                                      {"FLOAT", CL_FLOAT, 4}};
+
+constexpr Constant image_types[] = {{"2d"}};
+
+constexpr Constant addressing_modes[] = {{"NONE", CL_ADDRESS_NONE},
+                                         {"CLAMP_TO_EDGE", CL_ADDRESS_CLAMP_TO_EDGE},
+                                         {"CLAMP", CL_ADDRESS_CLAMP},
+                                         {"REPEAT", CL_ADDRESS_REPEAT},
+                                         {"MIRRORED_REPEAT", CL_ADDRESS_MIRRORED_REPEAT}};
+
+constexpr Constant filter_modes[] = {{"NEAREST", CL_FILTER_NEAREST}, {"LINEAR", CL_FILTER_LINEAR}};
+
+constexpr std::array<std::string_view, 5> image_attributes{
+    "image_type", "image_width", "image_height", "image_channel_order", "image_channel_data_type"};
+constexpr std::array<std::string_view, 3> sampler_attributes{"normalized_coords", "addressing_mode",
+                                                             "filter_mode"};
+
+Constant constant_called(const Word& word, std::span<const Constant> constants) {
+  std::vector<std::string_view> names;
+  for (const Constant& constant : constants) {
+    if (word.is(constant.name)) return constant;
+    names.push_back(constant.name);
+  }
+  throw LineError(word.line,
+                  fmt::format("{} is not one of: {}", cited(word.text), fmt::join(names, ", ")));
+}
+
+/// The value of each of `names`, from pairs of words in any order.
+template <std::size_t count>
+std::array<Word, count> attribute_values(std::span<const Word> words,
+                                         const std::array<std::string_view, count>& names,
+                                         std::size_t line) {
+  std::array<Word, count> values;
+  for (std::size_t at = 0; at < words.size(); at += 2) {
+    const Word& word = words[at];
+    const auto name = std::ranges::find_if(names, [&](auto known) { return word.is(known); });
+    if (name == names.end()) {
+      throw LineError(
+          word.line, fmt::format("{} is not one of: {}", cited(word.text), fmt::join(names, ", ")));
+    }
+    Word& value = values.at(static_cast<std::size_t>(name - names.begin()));
+    if (!value.text.empty()) throw LineError(word.line, fmt::format("{} is given twice", *name));
+    if (at + 1 < words.size()) value = words[at + 1];
+  }
+  for (std::size_t at = 0; at < count; ++at) {
+    if (values[at].text.empty()) throw LineError(line, fmt::format("{} is missing", names[at]));
+  }
+  return values;
+}
+
+}  // namespace
+
+bool is_image_attribute(const Word& word) {
+  return std::ranges::any_of(image_attributes, [&](auto name) { return word.is(name); });
+}
+
+ImageShape parse_image(std::span<const Word> words, std::size_t pixel_bytes, std::size_t line) {
+  const auto [kind, width, height, order_name, type_name] =
+      attribute_values(words, image_attributes, line);
+  constant_called(kind, image_types);
+  const Constant order = constant_called(order_name, channel_orders);
+  const Constant type = constant_called(type_name, channel_types);
+  if (order.size * type.size != pixel_bytes) {
+    throw LineError(line, fmt::format("a pixel of {} {} has {} bytes, and the values' type has {}",
+                                      order.name, type.name, order.size * type.size, pixel_bytes));
+  }
+  return {order.value, type.value, width.count(1, max_image_side), height.count(1, max_image_side)};
+}
+
+Sampler parse_sampler(std::span<const Word> words, std::size_t line) {
+  const auto [normalized, addressing, filter] = attribute_values(words, sampler_attributes, line);
+  return {normalized.flag(), constant_called(addressing, addressing_modes).value,
+          constant_called(filter, filter_modes).value};
+}
+
+}  // namespace clbench::piglit

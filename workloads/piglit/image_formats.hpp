@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "workloads/piglit/entries.hpp"
+#include "workloads/plan.hpp"
+
+namespace clbench::piglit {
+
+/// Whether `word` is one of an image's attributes, which follow its values.
+bool is_image_attribute(const Word& word);
+
+/// Reads `image_type 2d image_width 2 ...` for pixels of `pixel_bytes`. Throws LineError.
+ImageShape parse_image(std::span<const Word> words, std::size_t pixel_bytes, std::size_t line);
+
+/// Reads `normalized_coords 0 addressing_mode NONE filter_mode LINEAR`. Throws LineError.
+Sampler parse_sampler(std::span<const Word> words, std::size_t line);
+
+}  // namespace clbench::piglit

@@ -1,0 +1,131 @@
+#include "workloads/piglit/includes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "support/error.hpp"
+#include "support/file.hpp"
+#include "support/text.hpp"
+
+namespace clbench::piglit {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_include_depth = 64;
+
+/// What follows `#name` on `line`, if it is that directive.
+std::optional<std::string_view> operand_of(std::string_view line, std::string_view name) {
+  line = trimmed(line);
+  if (!line.starts_with('#')) return std::nullopt;
+  line = trimmed(line.substr(1));
+  if (!line.starts_with(name)) return std::nullopt;
+  return trimmed(line.substr(name.size()));
+}
+
+bool ends_in_comment(std::string_view line, bool in_comment) {
+  bool in_string = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const auto pair = line.substr(at, 2);
+    if (!in_string && pair == (in_comment ? "*/" : "/*")) {
+      in_comment = !in_comment;
+      ++at;
+    } else if (!in_comment) {
+      if (!in_string && pair == "//") break;
+      if (line[at] == '"') in_string = !in_string;
+      if (line[at] == '\\') ++at;
+    }
+  }
+  return in_comment;
+}
+
+std::vector<fs::path> include_folders(std::string_view options, const fs::path& base) {
+  std::vector<fs::path> folders;
+  for (auto at = options.find("-I"); at != std::string_view::npos;
+       at = options.find("-I", at + 2)) {
+    if (at > 0 && options[at - 1] != ' ') continue;
+    std::string_view rest = trimmed(options.substr(at + 2));
+    const bool quoted = rest.starts_with('"');
+    if (quoted) rest.remove_prefix(1);
+    folders.push_back(base / rest.substr(0, rest.find(quoted ? '"' : ' ')));
+  }
+  return folders;
+}
+
+class Inliner {
+ public:
+  explicit Inliner(std::vector<fs::path> folders) : folders_(std::move(folders)) {}
+
+  std::string run(std::string_view source, const fs::path& file) && {
+    copy(source, file, "");
+    return std::move(text_);
+  }
+
+ private:
+  /// `label` is a `#line` directive's file name; the main file keeps the driver's own.
+  void copy(std::string_view source, const fs::path& file, const std::string& label) {
+    bool in_comment = false;
+    bool once = false;
+    for (std::size_t number = 1; !source.empty(); ++number) {
+      const auto line = source.substr(0, std::min(source.size() - 1, source.find('\n')) + 1);
+      source.remove_prefix(line.size());
+      const bool live = !in_comment;
+      in_comment = ends_in_comment(line, in_comment);
+      const auto operand = live ? operand_of(line, "include") : std::nullopt;
+      if (operand && include(*operand, file)) {
+        text_ += fmt::format("\n#line {} \"{}\"\n{}", number + (in_comment ? 0 : 1),
+                             label.empty() ? "source" : label, in_comment ? "/*\n" : "");
+      } else if (live && !once && !label.empty() && operand_of(line, "pragma") == "once") {
+        once = true;
+        const auto id = once_ids_.emplace(file, once_ids_.size()).first->second;
+        text_ += fmt::format("#ifndef CLBENCH_ONCE_{0}\n#define CLBENCH_ONCE_{0}\n#line {1}\n", id,
+                             number + 1);
+      } else {
+        text_ += line;
+      }
+    }
+    if (once) text_ += "\n#endif";
+  }
+
+  bool include(std::string_view operand, const fs::path& from) {
+    const auto end = operand.find_first_of("\">", 1);
+    if (end == std::string_view::npos) return false;
+    const std::string name(operand.substr(1, end - 1));
+    std::vector<fs::path> folders = folders_;
+    if (operand.starts_with('"')) folders.insert(folders.begin(), from.parent_path());
+    for (const fs::path& folder : folders) {
+      std::error_code error;
+      const fs::path header = fs::canonical(folder / name, error);
+      if (error || !fs::is_regular_file(header)) continue;
+      // A header that comes round to itself is guarded, or it would never end.
+      if (std::ranges::count(open_, header) > 0) return true;
+      if (open_.size() == max_include_depth || text_.size() > max_input_bytes) {
+        throw InputError(fmt::format("{}: includes nest over {} deep or exceed {} MiB",
+                                     from.string(), max_include_depth, max_input_bytes >> 20));
+      }
+      open_.push_back(header);
+      text_ += fmt::format("#line 1 \"{}\"\n", name);
+      copy(read_text(header), header, name);
+      open_.pop_back();
+      return true;
+    }
+    return false;
+  }
+
+  std::vector<fs::path> folders_;
+  std::vector<fs::path> open_;
+  std::map<fs::path, std::size_t> once_ids_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string with_headers(std::string_view source, const fs::path& file, std::string_view options) {
+  return Inliner(include_folders(options, file.parent_path())).run(source, file);
+}
+
+}  // namespace clbench::piglit

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace clbench::piglit {
+
+/// `source` with the text of each header that it includes from `file`'s folder or from an `-I`
+/// folder of `options`, which is relative to that one. A plan then holds all of its code: its
+/// fingerprint follows the headers, and its reproducer needs none. Other includes are left to the
+/// compiler. Throws InputError if the result is too large or too deeply nested.
+std::string with_headers(std::string_view source, const std::filesystem::path& file,
+                         std::string_view options);
+
+}  // namespace clbench::piglit

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "workloads/piglit/entries.hpp"
+#include "workloads/scalar.hpp"
+
+namespace clbench::piglit {
+
+/// A decimal or hexadecimal real, `nan` or `inf`. Throws LineError.
+double parse_real(const Word& word);
+
+/// The memory of a literal. An integer wraps round as in a C cast, which piglit's own files rely
+/// on. Throws LineError.
+Bytes parse_scalar(const Word& word, Scalar type);
+
+}  // namespace clbench::piglit

@@ -1,0 +1,171 @@
+#include "workloads/piglit/parser.hpp"
+
+#include <fmt/core.h>
+#include <regex.h>
+
+#include "support/file.hpp"
+#include "workloads/piglit/includes.hpp"
+#include "workloads/piglit/test_section.hpp"
+
+namespace clbench::piglit {
+namespace {
+
+/// What `[config]` says besides what goes straight into the ProgramTest.
+struct Config {
+  KernelTest defaults;
+  int most_c_version = 99;
+  std::optional<Entry> source_file;
+};
+
+std::string checked_regex(const Entry& entry) {
+  if (!regex_finds(entry.text(), "").has_value()) {
+    throw LineError(entry.key.line, cited(entry.text()) + " is not a POSIX regular expression");
+  }
+  return entry.text();
+}
+
+void append_words(const Entry& entry, std::vector<std::string>& list) {
+  for (const Word& word : entry.words) list.emplace_back(word.text);
+}
+
+void read_config_key(const Entry& entry, ProgramTest& parsed, Config& config) {
+  const Word& key = entry.key;
+  const auto version = [&] { return static_cast<int>(entry.only_word().count(10, 99)); };
+  if (key.is("clc_version_min")) {
+    parsed.needs.least_c_version = version();
+  } else if (key.is("clc_version_max")) {
+    config.most_c_version = version();
+  } else if (key.is("require_device_extensions")) {
+    append_words(entry, parsed.needs.device_extensions);
+  } else if (key.is("require_platform_extensions")) {
+    append_words(entry, parsed.needs.platform_extensions);
+  } else if (key.is("device_regex")) {
+    parsed.needs.device_regex = checked_regex(entry);
+  } else if (key.is("platform_regex")) {
+    parsed.needs.platform_regex = checked_regex(entry);
+  } else if (key.is("need_image_support")) {
+    parsed.needs.images = entry.only_word().flag();
+  } else if (key.is("build_options")) {
+    parsed.program.options = entry.text();
+  } else if (key.is("expect_build_fail")) {
+    parsed.program.must_fail = entry.only_word().flag();
+  } else if (key.is("program_source_file")) {
+    config.source_file = entry;
+  } else if (key.is("program_binary_file")) {
+    throw LineError(key.line, "program binaries are not supported");
+  } else if (!read_launch_key(entry, config.defaults)) {
+    throw unknown_key(
+        entry, {"clc_version_min", "clc_version_max", "require_device_extensions",
+                "require_platform_extensions", "device_regex", "platform_regex",
+                "need_image_support", "build_options", "expect_build_fail", "program_source_file"});
+  }
+}
+
+/// A compiler takes its newest 1.x unless told otherwise. The option does not depend on the
+/// device, so that one file has one fingerprint on all drivers.
+void choose_language(ProgramTest& parsed, int most_version) {
+  std::string& options = parsed.program.options;
+  const int least = parsed.needs.least_c_version;
+  if (options.find("-cl-std") != std::string::npos || (least < 20 && most_version != 11)) return;
+  const int version = least >= 20 ? least : most_version;
+  options +=
+      fmt::format("{}-cl-std=CL{}.{}", options.empty() ? "" : " ", version / 10, version % 10);
+}
+
+std::string named_source(const Entry& entry, const std::filesystem::path& file,
+                         const std::string& options) {
+  std::string name = entry.text();
+  if (name.size() > 1 && name.starts_with('"') && name.ends_with('"')) {
+    name = name.substr(1, name.size() - 2);
+  }
+  try {
+    return with_headers(read_text(file.parent_path() / name), file.parent_path() / name, options);
+  } catch (const InputError& error) {
+    throw LineError(entry.key.line, error.what());
+  }
+}
+
+/// Without OpenCL 2.0's uneven groups, every driver would be blamed for refusing the launch.
+void require_whole_groups(const KernelTest& test, const std::string& options) {
+  if (options.find("-cl-std=CL2") != std::string::npos ||
+      options.find("-cl-std=CL3") != std::string::npos) {
+    return;
+  }
+  for (std::size_t axis = 0; axis < test.local.size(); ++axis) {
+    if (test.global[axis] % test.local[axis] == 0) continue;
+    throw LineError(test.line, fmt::format("global_size {} is not a multiple of local_size {}",
+                                           test.global[axis], test.local[axis]));
+  }
+}
+
+ProgramTest parse_text(std::string_view text, const std::filesystem::path& file) {
+  const bool is_source = file.extension() != ".program_test";
+  const Outline outline = is_source ? outline_of_header(text) : outline_of(text);
+  ProgramTest parsed;
+  Config config;
+  for (const Section& section : outline.sections) {
+    const bool first = &section == &outline.sections.front();
+    if (first && section.name.is("config")) {
+      for (const Entry& entry : section.entries) read_config_key(entry, parsed, config);
+      choose_language(parsed, config.most_c_version);
+    } else if (!first && section.name.is("test")) {
+      if (parsed.program.must_fail) {
+        throw LineError(section.name.line, "a program that must not build can have no [test]");
+      }
+      parsed.tests.push_back(parse_kernel_test(section, config.defaults));
+      require_whole_groups(parsed.tests.back(), parsed.program.options);
+    } else {
+      throw LineError(section.name.line,
+                      fmt::format("expected [{}], not the section {}", first ? "config" : "test",
+                                  cited(section.name.text)));
+    }
+  }
+  for (const Word& directive : outline.directives) {
+    if (!directive.is("timed")) {
+      throw LineError(directive.line, "expected '# clbench: timed', not " + cited(directive.text));
+    }
+    if (parsed.tests.empty()) throw LineError(directive.line, "there is no [test] to time");
+    parsed.timed = true;
+  }
+
+  const std::string& options = parsed.program.options;
+  if (int{is_source} + int{outline.source.has_value()} + int{config.source_file.has_value()} != 1) {
+    throw LineError(config.source_file ? config.source_file->key.line : 1,
+                    "a test needs exactly one program: a .cl file's own code, [program source] "
+                    "or program_source_file");
+  }
+  if (config.source_file) {
+    parsed.program.source = named_source(*config.source_file, file, options);
+  } else if (outline.source) {
+    // Blank lines make the compiler's line numbers the file's.
+    const std::string source =
+        std::string(outline.source->line - 1, '\n').append(outline.source->text);
+    parsed.program.source = with_headers(source, file, options);
+  } else {
+    parsed.program.source = with_headers(text, file, options);
+  }
+  if (parsed.program.source.find_first_not_of(" \t\n") == std::string::npos) {
+    throw LineError(1, "the program is empty");
+  }
+  return parsed;
+}
+
+}  // namespace
+
+ProgramTest parse_program_test(std::string_view text, const std::filesystem::path& file) {
+  try {
+    return parse_text(text, file);
+  } catch (const LineError& error) {
+    throw InputError(fmt::format("{}:{}: {}", file.string(), error.line, error.what()));
+  }
+}
+
+std::optional<bool> regex_finds(const std::string& regex, const std::string& text) {
+  regex_t compiled;
+  if (regcomp(&compiled, regex.c_str(), REG_EXTENDED | REG_NOSUB) != 0) return std::nullopt;
+  const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  return found;
+}
+
+}  // namespace clbench::piglit

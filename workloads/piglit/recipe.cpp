@@ -1,0 +1,172 @@
+#include "workloads/piglit/recipe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "support/text.hpp"
+#include "workloads/launching.hpp"
+#include "workloads/piglit/expectation.hpp"
+
+namespace clbench::piglit {
+namespace {
+
+using Kind = TestArgument::Kind;
+using Fill = TestArgument::Fill;
+
+struct TestCheck {
+  std::string title;
+  std::string kernel;
+  bool must_differ = false;
+  std::vector<Expectation> expectations;
+};
+
+double work_items(const std::vector<std::size_t>& sizes) {
+  return std::accumulate(sizes.begin(), sizes.end(), 1.0, [](double product, std::size_t size) {
+    return product * static_cast<double>(size);
+  });
+}
+
+std::optional<Skip> unmet_need(const ProgramTest& file, const DeviceFacts& device) {
+  const Requirements& needs = file.needs;
+  if (device.c_version < needs.least_c_version) {
+    return Skip{fmt::format("needs OpenCL C {}.{}", needs.least_c_version / 10,
+                            needs.least_c_version % 10)};
+  }
+  for (const std::string& extension : needs.device_extensions) {
+    if (!device.has(extension)) return Skip{"needs " + extension};
+  }
+  for (const std::string& extension : needs.platform_extensions) {
+    if (std::ranges::count(device.platform_extensions, extension) == 0) {
+      return Skip{"needs a platform with " + extension};
+    }
+  }
+  if (regex_finds(needs.device_regex, device.name) != true) {
+    return Skip{"needs a device that matches " + needs.device_regex};
+  }
+  if (regex_finds(needs.platform_regex, device.platform) != true) {
+    return Skip{"needs a platform that matches " + needs.platform_regex};
+  }
+  bool images = needs.images;
+  for (const KernelTest& test : file.tests) {
+    for (const KernelParameter& parameter : test.parameters) {
+      images |= parameter.either().kind == Kind::image || parameter.either().kind == Kind::sampler;
+      if (auto skip = lacking(parameter.either().type.scalar, device)) return skip;
+    }
+  }
+  if (images && !device.images) return Skip{"needs image support"};
+  return std::nullopt;
+}
+
+/// What one test asks for beyond the device's limits; empty if it fits.
+std::string excess_of(const KernelTest& test, const DeviceFacts& device) {
+  bool fits = work_items(test.local) <= static_cast<double>(device.max_work_group_size);
+  for (std::size_t axis = 0; axis < test.local.size(); ++axis) {
+    fits &= test.local[axis] <= device.max_work_item_sizes.at(axis);
+  }
+  if (!fits) return fmt::format("needs work-groups of {} items", work_items(test.local));
+  std::uint64_t local_bytes = 0;
+  for (const KernelParameter& parameter : test.parameters) {
+    if (parameter.either().fill == Fill::null) local_bytes += parameter.either().bytes();
+  }
+  if (local_bytes <= device.local_memory) return {};
+  return fmt::format("needs {} bytes of local memory", local_bytes);
+}
+
+/// Random reals are in [0, 1), and random integers span their type.
+Contents given_contents(const TestArgument& in, std::uint64_t seed) {
+  if (in.fill == Fill::listed) return Literal{in.pattern};
+  const Scalar type = in.type.scalar;
+  if (is_floating(type)) return Random{type, seed, 0, 1};
+  const double span = std::ldexp(1.0, static_cast<int>(8 * size_of(type)));
+  const double low = c_name_of(type).starts_with('u') ? 0 : -span / 2;
+  return Random{type, seed, low, low + span};
+}
+
+Argument add_parameter(Plan& plan, const KernelParameter& parameter, const std::string& title) {
+  const TestArgument& argument = parameter.either();
+  if (argument.kind == Kind::sampler) return argument.sampler;
+  if (argument.fill == Fill::null) return LocalMemory{argument.bytes()};
+  const std::uint64_t seed = plan.steps.size() * max_arguments + argument.index;
+  Buffer buffer{
+      .name = fmt::format("argument {} of {}", argument.index, title),
+      .bytes = argument.bytes(),
+      .contents = parameter.in ? given_contents(argument, seed) : unexpected_contents(argument),
+      .output = parameter.out.has_value(),
+      // The file does not say which inputs the kernel changes.
+      .reset = parameter.in.has_value()};
+  if (argument.kind == Kind::value) return Value{initial_bytes(buffer)};
+  if (argument.kind == Kind::image) buffer.image = argument.image;
+  return plan.add(std::move(buffer));
+}
+
+TestCheck add_test(Plan& plan, const KernelTest& test, bool flushes_denormals) {
+  TestCheck check{test.name.empty()
+                      ? fmt::format("the test at line {}", test.line)
+                      : fmt::format("test '{}' (line {})", printable_line(test.name), test.line),
+                  test.kernel, test.must_differ};
+  Launch launch{
+      .kernel = test.kernel, .global = test.global, .local = test.local, .offset = test.offset};
+  for (const KernelParameter& parameter : test.parameters) {
+    launch.arguments.push_back(
+        add_parameter(plan, parameter, fmt::format("test {}", plan.steps.size() + 1)));
+    if (!parameter.out) continue;
+    check.expectations.push_back(
+        {*parameter.out, std::get<BufferId>(launch.arguments.back()), flushes_denormals});
+  }
+  plan.steps.emplace_back(std::move(launch));
+  plan.work.items += work_items(test.global);
+  return check;
+}
+
+std::optional<Mismatch> verdict_of(const TestCheck& check, const Outputs& outputs) {
+  for (const Expectation& expectation : check.expectations) {
+    auto mismatch = compare(expectation, outputs, check.kernel);
+    if (mismatch) return check.must_differ ? std::nullopt : mismatch;
+  }
+  if (!check.must_differ) return std::nullopt;
+  return Mismatch{.kernel = check.kernel,
+                  .detail = "every value matches, though expect_test_fail is set"};
+}
+
+std::optional<Mismatch> first_failure(const std::vector<TestCheck>& checks,
+                                      const Outputs& outputs) {
+  std::optional<Mismatch> first;
+  std::size_t failed = 0;
+  for (const TestCheck& check : checks) {
+    auto mismatch = verdict_of(check, outputs);
+    if (!mismatch || ++failed > 1) continue;
+    first = std::move(mismatch);
+    first->detail = check.title + ": " + first->detail;
+  }
+  if (failed > 1) first->detail += fmt::format("; {} of {} tests fail", failed, checks.size());
+  return first;
+}
+
+}  // namespace
+
+Recipe recipe_of(const ProgramTest& file, const DeviceFacts& device) {
+  if (auto skip = unmet_need(file, device)) return *skip;
+  const bool flushes_denormals =
+      !device.denormal_floats ||
+      file.program.options.find("-cl-denorms-are-zero") != std::string::npos;
+  Plan plan{.programs = {file.program}, .timed = file.timed};
+  std::vector<TestCheck> checks;
+  std::string excess;
+  for (const KernelTest& test : file.tests) {
+    if (std::string reason = excess_of(test, device); !reason.empty()) {
+      excess = std::move(reason);
+    } else {
+      checks.push_back(add_test(plan, test, flushes_denormals));
+    }
+  }
+  if (checks.empty() && !excess.empty()) return Skip{excess};
+  plan.check.compare = [checks = std::move(checks)](const Outputs& outputs, const Reference&) {
+    return first_failure(checks, outputs);
+  };
+  return plan;
+}
+
+}  // namespace clbench::piglit
