@@ -8,12 +8,12 @@ std::vector<Subcommand> all_subcommands() {
       // list_command(),
       // run_command(),
       //
-      // runs_command(),
-      // show_command(),
+      runs_command(),
+      show_command(),
       //
       // compare_command(),
       //
-      // crashes_command(),
+      crashes_command(),
       //
       // repro_command(),
       //
@@ -22,8 +22,8 @@ std::vector<Subcommand> all_subcommands() {
       // gate_command(),
       //
       // report_command(),
-      // merge_command(),
-      // export_command(),
+      merge_command(),
+      export_command(),
       //
       manual_command(),
   };

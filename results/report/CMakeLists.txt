@@ -1,3 +1,6 @@
 clbench_library(report
-  SOURCES format.cpp markdown.cpp table.cpp
+  SOURCES document.cpp format.cpp markdown.cpp table.cpp
   USES clbench::results)
+
+add_subdirectory(views)
+add_subdirectory(export)

@@ -23,6 +23,11 @@ std::size_t display_width(std::string_view text) {
   return field - (fmt::formatted_size("{:<{}}", text, field) - text.size());
 }
 
+Cell linked(Cell cell, std::string link) {
+  cell.link = std::move(link);
+  return cell;
+}
+
 void Table::add_row(std::vector<Cell> cells) {
   cells.resize(columns_.size());
   rows_.push_back(std::move(cells));

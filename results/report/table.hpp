@@ -27,12 +27,15 @@ struct Column {
 struct Cell {
   Cell(std::string content = {}, Tone meaning = Tone::plain)
       : text(std::move(content)), tone(meaning) {}
-  Cell(const char* content) : text(content) {}
+  Cell(const char* content, Tone meaning = Tone::plain) : text(content), tone(meaning) {}
   Cell(std::string_view content, Tone meaning = Tone::plain) : text(content), tone(meaning) {}
 
   std::string text;
   Tone tone = Tone::plain;
+  std::string link;  ///< where it leads on a web page
 };
+
+Cell linked(Cell cell, std::string link);
 
 /// Rows under headings. A column whose cells are all empty is not printed, nor is an empty table.
 class Table {
@@ -46,9 +49,11 @@ class Table {
   void print_text(std::ostream& out, bool colour) const;
   void print_markdown(std::ostream& out) const;
 
- private:
+  const std::vector<Column>& columns() const { return columns_; }
+  const std::vector<std::vector<Cell>>& rows() const { return rows_; }
   std::vector<std::size_t> used_columns() const;
 
+ private:
   std::vector<Column> columns_;
   std::vector<std::vector<Cell>> rows_;
 };

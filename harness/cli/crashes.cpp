@@ -1,0 +1,82 @@
+#include "harness/cli/stored_names.hpp"
+#include "harness/cli/subcommands.hpp"
+#include "results/report/format.hpp"
+#include "results/report/views/json.hpp"
+
+namespace clbench {
+namespace {
+
+struct CrashesArguments {
+  std::string signature;
+  std::string run;
+  FailureFilter filter;
+};
+
+FailureFilter checked_filter(const Store& store, const CrashesArguments& arguments) {
+  FailureFilter filter = arguments.filter;
+  std::vector<std::string> drivers;
+  std::vector<std::string> cases;
+  for (const Series& series : store.all_series()) {
+    drivers.push_back(series.driver);
+    cases.push_back(series.case_id);
+  }
+  require_matches("--driver", filter.drivers, drivers);
+  require_matches("--case", filter.cases, cases);
+  if (!arguments.run.empty()) filter.run = store.find_run(arguments.run).id;
+  return filter;
+}
+
+void print_signatures(const Invocation& invocation, const std::vector<SignatureGroup>& groups) {
+  if (invocation.format == "json") {
+    invocation.out << signatures_json(groups);
+  } else if (invocation.format == "expect") {
+    for (const SignatureGroup& group : groups) {
+      if (group.trend != Trend::gone) invocation.out << expect_entries(group);
+    }
+  } else {
+    Document document;
+    document.table(signatures_table(groups));
+    document.line(groups.empty() ? "No failures."
+                                 : counted(groups.size(), "signature") +
+                                       ". `bench crashes SIGNATURE` shows one in full.");
+    document.print(invocation.out, invocation.format, invocation.colour);
+  }
+}
+
+void print_signature(const Invocation& invocation, const Store& store, const SignatureGroup& group) {
+  if (invocation.format == "json") {
+    invocation.out << signature_json(detail_of(store, group));
+  } else if (invocation.format == "expect") {
+    invocation.out << expect_entries(group);
+  } else {
+    signature_document(detail_of(store, group)).print(invocation.out, invocation.format, invocation.colour);
+  }
+}
+
+}  // namespace
+
+Subcommand crashes_command() {
+  const auto arguments = std::make_shared<CrashesArguments>();
+  return {.name = "crashes",
+          .summary = "List failures by signature, or show one signature in full",
+          .examples = {"bench crashes", "bench crashes --driver 'pocl-*' --run nightly",
+                       "bench crashes 3fa9c1d27b40", "bench crashes --format expect >> bench.toml"},
+          .formats = {"text", "json", "markdown", "expect"},
+          .options = {{"SIGNATURE", "", "An id, or the start of one", &arguments->signature},
+                      {"--driver", "GLOB", "Only these drivers (repeatable)", &arguments->filter.drivers},
+                      {"--case", "GLOB", "Only these cases (repeatable)", &arguments->filter.cases},
+                      {"--run", "RUN", "Only this run, by id or label", &arguments->run}},
+          .run = [arguments](const Invocation& invocation) {
+            const Store store = Store::open_to_read(invocation.database);
+            const Policy& policy = invocation.settings.policy;
+            const FailureFilter filter = checked_filter(store, *arguments);
+            if (arguments->signature.empty()) {
+              print_signatures(invocation, signature_groups(store, policy, filter));
+            } else {
+              print_signature(invocation, store, find_signature(store, policy, arguments->signature, filter));
+            }
+            return ExitStatus::fine;
+          }};
+}
+
+}  // namespace clbench

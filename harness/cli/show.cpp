@@ -1,0 +1,35 @@
+#include "harness/cli/show.hpp"
+
+#include <algorithm>
+
+#include "harness/cli/subcommands.hpp"
+#include "results/report/views/json.hpp"
+#include "results/report/views/run_document.hpp"
+
+namespace clbench {
+
+bool print_run(const Invocation& invocation, const Store& store, RunId run) {
+  const RunSummary summary = summarise_run(store, run, invocation.settings.policy);
+  if (invocation.format == "json") {
+    invocation.out << run_json(summary);
+  } else {
+    run_document(summary).print(invocation.out, invocation.format, invocation.colour);
+  }
+  return std::ranges::any_of(summary.results, &JudgedResult::unexpected);
+}
+
+Subcommand show_command() {
+  const auto run = std::make_shared<std::string>();
+  return {.name = "show",
+          .summary = "Print one run's results",
+          .examples = {"bench show", "bench show nightly --format markdown", "bench show 12 --format json"},
+          .formats = {"text", "json", "markdown"},
+          .options = {{"RUN", "", "A run's id or label (default: the newest run)", run.get()}},
+          .run = [run](const Invocation& invocation) {
+            const Store store = Store::open_to_read(invocation.database);
+            print_run(invocation, store, store.find_run(*run).id);
+            return ExitStatus::fine;
+          }};
+}
+
+}  // namespace clbench

@@ -1,0 +1,142 @@
+#include "results/report/views/json.hpp"
+
+#include "results/record_json.hpp"
+#include "results/report/format.hpp"
+
+namespace clbench {
+namespace {
+
+std::string printed(const Json& value) { return json_text(value, 2) + '\n'; }
+
+Json per_ns(double amount, std::optional<double> ns) {
+  return amount > 0 && ns > 0.0 ? Json(amount / *ns) : Json();
+}
+
+Json run_fields(const Run& run) {
+  return {{"run", static_cast<std::int64_t>(run.id)},
+          {"key", run.key},
+          {"label", run.label},
+          {"started", iso_moment(run.started)},
+          {"finished", run.finished ? Json(iso_moment(*run.finished)) : Json()},
+          {"host", run.host.name},
+          {"clbench_version", run.clbench_version},
+          {"selection", run.selection},
+          {"conditions", run.conditions},
+          {"shards", run.shard.count},
+          {"missing_shards", missing_shards(run)},
+          {"excluded", run.excluded}};
+}
+
+Json cell_fields(const std::string& case_id, const std::string& driver, const Device& device) {
+  return {{"case", case_id},
+          {"driver", driver},
+          {"device", device.name},
+          {"device_type", device.type},
+          {"device_index", device.index}};
+}
+
+Json entry_fields(const Expectation& entry) {
+  return {{"driver", entry.driver},
+          {"case", entry.case_id},
+          {"signature", entry.signature},
+          {"reason", entry.reason},
+          {"link", entry.link}};
+}
+
+Json result_fields(const JudgedResult& row) {
+  const Result& result = row.result;
+  const Target& target = *result.target;
+  const std::optional<double> ns = median_ns(result);
+  const Timing* timing = ns ? &*result.timing : nullptr;
+  Json fields = cell_fields(result.case_id, target.driver.name, target.device);
+  fields["driver_version"] = target.driver.version;
+  fields["host"] = target.host.name;
+  fields["status"] = result.status;
+  fields["phase"] = result.phase == Phase::none ? Json() : Json(result.phase);
+  fields["detail"] = result.detail;
+  fields["signature"] = row.signature ? Json(row.signature->id) : Json();
+  fields["title"] = row.signature ? Json(row.signature->title) : Json();
+  fields["expected"] = row.expected.has_value();
+  fields["attempts"] = result.attempts;
+  fields["failed_attempts"] = result.failures.size();
+  fields["fingerprint"] = result.fingerprint;
+  fields["time_ns"] = ns;
+  fields["gb_per_s"] = per_ns(timing ? timing->work.bytes : 0, ns);
+  fields["gflop_per_s"] = per_ns(timing ? timing->work.flops : 0, ns);
+  fields["clock"] = timing ? Json(timing->clock) : Json();
+  fields["pairing"] = timing ? Json(timing->pairing) : Json();
+  fields["rounds"] = timing ? timing->rounds.size() : 0;
+  fields["build_ns"] = result.build_ns;
+  fields["transfer_ns"] = result.transfer_ns;
+  return fields;
+}
+
+Json group_fields(const SignatureGroup& group) {
+  const Rate rate = rate_of(group);
+  return {{"id", group.signature.id},
+          {"title", group.signature.title},
+          {"status", group.status},
+          {"state", name_of(group.trend)},
+          {"count", group.occurrences.size()},
+          {"failed_attempts", rate.hits},
+          {"attempts", rate.attempts},
+          {"drivers", group.drivers()},
+          {"cases", group.cases()},
+          {"first_seen", iso_moment(group.occurrences.front().started)},
+          {"last_seen", iso_moment(group.occurrences.back().started)},
+          {"first_run", static_cast<std::int64_t>(group.occurrences.front().run)},
+          {"last_run", static_cast<std::int64_t>(group.occurrences.back().run)}};
+}
+
+template <class Range, class Convert>
+Json array_of(const Range& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+}  // namespace
+
+std::string runs_json(const Store& store) {
+  return printed({{"runs", array_of(store.runs(), [&](const Run& run) {
+                     Json fields = run_fields(run);
+                     Json& counts = fields["counts"] = Json::object();
+                     for (const auto& entry : store.status_counts(run.id)) {
+                       counts[std::string(name_of(entry.first))] = entry.second;
+                     }
+                     return fields;
+                   })}});
+}
+
+std::string run_json(const RunSummary& summary) {
+  Json fields = run_fields(summary.run);
+  fields["results"] = array_of(summary.results, result_fields);
+  fields["missing"] = array_of(summary.missing, [](const MissingResult& one) {
+    return cell_fields(one.case_id, one.driver, one.device);
+  });
+  fields["fixed"] = array_of(summary.fixed, entry_fields);
+  return printed(fields);
+}
+
+std::string signatures_json(const std::vector<SignatureGroup>& groups) {
+  return printed({{"signatures", array_of(groups, group_fields)}});
+}
+
+std::string signature_json(const SignatureDetail& detail) {
+  const Result& result = detail.example.result;
+  Json fields = group_fields(detail.group);
+  fields["builds"] = array_of(detail.builds, [](const BuildTally& tally) {
+    Json build = tally.build;
+    build["results"] = tally.results;
+    build["failed"] = tally.failed;
+    return build;
+  });
+  Json& example = fields["example"] =
+      cell_fields(result.case_id, result.target->driver.name, result.target->device);
+  example["run"] = static_cast<std::int64_t>(detail.example.run);
+  example["command"] = result.command;
+  example["failure"] = detail.example.failure;
+  return printed({{"signatures", Json::array({fields})}});
+}
+
+}  // namespace clbench

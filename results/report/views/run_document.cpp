@@ -1,0 +1,167 @@
+#include "results/report/views/run_document.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "results/names.hpp"
+#include "results/report/format.hpp"
+#include "results/report/views/wording.hpp"
+
+namespace clbench {
+namespace {
+
+using DeviceRows = std::vector<const JudgedResult*>;
+
+constexpr std::size_t detail_width = 120;
+
+bool is_probe(const Result& result) { return family_of(result.case_id) == "probe"; }
+
+void add_device_results(Document& document, const DeviceRows& rows) {
+  std::set<Clock> clocks;
+  for (const JudgedResult* row : rows) {
+    if (row->result.timing) clocks.insert(row->result.timing->clock);
+  }
+  Table table({{"case"}, {"status"}, {"time", Align::right}, {"clock"}, {"GB/s", Align::right},
+               {"GFLOP/s", Align::right}, {"build", Align::right}, {"signature"}, {"detail"}});
+  for (const JudgedResult* row : rows) {
+    const Result& result = row->result;
+    if (is_probe(result)) continue;
+    const std::optional<double> ns = median_ns(result);
+    const Work work = ns ? result.timing->work : Work{};
+    table.add_row({result.case_id, status_cell(*row), ns ? format_duration(*ns) : "",
+                   ns && clocks.size() > 1 ? name_of(result.timing->clock) : "",
+                   format_rate(work.bytes, ns.value_or(0)), format_rate(work.flops, ns.value_or(0)),
+                   result.build_ns ? format_duration(*result.build_ns) : "",
+                   row->signature ? row->signature->id : "", abridged(result.detail, detail_width)});
+  }
+  const Target& target = *rows.front()->result.target;
+  std::string heading =
+      fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device));
+  if (clocks.size() == 1) heading += fmt::format(", timed by {}", clock_in_words(*clocks.begin()));
+  document.table(std::move(table), heading);
+}
+
+void add_signatures(Document& document, const RunSummary& summary) {
+  std::map<std::string, DeviceRows> by_id;
+  for (const JudgedResult& row : summary.results) {
+    if (row.signature) by_id[row.signature->id].push_back(&row);
+  }
+  Table table({{"signature"}, {"results", Align::right}, {"drivers"}, {"title"}, {"expected"}});
+  for (const auto& [id, rows] : by_id) {
+    std::set<std::string> drivers;
+    for (const JudgedResult* row : rows) drivers.insert(row->result.target->driver.name);
+    const bool known = std::ranges::none_of(rows, &JudgedResult::unexpected);
+    const Expectation entry = rows.front()->expected.value_or(Expectation{});
+    table.add_row({linked({id, known ? Tone::warning : Tone::bad}, signature_page(id)),
+                   std::to_string(rows.size()), first_few(drivers, 3),
+                   abridged(rows.front()->signature->title, detail_width),
+                   known ? fmt::format("yes {} {}", entry.reason, entry.link) : ""});
+  }
+  document.table(std::move(table), "Failures (`bench crashes SIGNATURE` shows one in full)");
+}
+
+void add_missing(Document& document, const RunSummary& summary) {
+  std::map<std::pair<std::string, bool>, std::set<std::string>> cases;
+  for (const MissingResult& one : summary.missing) {
+    cases[{fmt::format("{} {} {}", one.driver, one.device.type, one.device.index),
+           one.shard_missing}].insert(one.case_id);
+  }
+  Table table({{"device"}, {"missing", Align::right}, {"why"}, {"cases"}});
+  for (const auto& [place, ids] : cases) {
+    table.add_row({place.first, {std::to_string(ids.size()), Tone::bad},
+                   place.second ? run_state(summary.run) : "not finished (`bench run --resume`)",
+                   first_few(ids, 3)});
+  }
+  document.table(std::move(table), "Missing results");
+}
+
+void add_fixed(Document& document, const RunSummary& summary) {
+  Table table({{"signature"}, {"driver"}, {"case"}, {"reason"}, {"link"}});
+  for (const Expectation& entry : summary.fixed) {
+    table.add_row(
+        {{entry.signature, Tone::good}, entry.driver, entry.case_id, entry.reason, entry.link});
+  }
+  document.table(std::move(table), "Fixed: these [[expect]] entries no longer fail");
+}
+
+}  // namespace
+
+std::string run_heading(const Run& run) {
+  std::string heading = fmt::format("{}, {} UTC, on {}", run_title(run), format_moment(run.started),
+                                    run.host.name);
+  heading.front() = 'R';
+  if (!run.finished) return fmt::format("{}: {}", heading, run_state(run));
+  const std::chrono::duration<double, std::nano> took = *run.finished - run.started;
+  return fmt::format("{}, took {}", heading, format_duration(took.count()));
+}
+
+Document probes_document(const RunSummary& summary) {
+  const std::vector<DeviceRows> devices = summary.by_device();
+  const std::vector<std::string> headings = device_headings(devices);
+  std::map<std::string, std::vector<Cell>> grid;
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> notes;
+  for (std::size_t column = 0; column < devices.size(); ++column) {
+    for (const JudgedResult* row : devices[column]) {
+      const Result& result = row->result;
+      if (!is_probe(result)) continue;
+      const bool finding = result.status == Status::pass && !result.detail.empty();
+      auto& cells = grid.try_emplace(result.case_id, devices.size() + 1).first->second;
+      cells.front() = result.case_id;
+      cells[column + 1] =
+          linked(finding ? Cell("pass (finding)", Tone::warning) : status_cell(*row),
+                 result_link(result.case_id, result.target->driver.name, result.target->device));
+      if (!result.detail.empty()) notes[{result.case_id, result.detail}].push_back(headings[column]);
+    }
+  }
+  std::vector<Column> columns = {{"probe"}};
+  for (const std::string& heading : headings) columns.push_back({heading});
+  Table table(columns);
+  for (auto& entry : grid) table.add_row(std::move(entry.second));
+  Document document;
+  document.table(std::move(table), "Probes");
+  if (!notes.empty()) document.heading("Findings and workarounds");
+  for (const auto& [note, drivers] : notes) {
+    document.line({linked(note.first, case_page(note.first)),
+                   {fmt::format(" on {}: ", fmt::join(drivers, ", ")), Tone::faint},
+                   note.second});
+  }
+  return document;
+}
+
+Document run_verdict(const RunSummary& summary) {
+  Document document;
+  add_signatures(document, summary);
+  add_missing(document, summary);
+  add_fixed(document, summary);
+  document.heading("Summary");
+  const std::vector<DeviceRows> devices = summary.by_device();
+  const std::vector<std::string> headings = device_headings(devices);
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    std::map<Status, std::size_t> counts;
+    for (const JudgedResult* row : devices[i]) ++counts[row->result.status];
+    const auto known = std::ranges::count_if(devices[i], [](auto* row) { return row->expected.has_value(); });
+    const bool bad = std::ranges::any_of(devices[i], &JudgedResult::unexpected);
+    document.line({headings[i] + ": ", {counts_in_words(counts), bad ? Tone::bad : Tone::good},
+                   known > 0 ? fmt::format(" ({} expected)", known) : ""});
+  }
+  if (!summary.missing.empty()) {
+    document.line(counted(summary.missing.size(), "result") + " missing", Tone::bad);
+  } else if (devices.empty()) {
+    document.line("no results");
+  }
+  return document;
+}
+
+Document run_document(const RunSummary& summary) {
+  Document document;
+  document.heading(run_heading(summary.run));
+  if (summary.run.excluded) document.line("Excluded from history.", Tone::warning);
+  for (const DeviceRows& rows : summary.by_device()) add_device_results(document, rows);
+  document.append(probes_document(summary));
+  document.append(run_verdict(summary));
+  return document;
+}
+
+}  // namespace clbench

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "results/report/document.hpp"
+#include "results/report/views/run_summary.hpp"
+
+namespace clbench {
+
+/// What `bench show` prints. It ends with run_verdict, which is what a terminal leaves in view.
+Document run_document(const RunSummary& summary);
+
+/// The run's title, time, host and state, in one line.
+std::string run_heading(const Run& run);
+
+/// The probes as a table of drivers, then their findings and failures.
+Document probes_document(const RunSummary& summary);
+
+/// The failures by signature, what is missing or fixed, and each device's counts.
+Document run_verdict(const RunSummary& summary);
+
+}  // namespace clbench

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "results/policy.hpp"
+#include "results/signature/signature.hpp"
+#include "results/store/store.hpp"
+
+namespace clbench {
+
+/// A result with the opinions that the policy gives.
+struct JudgedResult {
+  Result result;
+  std::optional<Signature> signature;
+  std::optional<Expectation> expected;
+
+  bool unexpected() const;
+};
+
+/// A case that a device was asked to run, and that has no result.
+struct MissingResult {
+  std::string case_id;
+  std::string driver;
+  Device device;
+  bool shard_missing = false;  ///< its whole shard is absent
+};
+
+/// All that is told of one run, in any format.
+struct RunSummary {
+  Run run;
+  std::vector<JudgedResult> results;
+  std::vector<MissingResult> missing;
+  std::vector<Expectation> fixed;  ///< entries whose failures did not happen
+
+  /// The results of each device of each driver, in the order asked for.
+  std::vector<std::vector<const JudgedResult*>> by_device() const;
+};
+
+RunSummary summarise_run(const Store& store, RunId run, const Policy& policy,
+                         Depth depth = Depth::summary);
+
+}  // namespace clbench

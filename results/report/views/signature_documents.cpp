@@ -1,0 +1,158 @@
+#include "results/report/views/signature_documents.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "results/report/format.hpp"
+#include "results/report/views/evidence.hpp"
+#include "results/report/views/wording.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+Cell trend_cell(Trend trend) {
+  return {name_of(trend), trend == Trend::fresh ? Tone::bad : trend == Trend::gone ? Tone::good : Tone::warning};
+}
+
+std::string rate_in_words(const SignatureGroup& group) {
+  const Rate rate = rate_of(group);
+  return fmt::format("{} of {}", rate.hits, rate.attempts);
+}
+
+/// Tells apart builds whose version strings are equal.
+std::string build_digest(const DriverBuild& build) {
+  std::string ids;
+  for (const auto& [file, id] : build.modules) ids += file + id;
+  return ids.empty() ? "" : hash_text(ids).substr(0, 8);
+}
+
+Table builds_table(const std::vector<BuildTally>& builds) {
+  Table table({{"driver"}, {"version"}, {"revision"}, {"build"}, {"environment"}, {"has it"},
+               {"results", Align::right}});
+  for (const auto& [build, results, failed] : builds) {
+    std::string environment;
+    for (const auto& [name, value] : build.environment) environment += fmt::format("{}={} ", name, value);
+    table.add_row({build.name, build.version, build.revision, build_digest(build),
+                   trimmed(environment), failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good),
+                   fmt::format("{} of {}", failed, results)});
+  }
+  return table;
+}
+
+std::string toml_string(std::string_view text) {
+  std::string quoted = "\"";
+  const std::string valid = valid_utf8(text);
+  for (std::size_t i = 0; i < valid.size(); ++i) {
+    // The C1 controls are 0xc2, then their own number.
+    const bool c1 = valid[i] == '\xc2' && static_cast<unsigned char>(valid[i + 1]) < 0xa0;
+    const auto letter = static_cast<unsigned char>(valid[c1 ? ++i : i]);
+    if (c1 || letter < 0x20 || letter == 0x7f) {
+      quoted += fmt::format("\\u{:04x}", letter);
+    } else {
+      if (letter == '"' || letter == '\\') quoted += '\\';
+      quoted += valid[i];
+    }
+  }
+  return quoted + '"';
+}
+
+std::string literal_glob(std::string_view text) {
+  std::string glob;
+  for (const char letter : text) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) glob += '\\';
+    glob += letter;
+  }
+  return glob;
+}
+
+}  // namespace
+
+Rate rate_of(const SignatureGroup& group) {
+  Rate rate;
+  for (const Occurrence& one : group.occurrences) {
+    rate.hits += one.hits;
+    rate.attempts += one.attempts;
+  }
+  return rate;
+}
+
+SignatureDetail detail_of(const Store& store, SignatureGroup group) {
+  std::vector<BuildTally> builds;
+  std::map<std::shared_ptr<const Target>, std::size_t> places;
+  const auto tally_of = [&](const std::shared_ptr<const Target>& target) -> BuildTally& {
+    const auto [place, is_new] = places.try_emplace(target);
+    if (is_new) {
+      const auto same = std::ranges::find(builds, target->driver, &BuildTally::build);
+      place->second = static_cast<std::size_t>(same - builds.begin());
+      if (same == builds.end()) builds.push_back({target->driver});
+    }
+    return builds[place->second];
+  };
+  for (const std::string& id : group.cases()) {
+    for (const TargetTally& tally : store.tallies(id)) tally_of(tally.target).results += tally.results;
+  }
+  for (const Occurrence& one : group.occurrences) ++tally_of(one.target).failed;
+  std::ranges::stable_sort(builds, {}, [](const BuildTally& tally) { return tally.build.name; });
+  Example example = smallest_example(store, group);
+  return {std::move(group), std::move(example), std::move(builds)};
+}
+
+Table signatures_table(const std::vector<SignatureGroup>& groups) {
+  constexpr std::size_t title_width = 100;
+  Table table({{"signature"}, {"state"}, {"count", Align::right}, {"rate", Align::right},
+               {"first seen"}, {"last seen"}, {"drivers"}, {"cases"}, {"title"}});
+  for (const SignatureGroup& group : groups) {
+    const std::set<std::string> cases = group.cases();
+    table.add_row({linked(group.signature.id, signature_page(group.signature.id)),
+                   trend_cell(group.trend), std::to_string(group.occurrences.size()),
+                   rate_in_words(group), format_date(group.occurrences.front().started),
+                   format_date(group.occurrences.back().started), first_few(group.drivers(), 3),
+                   cases.size() == 1 ? *cases.begin() : counted(cases.size(), "case"),
+                   abridged(group.signature.title, title_width)});
+  }
+  return table;
+}
+
+Document signature_document(const SignatureDetail& detail) {
+  const SignatureGroup& group = detail.group;
+  const Result& result = detail.example.result;
+  const auto seen = [](const Occurrence& one) {
+    return fmt::format("run {} ({} UTC)", static_cast<std::int64_t>(one.run), format_moment(one.started));
+  };
+  Document document;
+  document.heading(fmt::format("{}: {}", group.signature.id, group.signature.title));
+  document.line({"State: ", trend_cell(group.trend),
+                 fmt::format("; in {}, and {} attempts at them", counted(group.occurrences.size(), "result"),
+                             rate_in_words(group))});
+  document.line(fmt::format("First seen in {}, last in {}", seen(group.occurrences.front()),
+                            seen(group.occurrences.back())));
+  document.line("Cases: " + first_few(group.cases(), 12));
+  document.table(builds_table(detail.builds), "Driver builds that ran these cases");
+  document.heading("Smallest case");
+  document.line({linked(result.case_id, result_link(result.case_id, result.target->driver.name,
+                                                    result.target->device)),
+                 fmt::format(" in run {}, with {}, on {}", static_cast<std::int64_t>(detail.example.run),
+                             build_in_words(result.target->driver), device_in_words(result.target->device))});
+  document.append(evidence_document(detail.example.failure));
+  document.block(result.command, "To run it again");
+  document.block(fmt::format("bench repro {0} --out bug-{0}", group.signature.id),
+                 "For a report that stands alone");
+  return document;
+}
+
+std::string expect_entries(const SignatureGroup& group) {
+  std::set<std::pair<std::string, std::string>> cells;
+  for (const Occurrence& one : group.occurrences) cells.emplace(one.series->driver, one.series->case_id);
+  std::string text;
+  for (const auto& [driver, case_id] : cells) {
+    text += fmt::format("[[expect]]\ndriver = {}\ncase = {}\nsignature = \"{}\"\nreason = {}\n\n",
+                        toml_string(literal_glob(driver)), toml_string(literal_glob(case_id)),
+                        group.signature.id, toml_string(group.signature.title));
+  }
+  return text;
+}
+
+}  // namespace clbench

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "results/report/document.hpp"
+#include "results/signature/groups.hpp"
+
+namespace clbench {
+
+/// Of the attempts at the results that show a signature, how many ended in it.
+struct Rate {
+  int hits = 0;
+  int attempts = 0;
+};
+Rate rate_of(const SignatureGroup& group);
+
+/// How one build of a driver fared on the cases that show a signature.
+struct BuildTally {
+  DriverBuild build;
+  std::size_t results = 0;
+  std::size_t failed = 0;  ///< with this signature
+};
+
+/// All that is told of one signature, in any format.
+struct SignatureDetail {
+  SignatureGroup group;
+  Example example;
+  std::vector<BuildTally> builds;  ///< by name, then oldest first
+};
+
+SignatureDetail detail_of(const Store& store, SignatureGroup group);
+
+/// One row for each signature.
+Table signatures_table(const std::vector<SignatureGroup>& groups);
+
+Document signature_document(const SignatureDetail& detail);
+
+/// An `[[expect]]` entry for each driver and case that shows the signature, as TOML.
+std::string expect_entries(const SignatureGroup& group);
+
+}  // namespace clbench
