@@ -5,4 +5,5 @@ add_subdirectory(stats)
 
 add_subdirectory(store)
 add_subdirectory(signature)
+add_subdirectory(analysis)
 add_subdirectory(report)

@@ -1,7 +1,11 @@
 add_executable(bench
   command_line.cpp
+  compare.cpp
   crashes.cpp
+  exclude.cpp
   export.cpp
+  gate.cpp
+  history.cpp
   main.cpp
   manual.cpp
   merge.cpp
@@ -9,8 +13,14 @@ add_executable(bench
   show.cpp
   stored_names.cpp
   subcommands.cpp
+  verdicts/footnotes.cpp
+  verdicts/print_cases.cpp
+  verdicts/print_json.cpp
+  verdicts/print_steps.cpp
+  verdicts/threshold.cpp
 )
 target_link_libraries(bench PRIVATE
+  clbench::analysis
   clbench::config
   clbench::export
   clbench::views

@@ -11,15 +11,15 @@ std::vector<Subcommand> all_subcommands() {
       runs_command(),
       show_command(),
       //
-      // compare_command(),
+      compare_command(),
       //
       crashes_command(),
       //
       // repro_command(),
       //
-      // history_command(),
-      // exclude_command(),
-      // gate_command(),
+      history_command(),
+      exclude_command(),
+      gate_command(),
       //
       // report_command(),
       merge_command(),

@@ -16,7 +16,7 @@ struct CompareOptions {
 
 /// Each side is `DRIVER`, `DRIVER=VERSION`, `DRIVER@RUN` or `@RUN`. Throws InputError for a side
 /// that names nothing, and if the two have no driver in common.
-Comparison compare(const Store& store, const std::string& a, const std::string& b,
-                   const CompareOptions& options);
+SideComparison compare(const Store& store, const std::string& a, const std::string& b,
+                       const CompareOptions& options);
 
 }  // namespace clbench

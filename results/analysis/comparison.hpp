@@ -107,7 +107,7 @@ struct SideSummary {
   std::vector<Run> runs;  ///< oldest first, without their requests
 };
 
-struct Comparison {
+struct SideComparison {
   SideSummary a;
   SideSummary b;
   double threshold = 0;

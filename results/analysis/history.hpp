@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -40,6 +40,17 @@ struct History {
   std::size_t series = 0;          ///< that were searched
   std::vector<HistoryStep> steps;  ///< newest first
 };
+
+/// The steps in the times of one series' rows, oldest first, without their causes.
+std::vector<HistoryStep> time_steps(std::span<const RunResult> rows, double threshold,
+                                    double alpha);
+
+/// Likewise for statuses. One must hold for min_step_runs runs, and for more in a flaky series.
+std::vector<HistoryStep> status_steps(std::span<const RunResult> rows, const Policy& policy);
+
+/// What changed between the two runs of a step that was found in `rows`.
+std::vector<Difference> causes_of(const HistoryStep& step, std::span<const RunResult> rows,
+                                  const Run& before, const Run& first);
 
 History history(const Store& store, const HistoryOptions& options);
 

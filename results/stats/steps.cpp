@@ -74,13 +74,13 @@ std::optional<std::size_t> confirmed_step(Logs runs, Logs changes, double least_
 
 }  // namespace
 
-std::vector<Step> find_steps(std::span<const double> levels, double threshold, double alpha) {
+std::vector<LevelStep> find_steps(std::span<const double> levels, double threshold, double alpha) {
   std::vector<double> logs(levels.size());
   std::ranges::transform(levels, logs.begin(), [](double level) { return std::log(level); });
   std::vector<double> changes(logs.size());
   std::adjacent_difference(logs.begin(), logs.end(), changes.begin());
 
-  std::vector<Step> steps;
+  std::vector<LevelStep> steps;
   std::size_t start = 0;
   for (std::size_t now = 1; now < logs.size(); ++now) {
     const auto first = confirmed_step(Logs(logs).subspan(start, now + 1 - start),

@@ -12,7 +12,7 @@ inline constexpr std::size_t min_step_runs = 3;
 inline constexpr double step_alpha = 0.05 / 365;
 
 /// A lasting change in a series. Positions count from 0.
-struct Step {
+struct LevelStep {
   std::size_t first = 0;      ///< the first run at the new level
   std::size_t confirmed = 0;  ///< the run that made it sure
   double before = 0;          ///< the median of the runs that lead up to it
@@ -21,7 +21,7 @@ struct Step {
 
 /// The steps larger than `threshold` in a series of positive levels, oldest first. It is read in
 /// order with no look ahead, so a later run never moves or withdraws a step.
-std::vector<Step> find_steps(std::span<const double> levels, double threshold,
-                             double alpha = step_alpha);
+std::vector<LevelStep> find_steps(std::span<const double> levels, double threshold,
+                                  double alpha = step_alpha);
 
 }  // namespace clbench

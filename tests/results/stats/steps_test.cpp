@@ -50,7 +50,7 @@ TEST(Steps, MeetsItsTargetsOnYearsOfRecordedNoise) {
       const std::size_t first = 30 + random() % 300;
       levels.resize(first + 5);
       for (double& level : std::span(levels).subspan(first)) level *= 1.2;
-      found += std::ranges::any_of(find_steps(levels, 0.05), [&](const Step& step) {
+      found += std::ranges::any_of(find_steps(levels, 0.05), [&](const LevelStep& step) {
         return step.confirmed >= first && step.first + 5 >= first;
       });
     }

@@ -1,0 +1,46 @@
+#include <fmt/format.h>
+
+#include "harness/cli/subcommands.hpp"
+#include "results/report/format.hpp"
+#include "results/store/store.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+struct ExcludeArguments {
+  std::string run;
+  bool undo = false;
+};
+
+ExitStatus run_exclude(const ExcludeArguments& arguments, const Invocation& invocation) {
+  if (arguments.run.empty())
+    throw InputError("RUN is a run's id or label; `bench runs` lists them");
+  // Reading first means that a mistyped --db creates no file.
+  const Run run = Store::open_to_read(invocation.database).find_run(arguments.run);
+  Store::open_to_write(invocation.database).set_excluded(run.id, !arguments.undo);
+  invocation.out << printable_line(run_title(run))
+                 << (arguments.undo
+                         ? " counts in history again\n"
+                         : fmt::format(
+                               " is left out of history; `bench exclude --undo {}` puts it back\n",
+                               static_cast<std::int64_t>(run.id)));
+  return ExitStatus::fine;
+}
+
+}  // namespace
+
+Subcommand exclude_command() {
+  const auto arguments = std::make_shared<ExcludeArguments>();
+  return {.name = "exclude",
+          .summary = "Leave a bad run out of history and baselines, or put it back",
+          .examples = {"bench exclude 41", "bench exclude --undo 41"},
+          .options = {{"RUN", "RUN", "Its id or label", &arguments->run, true},
+                      {"--undo", "", "Put the run back", &arguments->undo}},
+          .run = [arguments](const Invocation& invocation) {
+            return run_exclude(*arguments, invocation);
+          }};
+}
+
+}  // namespace clbench

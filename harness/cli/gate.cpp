@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/cli/subcommands.hpp"
+#include "harness/cli/verdicts/print.hpp"
+#include "results/report/format.hpp"
+#include "support/error.hpp"
+
+namespace clbench {
+namespace {
+
+struct GateArguments {
+  std::string run;
+  std::optional<int> nights;
+  std::optional<double> threshold;
+  bool all = false;
+};
+
+std::string headline(const Gate& found) {
+  const std::string run = run_title(found.comparison.b.runs.front());
+  if (found.passed()) return fmt::format("Nothing new to act on in {}.", run);
+  const std::string steps =
+      found.steps.empty() ? ""
+                          : counted(found.steps.size(), "slowdown") + " now confirmed as lasting";
+  return fmt::format("New in {}: {}{}{}.", run, tally(found.alarms),
+                     found.alarms.empty() || steps.empty() ? "" : ", ", steps);
+}
+
+void print_gate(Document& page, const Gate& found, std::span<const Run> runs, bool all) {
+  const SideComparison& comparison = found.comparison;
+  page.line(headline(found), found.passed() ? Tone::good : Tone::bad);
+  page.line(
+      comparison.a.runs.empty()
+          ? fmt::format("There is no earlier run to compare with: {}.", tally(comparison.cases))
+          : fmt::format("This run (B) against {} (A): {}.",
+                        counted(comparison.a.runs.size(), "earlier run"), tally(comparison.cases)));
+  std::vector<CaseComparison> shown = found.alarms;
+  std::ranges::copy_if(comparison.cases, std::back_inserter(shown),
+                       [](const CaseComparison& one) { return tone_of(one.change) == Tone::good; });
+  print_cases(page, all ? comparison.cases : shown, all);
+  const auto known = static_cast<std::size_t>(std::ranges::count_if(comparison.cases, is_regression,
+                                                                    &CaseComparison::change)) -
+                     found.alarms.size();
+  if (known > 0 && !all) {
+    page.line(fmt::format("Not listed: {} that the settings expect or the earlier runs had. --all "
+                          "lists every case.",
+                          counted(known, "regression")),
+              Tone::faint);
+  }
+  print_steps(page, found.steps, runs);
+
+  Table fixed({{"driver"}, {"case"}, {"signature"}, {"reason"}, {"link"}});
+  for (const Expectation& entry : found.fixed)
+    fixed.add_row({entry.driver, entry.case_id, entry.signature, entry.reason, entry.link});
+  page.table(std::move(fixed), "Fixed: these [[expect]] entries no longer fail");
+  print_context(page, comparison);
+}
+
+ExitStatus run_gate(const GateArguments& arguments, const Invocation& invocation) {
+  GateOptions options{.policy = policy_with_threshold(invocation, arguments.threshold),
+                      .drivers_discovered = invocation.settings.drivers.empty()};
+  if (arguments.nights.value_or(1) < 1) throw InputError("--nights must be 1 or more");
+  if (arguments.nights) options.nights = static_cast<std::size_t>(*arguments.nights);
+  const Store store = Store::open_to_read(invocation.database);
+  const Gate found = gate(store, store.find_run(arguments.run).id, options);
+  if (invocation.format == "json") {
+    invocation.out << gate_json(found, store.runs());
+  } else {
+    Document page;
+    print_gate(page, found, store.runs(), arguments.all);
+    page.print(invocation.out, invocation.format, invocation.colour);
+  }
+  return found.passed() ? ExitStatus::fine : ExitStatus::act;
+}
+
+}  // namespace
+
+Subcommand gate_command() {
+  const auto arguments = std::make_shared<GateArguments>();
+  return {.name = "gate",
+          .summary = "Compare a run with each driver's recent nights; fail only for something new",
+          .examples = {"bench gate", "bench gate nightly-2026-03-01 --format markdown"},
+          .formats = {"text", "json", "markdown"},
+          .options = {{"RUN", "RUN", "Its id or label (default: the newest)", &arguments->run},
+                      {"--nights", "N",
+                       "How many earlier results of a case are its baseline (default: 10)",
+                       &arguments->nights},
+                      threshold_option(arguments->threshold),
+                      {"--all", "", "List every case, also where nothing is new", &arguments->all}},
+          .run = [arguments](const Invocation& invocation) {
+            return run_gate(*arguments, invocation);
+          }};
+}
+
+}  // namespace clbench

@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/cli/subcommands.hpp"
+#include "harness/cli/verdicts/print.hpp"
+#include "results/report/format.hpp"
+#include "support/error.hpp"
+
+namespace clbench {
+namespace {
+
+struct HistoryArguments {
+  HistoryOptions options;
+  std::optional<double> threshold;
+};
+
+void print_history(Document& page, const History& found) {
+  print_steps(page, found.steps, found.runs);
+  const auto excluded = static_cast<std::size_t>(std::ranges::count_if(found.runs, &Run::excluded));
+  const std::size_t runs = found.runs.size() - excluded;
+  page.line(fmt::format(
+      "{} in {} over {}{}.{}",
+      found.steps.empty() ? "No lasting step" : counted(found.steps.size(), "lasting step"),
+      counted(found.series, "series", "series"), counted(runs, "run"),
+      excluded > 0 ? fmt::format(" ({} excluded)", excluded) : "",
+      runs < 2 * min_step_runs
+          ? fmt::format(" A step in time shows only with {} runs on each side of it.",
+                        min_step_runs)
+          : ""));
+}
+
+ExitStatus run_history(HistoryArguments arguments, const Invocation& invocation) {
+  HistoryOptions& options = arguments.options;
+  options.policy = policy_with_threshold(invocation, arguments.threshold);
+  const History found = history(Store::open_to_read(invocation.database), options);
+  if (found.series == 0 && !(options.cases.empty() && options.drivers.empty())) {
+    throw InputError("no stored result matches --case and --driver");
+  }
+  if (invocation.format == "json") {
+    invocation.out << history_json(found);
+  } else {
+    Document page;
+    print_history(page, found);
+    page.print(invocation.out, invocation.format, invocation.colour);
+  }
+  return ExitStatus::fine;
+}
+
+}  // namespace
+
+Subcommand history_command() {
+  const auto arguments = std::make_shared<HistoryArguments>();
+  return {.name = "history",
+          .summary = "Find lasting steps in time and status over many runs",
+          .examples = {"bench history", "bench history --case 'matmul/*' --driver pocl"},
+          .formats = {"text", "json", "markdown"},
+          .options = {{"--case", "GLOB", "Only these cases; repeatable", &arguments->options.cases},
+                      {"--driver", "NAME", "Only these drivers; repeatable",
+                       &arguments->options.drivers},
+                      threshold_option(arguments->threshold)},
+          .run = [arguments](const Invocation& invocation) {
+            return run_history(*arguments, invocation);
+          }};
+}
+
+}  // namespace clbench

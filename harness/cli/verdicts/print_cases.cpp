@@ -1,0 +1,192 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "harness/cli/verdicts/footnotes.hpp"
+#include "harness/cli/verdicts/print.hpp"
+#include "results/names.hpp"
+#include "results/report/format.hpp"
+
+namespace clbench {
+namespace {
+
+constexpr std::size_t detail_width = 100;
+/// About a screen. Longer tables keep only their findings.
+constexpr std::size_t most_quiet_rows = 40;
+
+bool concerns_time(const CaseComparison& one) {
+  return one.estimate || one.change == Change::incomparable;
+}
+
+bool is_quiet(const CaseComparison& one) {
+  const bool failing = one.b && is_failure(one.b->status);
+  return one.change >= Change::added && !failing;
+}
+
+/// Names a row's driver, and its device too where the driver has several.
+class Places {
+ public:
+  explicit Places(const std::vector<CaseComparison>& cases) {
+    for (const CaseComparison& one : cases) devices_[one.driver].insert(one.device.index);
+  }
+
+  std::string of(const std::string& driver, const Device& device) const {
+    return devices_.at(driver).size() > 1 ? fmt::format("{} #{}", driver, device.index) : driver;
+  }
+
+ private:
+  std::map<std::string, std::set<int>> devices_;
+};
+
+Cell verdict_cell(const CaseComparison& one) {
+  if (one.expected) return {fmt::format("{} (expected)", name_of(one.change)), Tone::faint};
+  return {name_of(one.change), tone_of(one.change)};
+}
+
+std::string outcome_cell(const std::optional<Outcome>& outcome) {
+  if (!outcome) return "-";
+  return fmt::format("{}{}{}", name_of(outcome->status), outcome->signature.empty() ? "" : " ",
+                     outcome->signature);
+}
+
+std::string time_cell(const std::optional<Outcome>& outcome) {
+  return outcome && outcome->time_ns ? format_duration(*outcome->time_ns) : "";
+}
+
+std::string ratio_cell(double ratio) {
+  return ratio < 0.1 ? format_number(ratio) : fmt::format("{:.3f}", ratio);
+}
+
+std::string interval_cell(const Estimate& estimate) {
+  return estimate.bounded()
+             ? fmt::format("{} to {}", ratio_cell(estimate.low), ratio_cell(estimate.high))
+             : "unknown";
+}
+
+std::string side_in_words(std::string_view letter, const SideSummary& side) {
+  if (side.runs.size() == 1) {
+    return fmt::format("{}: {}, from {} of {}", letter, side.name, run_title(side.runs.front()),
+                       format_moment(side.runs.front().started));
+  }
+  return fmt::format("{}: {}, from {} runs, {} to {}", letter, side.name, side.runs.size(),
+                     format_date(side.runs.front().started), format_date(side.runs.back().started));
+}
+
+void print_averages(Document& page, const SideComparison& comparison) {
+  const Places places(comparison.cases);
+  Table families({{"family"}, {"driver"}, {"cases", Align::right}, {"B/A", Align::right}});
+  for (const FamilyMean& mean : comparison.families) {
+    families.add_row({mean.family, places.of(mean.driver, mean.device), std::to_string(mean.cases),
+                      ratio_cell(mean.ratio)});
+  }
+  page.table(std::move(families), "Geometric mean of each family");
+
+  Table builds({{"verdict"},
+                {"driver"},
+                {"builds", Align::right},
+                {"A in all", Align::right},
+                {"B in all", Align::right},
+                {"typical B/A", Align::right},
+                {"interval"}});
+  for (const BuildTimes& times : comparison.builds) {
+    builds.add_row({name_of(times.change), places.of(times.driver, times.device),
+                    std::to_string(times.cases), format_duration(times.a_ns),
+                    format_duration(times.b_ns), ratio_cell(times.estimate.ratio),
+                    interval_cell(times.estimate)});
+  }
+  page.table(std::move(builds), "Build time from an empty cache (it never fails the command)");
+}
+
+}  // namespace
+
+Tone tone_of(Change change) {
+  if (is_regression(change)) return Tone::bad;
+  if (change == Change::fixed || change == Change::faster) return Tone::good;
+  return change == Change::still_failing ? Tone::warning : Tone::plain;
+}
+
+std::string tally(const std::vector<CaseComparison>& cases) {
+  std::map<Change, std::size_t> counts;
+  for (const CaseComparison& one : cases) ++counts[one.change];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [change, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, name_of(change)));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void print_cases(Document& page, const std::vector<CaseComparison>& cases, bool all) {
+  const Places places(cases);
+  Table statuses({{"change"}, {"case"}, {"driver"}, {"A"}, {"B"}, {"detail"}});
+  Table times({{"verdict"},
+               {"case"},
+               {"driver"},
+               {"A", Align::right},
+               {"B", Align::right},
+               {"B/A", Align::right},
+               {"interval"},
+               {"note"}});
+  const auto untimed_and_same = [](const CaseComparison& one) {
+    return one.change == Change::same && !one.estimate;
+  };
+  const auto quiet_rows = std::ranges::count_if(
+      cases, [&](const CaseComparison& one) { return is_quiet(one) && !untimed_and_same(one); });
+  const bool fold = !all && static_cast<std::size_t>(quiet_rows) > most_quiet_rows;
+  Footnotes notes;
+  std::vector<CaseComparison> left_out;
+  for (const CaseComparison& one : cases) {
+    const std::string place = places.of(one.driver, one.device);
+    if ((fold && is_quiet(one)) || (!all && untimed_and_same(one))) {
+      left_out.push_back({.change = one.change});
+    } else if (concerns_time(one)) {
+      times.add_row({verdict_cell(one), one.case_id, place, time_cell(one.a), time_cell(one.b),
+                     one.estimate ? ratio_cell(one.estimate->ratio) : "",
+                     one.estimate ? interval_cell(*one.estimate) : "",
+                     notes.mark(one.explanation)});
+    } else {
+      statuses.add_row({verdict_cell(one), one.case_id, place, outcome_cell(one.a),
+                        outcome_cell(one.b), abridged(one.explanation, detail_width)});
+    }
+  }
+  page.table(std::move(statuses), "Correctness");
+  page.table(std::move(times), "Speed (B/A is B's time over A's: above 1 is slower)");
+  notes.add_to(page);
+  if (!left_out.empty())
+    page.line(fmt::format("Not listed: {}. --all lists every case.", tally(left_out)), Tone::faint);
+}
+
+void print_context(Document& page, const SideComparison& comparison) {
+  constexpr std::size_t value_width = 60;
+  Table differences({{"what"}, {"driver"}, {"A"}, {"B"}});
+  const auto shown = [](const std::string& value) {
+    return value.empty() ? "-" : abridged(value, value_width);
+  };
+  for (const Difference& one : comparison.differences)
+    differences.add_row({one.what, one.driver, shown(one.a), shown(one.b)});
+  page.table(std::move(differences), "What else differs");
+
+  for (const std::string& warning : comparison.warnings)
+    page.line("Warning: " + warning, Tone::warning);
+}
+
+void print_comparison(Document& page, const SideComparison& comparison, bool all) {
+  page.line(side_in_words("A", comparison.a));
+  page.line(side_in_words("B", comparison.b));
+  if (!comparison.families.empty()) {
+    page.line(fmt::format("{} Changes under {:g}% count as the same.",
+                          comparison.paired
+                              ? "The two were timed side by side."
+                              : "Times come from separate runs, which shows only large changes.",
+                          100 * comparison.threshold));
+  }
+  print_cases(page, comparison.cases, all);
+  print_averages(page, comparison);
+  print_context(page, comparison);
+  page.line(
+      fmt::format("{}: {}.", comparison.regressed() ? "B has regressions" : "No regression found",
+                  tally(comparison.cases)),
+      comparison.regressed() ? Tone::bad : Tone::good);
+}
+
+}  // namespace clbench

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/cli/verdicts/footnotes.hpp"
+#include "harness/cli/verdicts/print.hpp"
+#include "results/names.hpp"
+#include "results/report/format.hpp"
+
+namespace clbench {
+namespace {
+
+std::string causes_in_words(const HistoryStep& step) {
+  constexpr double notable_host_change = 0.05;
+  constexpr std::size_t value_width = 40;
+  const auto shown = [](const std::string& value) {
+    return value.empty() ? "none" : abridged(value, value_width);
+  };
+  std::string words;
+  for (const Difference& cause : step.causes) {
+    words += fmt::format("{}{}: {} -> {}", words.empty() ? "" : "; ", cause.what, shown(cause.a),
+                         shown(cause.b));
+  }
+  if (std::abs(std::log(step.yardstick_ratio)) > notable_host_change) {
+    words += fmt::format("{}the host itself took {:.1f} times as long", words.empty() ? "" : "; ",
+                         step.yardstick_ratio);
+  }
+  return words.empty() ? "nothing that clbench records" : words;
+}
+
+}  // namespace
+
+void print_steps(Document& page, const std::vector<HistoryStep>& steps, std::span<const Run> runs) {
+  std::map<RunId, std::vector<const HistoryStep*>> by_run;
+  for (const HistoryStep& step : steps) by_run[step.first].push_back(&step);
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    Table table({{"step"},
+                 {"case"},
+                 {"driver"},
+                 {"before", Align::right},
+                 {"after", Align::right},
+                 {"ratio", Align::right},
+                 {"what changed"}});
+    Footnotes causes;
+    for (const HistoryStep* step : by_run[run->id]) {
+      const bool timed = step->before_ns > 0;
+      table.add_row(
+          {{name_of(step->change), tone_of(step->change)},
+           step->case_id,
+           step->device.index == 0 ? step->driver
+                                   : fmt::format("{} #{}", step->driver, step->device.index),
+           timed ? format_duration(step->before_ns) : std::string(name_of(step->status_before)),
+           timed ? format_duration(step->after_ns) : std::string(name_of(step->status_after)),
+           timed ? format_number(step->after_ns / step->before_ns) : "",
+           causes.mark(causes_in_words(*step))});
+    }
+    page.table(std::move(table),
+               fmt::format("Since {} of {}", run_title(*run), format_moment(run->started)));
+    causes.add_to(page);
+  }
+}
+
+}  // namespace clbench

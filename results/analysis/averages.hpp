@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "results/analysis/matches.hpp"
+
+namespace clbench {
+
+/// Over the cases that have a ratio, whatever their verdicts.
+std::vector<FamilyMean> family_means(const std::vector<CaseComparison>& cases);
+
+/// Over the matches whose sides both built the same programs from an empty cache.
+std::vector<BuildTimes> build_times(const std::vector<Match>& matches,
+                                    const CompareOptions& options);
+
+}  // namespace clbench

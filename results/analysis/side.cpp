@@ -1,0 +1,175 @@
+#include "results/analysis/side.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+/// Gathers results into one entry for each series, in the order in which it first meets them.
+class SideBuilder {
+ public:
+  void add(RunResult row) {
+    SideEntry& entry = entry_for(series_of(row.result));
+    entry.device = row.result.target->device;
+    runs_.insert(row.run);
+    entry.rows.push_back(std::move(row));
+  }
+
+  /// Empties each entry that `run` was asked for and did not fill. "" stands for every driver.
+  void add_requests(const Run& run, const std::string& driver) {
+    runs_.insert(run.id);
+    for (const Request& request : run.requests) {
+      if (!driver.empty() && request.driver != driver) continue;
+      for (const std::string& id : request.cases) {
+        SideEntry& entry =
+            entry_for({id, request.driver, request.device.type, request.device.index});
+        if (!entry.rows.empty() && entry.rows.back().started >= run.started) continue;
+        entry.rows.clear();
+        entry.device = request.device;
+      }
+    }
+  }
+
+  Side take() { return {.entries = std::move(entries_), .runs = {runs_.begin(), runs_.end()}}; }
+
+ private:
+  SideEntry& entry_for(const Series& series) {
+    const auto [place, added] = places_.try_emplace(series, entries_.size());
+    if (added) entries_.push_back({.case_id = series.case_id, .driver = series.driver});
+    return entries_[place->second];
+  }
+
+  std::map<Series, std::size_t> places_;
+  std::vector<SideEntry> entries_;
+  std::set<RunId> runs_;
+};
+
+Side results_in(const Store& store, const Run& run, const std::string& driver) {
+  SideBuilder side;
+  for (Result& result : store.results(run.id)) {
+    if (driver.empty() || result.target->driver.name == driver) {
+      side.add({run.id, run.started, std::move(result)});
+    }
+  }
+  side.add_requests(run, driver);
+  return side.take();
+}
+
+/// A driver that did not load has no device, so those rows are series of their own. They replace
+/// the older results of their cases, and any later run in which it loads replaces them.
+void drop_superseded(std::vector<RunResult>& rows) {
+  const auto lost = [](const RunResult& row) { return row.result.target->device.type.empty(); };
+  Moment last_loaded = Moment::min();
+  for (const RunResult& row : rows) {
+    if (!lost(row)) last_loaded = std::max(last_loaded, row.started);
+  }
+  std::erase_if(rows, [&](const RunResult& row) { return lost(row) && row.started < last_loaded; });
+  std::set<std::string> lost_cases;
+  for (const RunResult& row : rows) {
+    if (lost(row)) lost_cases.insert(row.result.case_id);
+  }
+  std::erase_if(rows, [&](const RunResult& row) {
+    return !lost(row) && lost_cases.contains(row.result.case_id);
+  });
+}
+
+Side side_from(const Store& store, std::vector<RunResult> rows, const std::string& driver) {
+  if (rows.empty()) {
+    throw InputError(
+        fmt::format("every such run of '{0}' is excluded; name one as {0}@RUN", driver));
+  }
+  const Run newest = store.run(std::ranges::max_element(rows, {}, &RunResult::started)->run);
+  SideBuilder side;
+  for (RunResult& row : rows) side.add(std::move(row));
+  side.add_requests(newest, driver);
+  return side.take();
+}
+
+/// "3.1" names "3.1+debian" and "3.1.2", but not "3.10".
+bool begins_version(const std::string& version, const std::string& start) {
+  return !start.empty() && version.starts_with(start) &&
+         std::isdigit(static_cast<unsigned char>(version[start.size()])) == 0;
+}
+
+Side side_of_version(const Store& store, const std::string& driver, const std::string& wanted) {
+  std::set<std::string> known;
+  std::set<std::string> matching;
+  std::set<std::string> of_revision;
+  for (const DriverBuild& build : store.driver_builds()) {
+    if (build.name != driver || build.version.empty()) continue;
+    known.insert(build.version);
+    if (begins_version(build.version, wanted)) matching.insert(build.version);
+    if (!wanted.empty() && build.revision == wanted) of_revision.insert(build.version);
+  }
+  if (known.contains(wanted)) matching = {wanted};
+  const bool by_revision = !known.contains(wanted) && !of_revision.empty();
+  if (by_revision) matching = of_revision;
+  if (matching.size() != 1) {
+    throw InputError(fmt::format("'{}' names {} version of the driver '{}', which has run as: {}",
+                                 wanted, matching.empty() ? "no" : "more than one", driver,
+                                 fmt::join(known, ", ")));
+  }
+  std::vector<RunResult> rows = store.results_of_version(driver, *matching.begin());
+  std::erase_if(rows, [&](const RunResult& row) {
+    return by_revision && row.result.target->driver.revision != wanted;
+  });
+  return side_from(store, std::move(rows), driver);
+}
+
+[[noreturn]] void refuse_driver(const Store& store, const std::string& name) {
+  std::vector<std::string> drivers;
+  for (const DriverBuild& build : store.driver_builds()) {
+    if (std::ranges::count(drivers, build.name) == 0) drivers.push_back(build.name);
+  }
+  const bool is_run = std::ranges::any_of(store.runs(), [&](const Run& run) {
+    return run.label == name || std::to_string(static_cast<std::int64_t>(run.id)) == name;
+  });
+  throw InputError(fmt::format(
+      "no results of a driver called '{}' (there are: {}){}", name, fmt::join(drivers, ", "),
+      is_run ? fmt::format("; for the run, write @{}", name) : did_you_mean(name, drivers)));
+}
+
+}  // namespace
+
+Side side_of_run(const Store& store, const Run& run) {
+  Side side = results_in(store, run, "");
+  side.every_driver = true;
+  return side;
+}
+
+Side find_side(const Store& store, const std::string& name) {
+  if (name.empty() || name == "@") {
+    throw InputError("a side is DRIVER, DRIVER=VERSION, DRIVER@RUN or @RUN");
+  }
+  if (name.starts_with('@')) return side_of_run(store, store.find_run(name.substr(1)));
+
+  store.find_run("");  // an empty database has a better message than an unknown driver
+  if (!store.runs_of(name).empty()) {
+    std::vector<RunResult> rows = store.newest_results(name);
+    drop_superseded(rows);
+    return side_from(store, std::move(rows), name);
+  }
+  const std::size_t mark = name.find_first_of("@=");
+  const std::string driver = name.substr(0, mark);
+  if (mark == std::string::npos || store.runs_of(driver).empty()) refuse_driver(store, driver);
+  const std::string rest = name.substr(mark + 1);
+  if (name[mark] == '=') return side_of_version(store, driver, rest);
+
+  const Run run = store.find_run(rest);
+  Side side = results_in(store, run, driver);
+  if (side.entries.empty()) {
+    throw InputError(fmt::format("run {} did not run the driver '{}'",
+                                 static_cast<std::int64_t>(run.id), driver));
+  }
+  return side;
+}
+
+}  // namespace clbench

@@ -1,0 +1,85 @@
+#include "results/analysis/statuses.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "results/names.hpp"
+#include "results/signature/expectations.hpp"
+#include "results/signature/signature.hpp"
+
+namespace clbench {
+namespace {
+
+Outcome outcome_of(const RunResult& row, const Policy& policy) {
+  const Result& result = row.result;
+  const std::optional<Signature> signature = signature_of(result, policy);
+  return {.run = row.run,
+          .status = result.status,
+          .detail = result.detail,
+          .signature = signature ? signature->id : "",
+          .time_ns = median_ns(result),
+          .build_ns = result.build_ns};
+}
+
+std::string status_in_words(const Result& result) {
+  if (result.status == Status::pass) return "";
+  std::string words = result.detail;
+  if (result.status == Status::error) words += " (not the driver's fault)";
+  if (const auto failed = static_cast<int>(result.failures.size());
+      failed > 0 && failed < result.attempts) {
+    words += fmt::format(" (in {} of {} attempts)", failed, result.attempts);
+  }
+  return words;
+}
+
+}  // namespace
+
+std::set<std::string> signatures_in(const Result& result, const Policy& policy) {
+  std::set<std::string> ids;
+  for (const Failure& failure : result.failures) {
+    if (has_signature(failure.status)) ids.insert(signature_of(failure, result.case_id, policy).id);
+  }
+  if (ids.empty()) ids.emplace(name_of(result.status));
+  return ids;
+}
+
+Change status_change(const Result& a, const Result& b, const Policy& policy) {
+  if (is_failure(a.status) && is_failure(b.status)) {
+    return std::ranges::includes(signatures_in(a, policy), signatures_in(b, policy))
+               ? Change::still_failing
+               : Change::fails_differently;
+  }
+  if (a.status == b.status) return Change::same;
+  return is_failure(b.status) || a.status == Status::pass ? Change::broke : Change::fixed;
+}
+
+std::optional<Expectation> slowdown_expected(const Policy& policy, const Series& series,
+                                             double ratio) {
+  const auto found = std::ranges::find_if(policy.expectations, [&](const Expectation& entry) {
+    return ratio <= entry.slowdown.value_or(0) && covers(entry, series.driver, series.case_id);
+  });
+  return found == policy.expectations.end() ? std::nullopt : std::optional(*found);
+}
+
+CaseComparison judge_statuses(const Match& match, const Policy& policy) {
+  const SideEntry& b = *match.b;
+  CaseComparison verdict{.case_id = b.case_id, .driver = b.driver, .device = b.device};
+  if (match.a != nullptr) verdict.a = outcome_of(match.a->rows.back(), policy);
+  if (!b.ran()) {
+    verdict.change = Change::missing;
+    verdict.explanation =
+        b.rows.empty() ? "asked for, but there is no result" : "not run: " + b.newest().detail;
+    return verdict;
+  }
+  verdict.b = outcome_of(b.rows.back(), policy);
+  verdict.change =
+      match.a == nullptr ? Change::added : status_change(match.a->newest(), b.newest(), policy);
+  verdict.explanation = status_in_words(b.newest());
+  if (is_failure(b.newest().status)) verdict.expected = expectation_for(b.newest(), policy);
+  if (verdict.change == Change::same && b.newest().status == Status::pass)
+    verdict.reason = Reason::not_timed;
+  return verdict;
+}
+
+}  // namespace clbench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "results/analysis/matches.hpp"
+
+namespace clbench {
+
+/// The signatures of a result's failed attempts. One without any stands as its status's name.
+std::set<std::string> signatures_in(const Result& result, const Policy& policy);
+
+/// What a change of status amounts to; `same` and `still_failing` for none. Neither is `not_run`.
+Change status_change(const Result& a, const Result& b, const Policy& policy);
+
+/// The entry that accepts this ratio of times for the series.
+std::optional<Expectation> slowdown_expected(const Policy& policy, const Series& series,
+                                             double ratio);
+
+/// The verdict on a match from its statuses alone. Two passes are `same`, as `not_timed`.
+CaseComparison judge_statuses(const Match& match, const Policy& policy);
+
+}  // namespace clbench

@@ -1,0 +1,228 @@
+#include "results/analysis/times.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "results/analysis/statuses.hpp"
+#include "results/names.hpp"
+#include "results/stats/paired.hpp"
+#include "results/stats/unpaired.hpp"
+
+namespace clbench {
+namespace {
+
+bool timed_together(const RunResult& a, const RunResult& b) {
+  return a.run == b.run && is_timed(a.result) && is_timed(b.result) &&
+         a.result.timing->pairing != Pairing::alone && b.result.timing->pairing != Pairing::alone;
+}
+
+std::string obstacle_in_words(Reason reason, const Result& a, const Result& b) {
+  if (reason == Reason::host) return "the hosts differ";
+  if (reason == Reason::device) return "the devices differ";
+  if (reason == Reason::fingerprint) return "the kernel, its parameters or its launch shape differ";
+  return fmt::format("A was timed by the {} clock and B by the {} clock", name_of(a.timing->clock),
+                     name_of(b.timing->clock));
+}
+
+void mark_incomparable(const Result& a, const Result& b, const std::set<Reason>& ignored,
+                       CaseComparison& verdict) {
+  const std::vector<Reason> reasons = obstacles(a, b, ignored);
+  std::vector<std::string> words;
+  std::string flags;
+  for (const Reason reason : reasons) {
+    words.push_back(obstacle_in_words(reason, a, b));
+    flags += fmt::format(" --ignore {}", name_of(reason));
+  }
+  verdict.change = Change::incomparable;
+  verdict.reason = reasons.front();
+  verdict.explanation =
+      fmt::format("{}; to compare anyway, add{}", fmt::join(words, ", and "), flags);
+}
+
+/// Supposes that further rounds would look like those already made.
+std::string rounds_that_would_settle(const std::vector<double>& rounds, double threshold,
+                                     double alpha) {
+  if (rounds.size() < 3) return "too few rounds to tell; run again without --rounds";
+  for (const std::size_t count : {10, 20, 40, 80, 160}) {
+    if (count <= rounds.size()) continue;
+    std::vector<double> more(count);
+    for (std::size_t i = 0; i < count; ++i) more[i] = rounds[i % rounds.size()];
+    if (judge(paired_estimate(more, alpha), threshold) != Speed::inconclusive) {
+      return fmt::format("`bench run --rounds {}` would probably settle it", count);
+    }
+  }
+  return "too near the threshold for this much noise; use a quieter machine or another --threshold";
+}
+
+double typical_ns(const std::vector<Level>& levels) {
+  std::vector<double> times;
+  times.reserve(levels.size());
+  for (const Level& level : levels) times.push_back(level.ns);
+  return median(std::move(times));
+}
+
+}  // namespace
+
+bool is_timed(const Result& result) {
+  return result.status == Status::pass && result.timing &&
+         std::ranges::any_of(result.timing->rounds,
+                             [](const Round& round) { return fastest_ns(round) > 0; });
+}
+
+std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<Reason>& ignored) {
+  std::vector<Reason> reasons;
+  const auto note = [&](Reason reason, bool differs) {
+    if (differs && !ignored.contains(reason)) reasons.push_back(reason);
+  };
+  const Device& first = a.target->device;
+  const Device& second = b.target->device;
+  note(Reason::host, a.target->host.name != b.target->host.name);
+  note(Reason::device, first.type != second.type || first.hardware != second.hardware);
+  note(Reason::fingerprint, a.fingerprint != b.fingerprint);
+  note(Reason::clock, a.timing && b.timing && a.timing->clock != b.timing->clock);
+  return reasons;
+}
+
+std::vector<Level> levels_like(std::span<const RunResult> rows, const Result& like,
+                               const std::set<Reason>& ignored) {
+  std::vector<Level> levels;
+  for (const RunResult& row : rows) {
+    if (is_timed(row.result) && obstacles(row.result, like, ignored).empty()) {
+      levels.push_back(level_of(*row.result.timing));
+    }
+  }
+  return levels;
+}
+
+std::vector<double> level_changes(std::span<const RunResult> rows, const Result& like,
+                                  const std::set<Reason>& ignored) {
+  std::vector<double> all;
+  std::vector<double> within_builds;
+  const Target* last = nullptr;
+  double last_ns = 0;
+  for (const RunResult& row : rows) {
+    const Result& result = row.result;
+    if (!is_timed(result) || !obstacles(result, like, ignored).empty()) continue;
+    const double ns = level_of(*result.timing).ns;
+    if (last != nullptr) {
+      all.push_back(std::log(ns / last_ns));
+      if (last == result.target.get() || last->driver == result.target->driver) {
+        within_builds.push_back(all.back());
+      }
+    }
+    last = result.target.get();
+    last_ns = ns;
+  }
+  // A driver that is rebuilt most nights has no other history; its real changes only widen it.
+  return 2 * within_builds.size() >= all.size() ? within_builds : all;
+}
+
+Change change_of(Speed speed) {
+  if (speed == Speed::slower) return Change::slower;
+  if (speed == Speed::faster) return Change::faster;
+  return speed == Speed::same ? Change::same : Change::inconclusive;
+}
+
+void TimeJudge::judge_times(const Match& match, CaseComparison& verdict) const {
+  const Result& b = match.b->newest();
+  verdict.explanation.clear();
+  if (levels_like(match.a->rows, b, options_.ignored).empty()) {
+    const auto timed = std::find_if(match.a->rows.rbegin(), match.a->rows.rend(),
+                                    [](const RunResult& row) { return is_timed(row.result); });
+    mark_incomparable(timed->result, b, options_.ignored, verdict);
+  } else if (match.a->newest().key == b.key) {
+    verdict.reason = Reason::status;
+    verdict.estimate = Estimate{1, 1, 1};
+    verdict.explanation = "both sides name the same measurement";
+  } else if (timed_together(match.a->rows.back(), match.b->rows.back()) &&
+             obstacles(match.a->newest(), b, options_.ignored).empty()) {
+    judge_paired(match, verdict);
+  } else {
+    judge_unpaired(match, verdict);
+  }
+  if (verdict.change == Change::slower) {
+    verdict.expected = slowdown_expected(options_.policy, series_of(b), verdict.estimate->ratio);
+  }
+}
+
+void TimeJudge::judge_paired(const Match& match, CaseComparison& verdict) const {
+  std::vector<double> rounds;
+  for (const RunResult& b : match.b->rows) {
+    const auto a = std::ranges::find(match.a->rows, b.run, &RunResult::run);
+    if (a == match.a->rows.end() || !timed_together(*a, b) ||
+        !obstacles(b.result, match.b->newest(), options_.ignored).empty()) {
+      continue;
+    }
+    std::ranges::copy(round_log_ratios(*a->result.timing, *b.result.timing),
+                      std::back_inserter(rounds));
+  }
+  const double alpha = alpha_for(comparisons_);
+  const Estimate estimate = paired_estimate(rounds, alpha);
+  verdict.paired = true;
+  verdict.estimate = estimate;
+  verdict.change = change_of(judge(estimate, options_.policy.threshold));
+  verdict.reason = estimate.bounded() ? Reason::paired : Reason::few_rounds;
+  if (verdict.change == Change::inconclusive) {
+    verdict.explanation = rounds_that_would_settle(rounds, options_.policy.threshold, alpha);
+  } else if (match.b->newest().timing->pairing == Pairing::alternating) {
+    verdict.explanation =
+        "whole processes alternated, instead of taking turns while both were alive";
+  }
+}
+
+std::vector<double> TimeJudge::history_of(const Match& match, double ratio) const {
+  // Among hundreds of cases no history is long enough to show `same` from one run a side, so
+  // there the long read is kept for the cases that could be `slower` or `faster`.
+  constexpr std::size_t most_runs = 40;
+  constexpr std::size_t rows_in_all = 16'000;
+  const bool moved = std::abs(std::log(ratio)) > std::log1p(options_.policy.threshold);
+  const Window window{
+      .count = moved ? most_runs
+                     : std::clamp(rows_in_all / comparisons_, min_history_changes + 1, most_runs),
+      .before = std::max(match.a->rows.back().started, match.b->rows.back().started)};
+
+  std::vector<double> changes;
+  for (const Series& series :
+       std::set{series_of(match.a->newest()), series_of(match.b->newest())}) {
+    const auto more =
+        level_changes(store_.series_results(series, window), match.b->newest(), options_.ignored);
+    changes.insert(changes.end(), more.begin(), more.end());
+  }
+  return changes;
+}
+
+void TimeJudge::judge_unpaired(const Match& match, CaseComparison& verdict) const {
+  const double threshold = options_.policy.threshold;
+  const std::vector<Level> a = levels_like(match.a->rows, match.b->newest(), options_.ignored);
+  const std::vector<Level> b = levels_like(match.b->rows, match.b->newest(), options_.ignored);
+  verdict.a->time_ns = typical_ns(a);
+  verdict.b->time_ns = typical_ns(b);
+  const UnpairedEstimate found = unpaired_estimate(
+      a, b, history_of(match, *verdict.b->time_ns / *verdict.a->time_ns), alpha_for(comparisons_));
+  verdict.estimate = found.estimate;
+  verdict.change = change_of(judge(found.estimate, threshold));
+  verdict.reason = found.from_history ? Reason::history : Reason::floor;
+  if (!found.from_history) {
+    verdict.explanation = fmt::format(
+        "with under {} earlier runs, times are assumed to vary by {:.0f}% from run to run, or more "
+        "if the rounds do",
+        min_history_changes + 1, 100 * assumed_run_spread);
+  }
+  if (verdict.change != Change::inconclusive) return;
+
+  const Speed uncorrected = judge(found.uncorrected, threshold);
+  if (uncorrected == Speed::slower || uncorrected == Speed::faster) {
+    verdict.reason = Reason::host_speed;
+    verdict.explanation = fmt::format(
+        "the host itself was {} during B, which may explain it; run again when it is idle",
+        uncorrected == Speed::slower ? "slower" : "faster");
+    return;
+  }
+  if (found.from_history) verdict.explanation = "within this case's variation from run to run";
+  verdict.explanation += "; more runs would narrow it, and both drivers in one run would settle it";
+}
+
+}  // namespace clbench
