@@ -24,6 +24,10 @@ clbench_library(workloads
     plan_json.cpp
     reduce/reduce.cpp
     reduce/reduction.cpp
+    probes/kernel_probes.cpp
+    probes/math_functions.cpp
+    probes/math_probes.cpp
+    probes/probes.cpp
     scalar.cpp
   USES clbench::results
   PRIVATELY Boost::headers nlohmann_json::nlohmann_json)
@@ -33,3 +37,5 @@ target_include_directories(clbench_workloads SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR
 target_compile_definitions(clbench_workloads PRIVATE CL_TARGET_OPENCL_VERSION=120)
 # Inputs must be the same bits on every host, with or without fused multiply-add.
 target_compile_options(clbench_workloads PRIVATE -ffp-contract=off)
+
+add_subdirectory(probes/api)

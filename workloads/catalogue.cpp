@@ -27,10 +27,7 @@ std::optional<Skip> memory_shortfall(const Plan& plan, const DeviceFacts& device
 
 std::vector<Workload> all_workloads() {
   return {
-      fill_workload(),
-      reduce_workload(),
-      matmul_workload(),
-      kernel_workload(),
+      fill_workload(), reduce_workload(), matmul_workload(), kernel_workload(), probe_workload(),
   };
 }
 

@@ -8,5 +8,6 @@ Workload fill_workload();
 Workload reduce_workload();
 Workload matmul_workload();
 Workload kernel_workload();
+Workload probe_workload();
 
 }  // namespace clbench

@@ -1,0 +1,108 @@
+// A driver may say that it has no binary (section 5.6.7). One that it does give must load and run.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "workloads/probes/api/probes.hpp"
+#include "workloads/probes/api/rig.hpp"
+
+namespace clbench::probes {
+namespace {
+
+constexpr const char* no_binary_finding =
+    "a built program has no binary; check CL_PROGRAM_BINARY_SIZES for 0, and build from source";
+
+struct SavedProgram {
+  std::vector<cl::Device> devices;
+  cl::Program::Binaries binaries;
+
+  bool complete() const {
+    return !binaries.empty() &&
+           std::ranges::none_of(binaries, [](auto& one) { return one.empty(); });
+  }
+};
+
+void build_for_all(Session& session, const cl::Program& program) {
+  session.call("clBuildProgram",
+               [&] { return clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr); });
+}
+
+SavedProgram saved(Session& session, const cl::Program& program) {
+  const char* call = "clGetProgramInfo";
+  SavedProgram result{query<std::vector<cl::Device>>(session, call, program, CL_PROGRAM_DEVICES)};
+  std::vector<unsigned char*> places;
+  for (const std::size_t size :
+       query<std::vector<std::size_t>>(session, call, program, CL_PROGRAM_BINARY_SIZES)) {
+    places.push_back(result.binaries.emplace_back(size).data());
+  }
+  if (result.binaries.size() != result.devices.size()) {
+    throw session.ending(Status::wrong, fmt::format("a program of {} devices has {} binary sizes",
+                                                    result.devices.size(), result.binaries.size()));
+  }
+  if (!result.complete()) return result;
+  session.call(call, [&] {
+    return clGetProgramInfo(program(), CL_PROGRAM_BINARIES, places.size() * sizeof(unsigned char*),
+                            places.data(), nullptr);
+  });
+  return result;
+}
+
+SavedProgram saved_from_source(Session& session, const Rig& rig) {
+  const cl::Program program = rig.program(answer_source);
+  build_for_all(session, program);
+  return saved(session, program);
+}
+
+/// The program that the binaries make, once it has run on each of `devices`.
+cl::Program reloaded(Session& session, const Rig& rig, const SavedProgram& binaries,
+                     const std::vector<cl::Device>& devices) {
+  session.enter(Phase::build);
+  auto program = session.create("clCreateProgramWithBinary", [&](cl_int* error) {
+    return cl::Program(rig.context(), binaries.devices, binaries.binaries, nullptr, error);
+  });
+  build_for_all(session, program);
+  for (const cl::Device& device : devices) rig.require_answer(program, device);
+  return program;
+}
+
+std::string reload_on(const ProbeContext& probe, const std::vector<cl::Device>& devices) {
+  // The first context is gone before the second is made, as when a program runs again.
+  const SavedProgram binaries = saved_from_source(probe.session, Rig(probe, devices));
+  if (!binaries.complete()) return no_binary_finding;
+  reloaded(probe.session, Rig(probe, devices), binaries, devices);
+  return {};
+}
+
+}  // namespace
+
+std::string binary_reload(const ProbeContext& probe) { return reload_on(probe, {probe.device}); }
+
+std::string binary_on_several_devices(const ProbeContext& probe) {
+  Session& session = probe.session;
+  std::vector<cl::Device> devices;
+  session.call("clGetDeviceIDs",
+               [&] { return probe.platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
+  std::erase_if(devices, [&](const cl::Device& device) {
+    return query<cl_bool>(session, "clGetDeviceInfo", device, CL_DEVICE_AVAILABLE) == CL_FALSE ||
+           query<cl_bool>(session, "clGetDeviceInfo", device, CL_DEVICE_COMPILER_AVAILABLE) ==
+               CL_FALSE;
+  });
+  if (devices.size() < 2) throw session.ending(Status::skip, "needs a platform of several devices");
+  return reload_on(probe, devices);
+}
+
+std::string binary_from_binary(const ProbeContext& probe) {
+  Session& session = probe.session;
+  const Rig rig(probe);
+  const SavedProgram first = saved_from_source(session, rig);
+  if (!first.complete()) return no_binary_finding;
+  const SavedProgram second = saved(session, reloaded(session, rig, first, {probe.device}));
+  if (!second.complete()) {
+    return "a program made from a binary has no binary; keep the bytes that it was made from";
+  }
+  reloaded(session, rig, second, {probe.device});
+  return {};
+}
+
+}  // namespace clbench::probes

@@ -1,0 +1,181 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <thread>
+
+#include "support/text.hpp"
+#include "workloads/probes/api/call_log.hpp"
+#include "workloads/probes/api/probes.hpp"
+#include "workloads/probes/api/rig.hpp"
+
+namespace clbench::probes {
+namespace {
+
+using Entries = std::vector<std::string>;
+
+/// How long to wait for a call that need not come.
+constexpr std::chrono::milliseconds a_moment(200);
+constexpr const char* invalid_source = "kernel void answer() { undeclared = 1; }";
+
+void CL_CALLBACK log_message(const char* message, const void*, std::size_t, void* log) {
+  CallLog::add(log, message == nullptr ? std::string(1, '\0')
+                                       : std::string(message, strnlen(message, 4096)));
+}
+
+void require_readable(const Session& session, const Entries& messages) {
+  for (const std::string& message : messages) {
+    const bool controls = std::ranges::any_of(message, [](unsigned char letter) {
+      return letter < ' ' && std::isspace(letter) == 0 && letter != '\x1b';
+    });
+    if (!controls && valid_utf8(message) == message) continue;
+    throw session.ending(Status::wrong, "the context callback's message is not text: " +
+                                            printable_line(message.substr(0, 40)));
+  }
+}
+
+void require_calls(const Session& session, const char* kind, const Entries& got,
+                   const Entries& wanted) {
+  if (got == wanted) return;
+  throw session.ending(Status::wrong,
+                       fmt::format("the {} callback's calls were [{}], and must be [{}]", kind,
+                                   fmt::join(got, ", "), fmt::join(wanted, ", ")));
+}
+
+void require_opencl_1_1(const ProbeContext& probe) {
+  if (probe.facts.opencl_version < 11) throw probe.session.ending(Status::skip, "needs OpenCL 1.1");
+}
+
+/// Starts a build whose callback logs whether it got the right program, and waits for its end.
+cl_int build_with_callback(const ProbeContext& probe, const cl::Program& program, CallLog& log) {
+  struct Expected {
+    CallLog* log;
+    cl_program program;
+  };
+  const auto callback = [](cl_program built, void* data) {
+    const auto& expected = *static_cast<Expected*>(data);
+    CallLog::add(expected.log, built == expected.program ? "this program" : "another program");
+  };
+  probe.session.announce("clBuildProgram");
+  const cl_int code =
+      clBuildProgram(program(), 0, nullptr, "", callback, new Expected{&log, program()});
+  while (program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(probe.device) == CL_BUILD_IN_PROGRESS) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return code;
+}
+
+}  // namespace
+
+std::string context_callback(const ProbeContext& probe) {
+  CallLog& log = CallLog::immortal();
+  Rig rig(probe, log_message, &log);
+  // Two errors, which a driver may report or not.
+  probe.session.announce("clCreateBuffer");
+  cl::Buffer(rig.context(), CL_MEM_READ_WRITE, 0);
+  {
+    const cl::Program invalid = rig.program(invalid_source);
+    probe.session.announce("clBuildProgram");
+    clBuildProgram(invalid(), 0, nullptr, "", nullptr, nullptr);
+  }
+  log.entries(1, a_moment);
+  rig.release();
+  const Entries messages = log.entries();
+  require_readable(probe.session, messages);
+  if (!messages.empty()) return {};
+  return "errors are not sent to the context callback; check return codes and the build log";
+}
+
+std::string build_warning(const ProbeContext& probe) {
+  CallLog& log = CallLog::immortal();
+  Rig rig(probe, log_message, &log);
+  // Valid code that compilers warn of.
+  rig.require_answer(
+      rig.build("kernel void answer(global uint* out) { uchar low = 298; *out == 1; *out = low; }"),
+      probe.device);
+  log.entries(1, a_moment);
+  rig.release();
+  const Entries messages = log.entries();
+  require_readable(probe.session, messages);
+  if (messages.empty()) return {};
+  return "a build that only warns calls the context callback; do not take each call for an error, "
+         "or build with -w";
+}
+
+std::string build_callback(const ProbeContext& probe) {
+  Session& session = probe.session;
+  const Rig rig(probe);
+  CallLog& built = CallLog::immortal();
+  const cl::Program valid = rig.program(answer_source);
+  session.require(build_with_callback(probe, valid, built));
+  require_calls(session, "build", built.entries(1), {"this program"});
+  rig.require_answer(valid, probe.device);
+
+  CallLog& failed = CallLog::immortal();
+  const cl::Program invalid = rig.program(invalid_source);
+  if (build_with_callback(probe, invalid, failed) != CL_SUCCESS &&
+      failed.entries(1, a_moment).empty()) {
+    return "a build that fails at once does not call its callback; check clBuildProgram's result "
+           "before you wait";
+  }
+  require_calls(session, "failed build's", failed.entries(1), {"this program"});
+  return {};
+}
+
+std::string event_callback(const ProbeContext& probe) {
+  require_opencl_1_1(probe);
+  Session& session = probe.session;
+  const Rig rig(probe);
+  const cl::CommandQueue queue = rig.queue(probe.device);
+  const cl::Buffer buffer = rig.buffer(1);
+  CallLog& log = CallLog::immortal();
+  auto gate = session.create("clCreateUserEvent",
+                             [&](cl_int* error) { return cl::UserEvent(rig.context(), error); });
+  {
+    // Released before its command runs: the callback is still owed.
+    cl::Event written;
+    const std::vector<cl::Event> after{gate};
+    session.call("clEnqueueWriteBuffer", [&] {
+      return queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, sizeof the_answer, &the_answer, &after,
+                                      &written);
+    });
+    const auto callback = [](cl_event, cl_int state, void* data) {
+      CallLog::add(data, state == CL_COMPLETE ? "complete" : fmt::format("status {}", state));
+    };
+    session.call("clSetEventCallback",
+                 [&] { return written.setCallback(CL_COMPLETE, callback, &log); });
+    session.announce("clReleaseEvent");
+  }
+  CallLog::add(&log, "(the command may run)");
+  session.call("clSetUserEventStatus", [&] { return gate.setStatus(CL_COMPLETE); });
+  session.call("clFinish", [&] { return queue.finish(); });
+  require_calls(session, "event", log.entries(2), {"(the command may run)", "complete"});
+  return {};
+}
+
+std::string destructor_callback(const ProbeContext& probe) {
+  require_opencl_1_1(probe);
+  Session& session = probe.session;
+  Rig rig(probe);
+  CallLog& log = CallLog::immortal();
+  {
+    cl::Buffer buffer = rig.buffer(1);
+    const auto first = [](cl_mem, void* data) { CallLog::add(data, "first"); };
+    const auto second = [](cl_mem, void* data) { CallLog::add(data, "second"); };
+    const char* call = "clSetMemObjectDestructorCallback";
+    session.call(call, [&] { return buffer.setDestructorCallback(first, &log); });
+    session.call(call, [&] { return buffer.setDestructorCallback(second, &log); });
+    rig.read(rig.queue(probe.device), buffer, 1);
+    CallLog::add(&log, "(released)");
+    session.enter(Phase::release);
+    session.announce("clReleaseMemObject");
+  }
+  const bool prompt = log.entries(3).size() == 3;
+  rig.release();
+  require_calls(session, "destructor", log.entries(3), {"(released)", "second", "first"});
+  if (prompt) return {};
+  return "a buffer's destructor callback waits for its context's release; free host memory there "
+         "only if it can wait as long";
+}
+
+}  // namespace clbench::probes
