@@ -1,8 +1,25 @@
 clbench_library(workloads
   SOURCES
+    afm/afm.cpp
+    afm/check.cpp
+    afm/correlation.cpp
+    afm/field_check.cpp
+    afm/geometry.cpp
+    afm/pairs.cpp
+    afm/pipeline.cpp
+    afm/relaxation.cpp
+    afm/sample.cpp
+    afm/scan_check.cpp
+    afm/setup.cpp
+    afm/xyz.cpp
+    bounded.cpp
     catalogue.cpp
     comparison.cpp
     device_facts.cpp
+    dump/npy.cpp
+    dump/png.cpp
+    fft/host_fft.cpp
+    fft/passes.cpp
     fill.cpp
     fingerprint.cpp
     launching.cpp
@@ -22,6 +39,13 @@ clbench_library(workloads
     piglit/workload.cpp
     plan.cpp
     plan_json.cpp
+    propagate/check.cpp
+    propagate/experiment.cpp
+    propagate/pipeline.cpp
+    propagate/plain.cpp
+    propagate/propagate.cpp
+    propagate/reference.cpp
+    propagate/tuned.cpp
     reduce/reduce.cpp
     reduce/reduction.cpp
     probes/kernel_probes.cpp
@@ -30,7 +54,7 @@ clbench_library(workloads
     probes/probes.cpp
     scalar.cpp
   USES clbench::results
-  PRIVATELY Boost::headers nlohmann_json::nlohmann_json)
+  PRIVATELY Boost::headers PNG::PNG nlohmann_json::nlohmann_json)
 clbench_embed(clbench_workloads kernel_files ${PROJECT_SOURCE_DIR}/kernels)
 # Headers only, for half precision: workloads make no OpenCL call.
 target_include_directories(clbench_workloads SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

@@ -27,7 +27,8 @@ std::optional<Skip> memory_shortfall(const Plan& plan, const DeviceFacts& device
 
 std::vector<Workload> all_workloads() {
   return {
-      fill_workload(), reduce_workload(), matmul_workload(), kernel_workload(), probe_workload(),
+      fill_workload(), reduce_workload(), matmul_workload(), propagate_workload(),
+      afm_workload(),  kernel_workload(), probe_workload(),
   };
 }
 
