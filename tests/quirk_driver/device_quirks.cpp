@@ -35,6 +35,9 @@ Answers requested_answers() {
     answers[CL_DEVICE_MAX_WORK_GROUP_SIZE] = memory_of(std::size_t{1});
     answers[CL_DEVICE_MAX_WORK_ITEM_SIZES] = memory_of(std::array<std::size_t, 3>{1, 1, 1});
   }
+  if (find("in-order-only") != nullptr) {
+    answers[CL_DEVICE_QUEUE_PROPERTIES] = memory_of(cl_bitfield{CL_QUEUE_PROFILING_ENABLE});
+  }
   return answers;
 }
 
@@ -88,6 +91,16 @@ void install_device_quirks(cl_icd_dispatch& table) {
       if (count != nullptr) *count = 0;
       return CL_DEVICE_NOT_FOUND;
     });
+  }
+  if (const Quirk* quirk = find("refuse-out-of-order")) {
+    const auto code = static_cast<cl_int>(quirk->number(0, CL_INVALID_VALUE));
+    intercept(table.clCreateCommandQueue,
+              [code](auto next, auto context, auto device, auto properties,
+                     cl_int* error) -> cl_command_queue {
+                if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+                  return refuse(code, error);
+                return next(context, device, properties, error);
+              });
   }
   if (find("fake-clock") != nullptr) {
     intercept(table.clGetEventProfilingInfo, [](auto, cl_event, cl_uint name, auto... reply) {

@@ -45,6 +45,14 @@ inline std::nullptr_t refuse(cl_int code, cl_int* error) {
 void install_faults(cl_icd_dispatch& table);
 void install_device_quirks(cl_icd_dispatch& table);
 void install_launch_quirks(cl_icd_dispatch& table);
+void install_program_quirks(cl_icd_dispatch& table);
+void install_callback_quirks(cl_icd_dispatch& table);
+
+/// The text that clCreateProgramWithSource is given.
+std::string joined_source(cl_uint count, const char** texts, const std::size_t* lengths);
+
+/// Dies of SIGSEGV.
+void allocate_registers();
 
 /// Commits the faults requested at `call`. Returns the error that it should give, if it survives.
 cl_int commit_faults(std::string_view call);

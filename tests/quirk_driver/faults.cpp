@@ -172,10 +172,7 @@ void install_faults(cl_icd_dispatch& table) {
   intercept(table.clCreateProgramWithSource,
             [](auto next, cl_context context, cl_uint count, const char** texts,
                const std::size_t* lengths, cl_int* error) {
-              for (cl_uint index = 0; index < count; ++index) {
-                const bool counted = lengths != nullptr && lengths[index] != 0;
-                note_source({texts[index], counted ? lengths[index] : std::strlen(texts[index])});
-              }
+              note_source(joined_source(count, texts, lengths));
               return next(context, count, texts, lengths, error);
             });
 }

@@ -46,6 +46,8 @@ cl_platform_id patched_platform() {
              PROT_READ | PROT_WRITE);
     install_device_quirks(table);
     install_launch_quirks(table);
+    install_program_quirks(table);
+    install_callback_quirks(table);
     install_faults(table);
     refuse_unknown_quirks();
     return loaded;

@@ -1,6 +1,7 @@
 // Kernels that do too little, too much, or take too long.
 
 #include <algorithm>
+#include <atomic>
 #include <ctime>
 #include <map>
 #include <mutex>
@@ -150,11 +151,14 @@ void slow_down(cl_icd_dispatch& table, double ratio) {
 }  // namespace
 
 void install_launch_quirks(cl_icd_dispatch& table) {
-  if (find("skip-kernels") != nullptr) {
+  if (const Quirk* skip = find("skip-kernels")) {
+    static std::atomic<int> launches;
+    const auto period = static_cast<int>(skip->number(0, 0));
     intercept(table.clEnqueueNDRangeKernel,
-              [](auto next, auto queue, auto kernel, auto rank, auto offset, auto global,
-                 auto local, auto... events) {
-                if (armed()) return pocl().clEnqueueMarkerWithWaitList(queue, events...);
+              [period](auto next, auto queue, auto kernel, auto rank, auto offset, auto global,
+                       auto local, auto... events) {
+                const bool spared = period > 0 && launches++ % period == 0;
+                if (armed() && !spared) return pocl().clEnqueueMarkerWithWaitList(queue, events...);
                 return next(queue, kernel, rank, offset, global, local, events...);
               });
   }

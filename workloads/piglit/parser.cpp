@@ -98,6 +98,23 @@ void require_whole_groups(const KernelTest& test, const std::string& options) {
   }
 }
 
+/// A mistyped name would be the driver's CL_INVALID_KERNEL_NAME. Only a name that the preprocessor
+/// cannot have made is refused.
+void require_kernel(const KernelTest& test, const Program& program) {
+  std::string_view code = program.source;
+  if (const auto end = code.find("!*/"); end != std::string_view::npos) {
+    // The header names the kernel too.
+    if (code.substr(0, code.rfind("/*!", end)).find(test.kernel) != std::string_view::npos) return;
+    code.remove_prefix(end);
+  }
+  for (const char* sign : {test.kernel.c_str(), "##", "include", "\\\n"}) {
+    if (code.find(sign) != std::string_view::npos ||
+        program.options.find(sign) != std::string::npos)
+      return;
+  }
+  throw LineError(test.line, "the program has no kernel " + cited(test.kernel));
+}
+
 ProgramTest parse_text(std::string_view text, const std::filesystem::path& file) {
   const bool is_source = file.extension() != ".program_test";
   const Outline outline = is_source ? outline_of_header(text) : outline_of(text);
@@ -147,6 +164,7 @@ ProgramTest parse_text(std::string_view text, const std::filesystem::path& file)
   if (parsed.program.source.find_first_not_of(" \t\n") == std::string::npos) {
     throw LineError(1, "the program is empty");
   }
+  for (const KernelTest& test : parsed.tests) require_kernel(test, parsed.program);
   return parsed;
 }
 

@@ -12,7 +12,7 @@ inline const std::filesystem::path piglit_folder = "/usr/lib/x86_64-linux-gnu/pi
 /// A .cl file with one test. With no `config`, `test` starts on line 6.
 inline std::string one_test(const std::string& test, const std::string& config = "") {
   return "/*!\n[config]\nkernel_name: k\n" + config + "\n[test]\n" + test +
-         "\n!*/\nkernel void k() {}\n";
+         "\n!*/\nkernel void k() {}\nkernel void j() {}\n";
 }
 
 inline Recipe recipe_from(const std::string& text, const DeviceFacts& device = {}) {

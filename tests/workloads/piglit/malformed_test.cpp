@@ -40,6 +40,7 @@ TEST(PiglitMalformed, ABadTestIsRefusedWithItsLineAndCause) {
       {"dimensions: 2", "5: .* each of the 2 dimensions"},
       {"global_size: 5\nlocal_size: 2", "5: global_size 5 is not a multiple of local_size 2"},
       {"kernel_name:", "5: the test has no kernel_name"},
+      {"kernel_name: mistyped", "5: the program has no kernel 'mistyped'"},
       {"[tset]", "6: expected .test., not the section 'tset'"},
       {"# clbench: timd", "6: expected '# clbench: timed'"}};
   for (const auto& [test, message] : cases) {

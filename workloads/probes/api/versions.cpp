@@ -39,6 +39,8 @@ int stated_version(const Session& session, std::string_view text, std::string_vi
 }  // namespace
 
 std::string version_finding(int library, int platform, int device) {
+  // No function tells a library of 3.0 from a later one.
+  if (library == 30) library = std::max({library, platform, device});
   if (library >= std::max(platform, device) && platform == device) return {};
   return fmt::format(
       "the library is OpenCL {}, the platform {} and the device {}; call nothing newer than {}",
