@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace clbench {
 namespace {
@@ -25,12 +26,16 @@ double side_limit(const Level& level, std::size_t runs, Spread history, double a
   // mostly processes stuck in a slow mode, and a part that they do not.
   constexpr double between_rounds = 0.22;
   constexpr double whole_run = 0.072;
+  constexpr double tail_scale = 1 / std::numbers::sqrt2;  // Laplace's distribution
   const double root_rounds = std::sqrt(std::max(level.rounds, 1));
   const double assumed =
       std::hypot(whole_run, std::max(between_rounds, level.spread) / root_rounds);
   // A run whose own rounds disagree is less sure than a calm history suggests.
   history.deviation = std::max(history.deviation, level.spread / root_rounds);
-  return noise_limit(history, assumed, alpha) * std::sqrt(median_variance(runs));
+  // Real levels have a slow tail that falls off exponentially. With a long history Student's is
+  // thinner than that, and a large matrix would raise false alarms on one night in five.
+  const double tail = history.degrees_of_freedom > 0 ? -tail_scale * std::log(alpha) * history.deviation : 0;
+  return std::max(noise_limit(history, assumed, alpha), tail) * std::sqrt(median_variance(runs));
 }
 
 }  // namespace

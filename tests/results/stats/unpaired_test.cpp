@@ -51,6 +51,30 @@ TEST(Unpaired, MeetsItsTargetsOnTheRecordedNoise) {
   }
 }
 
+TEST(FullUnpaired, ALargeMatrixWithALongHistoryKeepsItsBudget) {
+  constexpr int cases = 400;
+  constexpr int nights = 500;
+  for (const std::string name : {"separate_quiet", "separate_busy"}) {
+    const std::vector<Round> trace = testing::read_trace(name);
+    std::mt19937 random(5);
+    std::vector<Level> recorded(20'000);
+    for (Level& level : recorded) level = level_of(testing::recorded_run(trace, random));
+    std::vector<Level> past(10);
+    std::vector<double> history(39);
+    int alarms = 0;
+    for (int i = 0; i < cases * nights; ++i) {
+      const Level tonight = recorded[random() % recorded.size()];
+      if (i > std::ssize(history)) {
+        alarms += judge(unpaired_estimate(past, {&tonight, 1}, history, alpha_for(cases)).estimate, 0.05) == Speed::slower;
+      }
+      history[i % history.size()] = std::log(tonight.ns / past[(i + past.size() - 1) % past.size()].ns);
+      past[i % past.size()] = tonight;
+    }
+    std::cout << name << ": " << alarms << " false alarms in " << nights << " nights\n";
+    EXPECT_LE(alarms, nights * false_alarm_budget) << name;
+  }
+}
+
 TEST(Unpaired, ASteadyHistoryShowsASmallChangeAndANoisyOneHidesALargeOne) {
   const auto verdict = [](double ratio, const std::vector<double>& history) {
     return judge(one_run_a_side(calm_level(1), calm_level(ratio), history).estimate, 0.05);
