@@ -26,3 +26,5 @@ add_subdirectory(quirk_driver)
 add_subdirectory(harness)
 add_subdirectory(results)
 add_subdirectory(workloads)
+
+add_subdirectory(benchmarks/noise)

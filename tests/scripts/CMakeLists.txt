@@ -1,0 +1,2 @@
+clbench_test(scripts SOURCES bisect_test.cpp nightly_test.cpp)
+add_dependencies(scripts_test bench bench-worker)

@@ -1,0 +1,83 @@
+#include <unistd.h>
+
+#include "tests/scripts/scripts.hpp"
+
+namespace clbench::testing {
+
+using ::testing::HasSubstr;
+
+class NightlyScript : public ::testing::Test {
+ protected:
+  /// Cases that compile nothing, in both halves of the matrix.
+  static constexpr const char* fills =
+      " --case 'fill/api/*/n:25' --case 'fill/api/u*' --case 'fill/api/c*' --rounds 1 ";
+
+  Finished night(const std::string& flags = "") {
+    return sandbox.shell(script("nightly") + fills + flags);
+  }
+
+  Sandbox sandbox;
+};
+
+TEST_F(NightlyScript, FailsOnlyForWhatIsNew) {
+  sandbox.write("bench.toml", quirk_driver(""));
+  EXPECT_EQ(night().status, 0);
+  EXPECT_TRUE(exists(sandbox.path() / "report/index.html"));
+
+  sandbox.write("bench.toml", quirk_driver("segv:clCreateBuffer"));
+  EXPECT_EQ(night().status, 1);
+  EXPECT_THAT(sandbox.read("report/summary.md"), HasSubstr("broke"));
+  EXPECT_EQ(night().status, 0);
+
+  sandbox.write("bench.toml", "[[driver]]\nname = 'quirk'\nicd = 'gone.so'\n");
+  EXPECT_NE(night().status, 0);
+  EXPECT_THAT(sandbox.read("report/summary.md"), HasSubstr("missing"));
+}
+
+TEST_F(NightlyScript, BadFlagsAreNeverAGreenNight) {
+  sandbox.write("bench.toml", pocl_driver());
+  for (const char* flags :
+       {"--typo 1", "--out", "--shard 1/2", "--merge nowhere --label x", "--nights 0"}) {
+    EXPECT_EQ(night(flags).status, 2) << flags;
+  }
+}
+
+TEST_F(NightlyScript, AMissingShardFailsTheNight) {
+  sandbox.write("bench.toml", pocl_driver());
+  sandbox.shell("mkdir 'the shards'");
+  EXPECT_EQ(night("--label n --shard 1/2 --db 'the shards/1.db'").status, 0);
+  const Finished partial = night("--label n --merge 'the shards'");
+  EXPECT_EQ(partial.status, 1);
+  EXPECT_THAT(partial.out, HasSubstr("lacks shard 2 of 2"));
+  EXPECT_EQ(night("--label n --shard 2/2 --db 'the shards/2.db'").status, 0);
+  EXPECT_EQ(night("--label n --merge 'the shards'").status, 0);
+}
+
+using FullSlurm = NightlyScript;
+
+TEST_F(FullSlurm, AJobArrayBecomesOneJudgedRun) {
+  if (geteuid() != 0 || sandbox.shell("command -v slurmctld").status != 0) {
+    GTEST_SKIP() << "needs root, and the packages that `scripts/slurm-local --help` names";
+  }
+  const auto submit = [&] {
+    return sandbox.shell(script("slurm-local") + script("slurm-nightly") + "--shards 2 --wait" +
+                         fills);
+  };
+  sandbox.write("bench.toml", quirk_driver(""));
+  const Finished first = submit();
+  ASSERT_EQ(first.status, 0) << first.out << first.err;
+  EXPECT_EQ(sandbox.bench({"show", "--format", "json"}).json()["results"].size(),
+            sandbox
+                .run({"--db", "whole.db", "--case", "fill/api/*/n:25", "--case", "fill/api/[uc]*",
+                      "--rounds", "1"})
+                .size());
+  EXPECT_TRUE(exists(sandbox.path() / "report/index.html"));
+
+  sandbox.write("bench.toml", quirk_driver("segv:clCreateBuffer"));
+  const Finished second = submit();
+  EXPECT_EQ(second.status, 1) << second.out << second.err;
+  EXPECT_THAT(second.out, HasSubstr("broke"));
+  EXPECT_EQ(sandbox.bench({"runs", "--format", "json"}).json()["runs"].size(), 2);
+}
+
+}  // namespace clbench::testing
