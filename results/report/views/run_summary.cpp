@@ -28,6 +28,12 @@ std::vector<MissingResult> missing_results(const Run& run, const std::vector<Res
 
 }  // namespace
 
+JudgedResult judged(Result result, const Policy& policy) {
+  JudgedResult row{.signature = signature_of(result, policy), .expected = expectation_for(result, policy)};
+  row.result = std::move(result);
+  return row;
+}
+
 bool JudgedResult::unexpected() const { return is_failure(result.status) && !expected; }
 
 std::vector<std::vector<const JudgedResult*>> RunSummary::by_device() const {
@@ -55,12 +61,7 @@ RunSummary summarise_run(const Store& store, RunId run, const Policy& policy, De
       return covers(entry, one.driver, one.case_id);
     });
   });
-  for (Result& result : results) {
-    JudgedResult& row = summary.results.emplace_back();
-    row.signature = signature_of(result, policy);
-    row.expected = expectation_for(result, policy);
-    row.result = std::move(result);
-  }
+  for (Result& result : results) summary.results.push_back(judged(std::move(result), policy));
   return summary;
 }
 

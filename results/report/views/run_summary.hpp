@@ -15,6 +15,8 @@ struct JudgedResult {
   bool unexpected() const;
 };
 
+JudgedResult judged(Result result, const Policy& policy);
+
 /// A case that a device was asked to run, and that has no result.
 struct MissingResult {
   std::string case_id;

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "results/names.hpp"
+#include "results/report/format.hpp"
+#include "results/report/views/evidence.hpp"
+#include "results/report/views/wording.hpp"
+#include "results/report/web/chart.hpp"
+#include "results/report/web/pages.hpp"
+#include "support/file.hpp"
+#include "support/hash.hpp"
+
+namespace clbench {
+namespace {
+
+Chart history_chart(const Site& site, const std::vector<RunResult>& rows, const std::vector<const HistoryStep*>& steps) {
+  Chart chart{.title = "History", .across = Chart::Across::time, .x_label = "UTC", .y_label = "median time, ms", .lines = {{}}};
+  std::map<RunId, std::string> events;
+  for (const HistoryStep* step : steps) events[step->first] += fmt::format("; {}, {}", name_of(step->change), step_in_words(*step));
+  const Target* before = nullptr;
+  for (const RunResult& row : rows) {
+    const double x = chart_time(row.started);
+    if (const auto ns = median_ns(row.result)) chart.lines.front().points.push_back({x, *ns / 1e6});
+    if (is_failure(row.result.status)) chart.failures.push_back(x);
+    const Target* now = row.result.target.get();
+    if (before != nullptr && before != now && before->driver != now->driver) {
+      events[row.run] += "; a new build of " + build_in_words(now->driver);
+    }
+    before = now;
+    if (const auto event = events.find(row.run); event != events.end()) {
+      chart.marks.push_back({x, run_title(site.run(row.run)) + event->second});
+    }
+  }
+  // A driver that is built every night would bury the chart, so then only the steps are marked.
+  constexpr std::size_t most_marks = 16;
+  if (chart.marks.size() > most_marks) {
+    std::erase_if(chart.marks, [&](const ChartMark& mark) {
+      return std::ranges::none_of(steps, [&](auto* step) { return chart_time(site.run(step->first).started) == mark.x; });
+    });
+  }
+  return chart;
+}
+
+Document result_document(const Site& site, const RunResult& newest) {
+  const JudgedResult row = judged(newest.result, site.policy);
+  const Result& result = row.result;
+  Document::Line line = {status_cell(row), " in " + run_title(site.run(newest.run))};
+  if (const auto ns = median_ns(result)) {
+    const Timing& timing = *result.timing;
+    line.emplace_back(fmt::format(": {} by {}, over {}", format_duration(*ns), clock_in_words(timing.clock), counted(timing.rounds.size(), "round")));
+    if (timing.work.bytes > 0) line.emplace_back(fmt::format(", {} GB/s", format_rate(timing.work.bytes, *ns)));
+    if (timing.work.flops > 0) line.emplace_back(fmt::format(", {} GFLOP/s", format_rate(timing.work.flops, *ns)));
+  }
+  if (result.build_ns) line.emplace_back("; built in " + format_duration(*result.build_ns));
+  Document document;
+  document.line(std::move(line));
+  if (row.signature) document.line({linked(row.signature->id + ": " + row.signature->title, signature_page(row.signature->id))});
+  if (row.expected) {
+    // Other schemes, such as javascript:, stay text.
+    const std::string& link = row.expected->link;
+    const bool on_web = link.starts_with("https://") || link.starts_with("http://");
+    document.line({"Expected: " + row.expected->reason + " ", linked(link, on_web ? link : "")});
+  }
+  if (result.failures.empty()) {
+    if (!result.detail.empty()) document.line(result.detail);
+  } else {
+    document.append(evidence_document(result.failures.front()));
+    document.block(result.command, "To run it again");
+  }
+  return document;
+}
+
+/// Writes the result's pictures, and returns figures that show them.
+Html pictures_of(const Site& site, const Result& result) {
+  const Target& target = *result.target;
+  Html figures;
+  for (const Picture& picture : result.pictures) {
+    const std::string png(picture.png.begin(), picture.png.end());
+    const std::string file = fmt::format("picture-{}.png", hash_text(png));
+    write_file(site.folder / file, png);
+    const std::string words = fmt::format("{}: {}", target.driver.name, picture.name == "difference" ? "where it differs from the reference" : picture.name);
+    figures.markup += fmt::format(R"(<figure><a href="{0}"><img src="{1}" alt="{2}"></a><figcaption>{2} ({3})</figcaption></figure>)",
+                                  result_link(result.case_id, target.driver.name, target.device), file, html_text(words),
+                                  html_of(Cell(name_of(result.status), tone_of(result.status))).markup);
+  }
+  return figures;
+}
+
+class CasePageWriter {
+ public:
+  explicit CasePageWriter(const Site& site) : site_(site) {
+    for (const HistoryStep& step : site.history.steps) {
+      steps_[{step.case_id, step.driver, step.device.type, step.device.index}].push_back(&step);
+    }
+    for (const Series& series : site.store.all_series()) cases_[series.case_id].push_back(series);
+    for (const MissingResult& one : site.tonight.missing) {
+      missing_.insert({one.case_id, one.driver, one.device.type, one.device.index});
+      cases_.try_emplace(one.case_id);
+    }
+  }
+
+  void write() {
+    WebPage gallery("Images");
+    bool any = false;
+    for (const auto& [id, all] : cases_) {
+      WebPage page(id);
+      Html figures;
+      for (auto one = missing_.lower_bound({id}); one != missing_.end() && one->case_id == id; ++one) {
+        page.add_line({{"missing", Tone::bad}, fmt::format(" on {} in {}", one->driver, run_title(site_.tonight.run))});
+      }
+      for (const Series& series : all) figures.markup += add_series(page, series).markup;
+      page.write(site_.folder / case_page(id));
+      if (figures.markup.empty()) continue;
+      any = true;
+      gallery.add_heading(id);
+      gallery.add(figures);
+    }
+    if (!any) gallery.add_line({"No case has left an image. The propagate and afm families do."});
+    gallery.write(site_.folder / "pictures.html");
+  }
+
+ private:
+  /// Returns its pictures.
+  Html add_series(WebPage& page, const Series& series) {
+    const Run& run = site_.tonight.run;
+    std::vector<RunResult> rows = site_.store.series_results(series, {.before = run.started});
+    // Read apart, for its pictures, and because the run may be excluded from history.
+    if (auto result = site_.store.result(run.id, series, Depth::evidence)) {
+      rows.push_back({run.id, run.started, std::move(*result)});
+    } else if (!rows.empty()) {
+      rows.back().result = site_.store.result(rows.back().run, series, Depth::evidence).value();
+    } else {
+      return {};
+    }
+    const Target& target = *rows.back().result.target;
+    page.add(Html{fmt::format(R"(<section id="{}">)", device_anchor(series.driver, target.device))});
+    page.add_heading(fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device)));
+    page.add(result_document(site_, rows.back()));
+    if (rows.size() > 1) page.add(html_of(history_chart(site_, rows, steps_[series])));
+    Html figures = pictures_of(site_, rows.back().result);
+    page.add(figures);
+    page.add(Html{"</section>\n"});
+    return figures;
+  }
+
+  const Site& site_;
+  std::map<Series, std::vector<const HistoryStep*>> steps_;
+  std::map<std::string, std::vector<Series>> cases_;
+  std::set<Series> missing_;
+};
+
+}  // namespace
+
+void write_case_pages(const Site& site) { CasePageWriter(site).write(); }
+
+}  // namespace clbench

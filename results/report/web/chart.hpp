@@ -1,0 +1,53 @@
+#pragma once
+
+// Charts in plain SVG. Lines differ in their markers as well as in colour.
+
+#include <string>
+#include <vector>
+
+#include "results/report/web/page.hpp"
+#include "results/run.hpp"
+#include "results/stats/verdict.hpp"
+
+namespace clbench {
+
+struct ChartPoint {
+  double x = 0;
+  double y = 0;
+};
+
+struct ChartLine {
+  std::string name;
+  std::size_t style = 0;  ///< picks the colour and the marker
+  std::vector<ChartPoint> points;
+};
+
+/// A dashed upright line with a number, which the caption explains.
+struct ChartMark {
+  double x = 0;
+  std::string text;
+};
+
+struct Chart {
+  enum class Across {
+    size,  ///< positive numbers, on a logarithmic scale
+    time,  ///< chart_time of moments
+  };
+  std::string title;
+  Across across = Across::size;
+  std::string x_label;
+  std::string y_label;
+  std::vector<ChartLine> lines;
+  std::vector<ChartMark> marks;
+  std::vector<double> failures;  ///< crosses on the x axis
+};
+
+double chart_time(Moment moment);
+
+/// The y axis starts at zero. Empty if there is nothing to draw.
+Html html_of(const Chart& chart);
+
+/// A ratio and its interval on a logarithmic scale from 1/2 to 2, over the threshold's band.
+Html interval_bar(const Estimate& estimate, double threshold);
+
+}  // namespace clbench

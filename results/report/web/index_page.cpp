@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "results/report/format.hpp"
+#include "results/report/views/run_document.hpp"
+#include "results/report/views/signature_documents.hpp"
+#include "results/report/views/wording.hpp"
+#include "results/report/web/pages.hpp"
+
+namespace clbench {
+namespace {
+
+/// Few enough that the verdict and its causes share the first screen.
+constexpr std::size_t rows_on_index = 12;
+
+std::vector<SignatureGroup> signatures_first_seen(const Site& site) {
+  std::vector<SignatureGroup> fresh;
+  std::ranges::copy_if(site.signatures, std::back_inserter(fresh), [&](const SignatureGroup& group) {
+    return group.occurrences.front().run == site.tonight.run.id;
+  });
+  return fresh;
+}
+
+Html banner(const Site& site) {
+  std::map<Change, std::size_t> counts;
+  for (const CaseComparison& alarm : site.gate.alarms) ++counts[alarm.change];
+  std::vector<std::string> news;
+  news.reserve(counts.size() + 1);
+  for (const auto& [change, count] : counts) news.push_back(fmt::format("{} {}", count, name_of(change)));
+  if (!site.gate.steps.empty()) news.push_back(counted(site.gate.steps.size(), "lasting slowdown"));
+  std::string words = fmt::format("Needs attention: {}.", fmt::join(news, ", "));
+  const auto failing = static_cast<std::size_t>(std::ranges::count_if(site.tonight.results, &JudgedResult::unexpected));
+  if (news.empty()) {
+    words = site.gate.comparison.a.runs.empty() ? "There is no earlier run to compare with." : "Nothing got worse.";
+    if (failing > 0) words += fmt::format(" {} did not pass.", counted(failing, "result"));
+  }
+  return {fmt::format(R"(<div class="banner {}">{}</div>)", !news.empty() ? "bad" : failing > 0 ? "warning" : "good", html_text(words))};
+}
+
+void add_changes(WebPage& page, const Site& site, const std::string& heading, std::span<const CaseComparison> rows) {
+  if (rows.empty()) return;
+  page.add_heading(heading);
+  page.add(changes_table(rows.first(std::min(rows.size(), rows_on_index)), site.policy.threshold));
+  if (rows.size() > rows_on_index) {
+    page.add_line({linked(fmt::format("and {} more", rows.size() - rows_on_index), "compare.html")});
+  }
+}
+
+template <class Wanted>
+std::vector<CaseComparison> cases_where(const Site& site, Wanted wanted) {
+  std::vector<CaseComparison> found;
+  std::ranges::copy_if(site.gate.comparison.cases, std::back_inserter(found), wanted);
+  return found;
+}
+
+Document environment_changes(const Comparison& comparison) {
+  Table table({{"driver"}, {"what"}, {"before"}, {"after"}});
+  for (const Difference& one : comparison.differences) table.add_row({one.driver, one.what, one.a, one.b});
+  Document document;
+  document.table(std::move(table), "What changed around the cases");
+  for (const std::string& warning : comparison.warnings) document.line(warning, Tone::warning);
+  return document;
+}
+
+}  // namespace
+
+void write_index_page(const Site& site) {
+  const Gate& gate = site.gate;
+  WebPage page("What changed since last night?");
+  const std::size_t nights = gate.comparison.a.runs.size();
+  page.add_line({{run_heading(site.tonight.run) + (nights > 0 ? "; against " + counted(nights, "earlier run") : ""), Tone::faint}});
+  page.add(banner(site));
+  add_changes(page, site, "New regressions", gate.alarms);
+
+  Document news;
+  news.table(steps_table(site, gate.steps), "Lasting slowdowns that this run confirms");
+  news.table(signatures_table(signatures_first_seen(site)), "Signatures not seen before");
+  page.add(news);
+  add_changes(page, site, "Improvements", cases_where(site, [](const CaseComparison& row) {
+                return row.change == Change::fixed || row.change == Change::faster;
+              }));
+  page.add(environment_changes(gate.comparison));
+  page.add(run_verdict(site.tonight));
+  page.write(site.folder / "index.html");
+}
+
+}  // namespace clbench
