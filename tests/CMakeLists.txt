@@ -28,3 +28,4 @@ add_subdirectory(results)
 add_subdirectory(workloads)
 
 add_subdirectory(benchmarks/noise)
+add_subdirectory(benchmarks/scale)

@@ -9,6 +9,7 @@ add_executable(bench
   main.cpp
   manual.cpp
   merge.cpp
+  report.cpp
   runs.cpp
   show.cpp
   stored_names.cpp
@@ -24,5 +25,6 @@ target_link_libraries(bench PRIVATE
   clbench::config
   clbench::export
   clbench::views
+  clbench::web
   CLI11::CLI11
 )

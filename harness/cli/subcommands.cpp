@@ -21,7 +21,7 @@ std::vector<Subcommand> all_subcommands() {
       exclude_command(),
       gate_command(),
       //
-      // report_command(),
+      report_command(),
       merge_command(),
       export_command(),
       //

@@ -4,3 +4,4 @@ clbench_library(report
 
 add_subdirectory(views)
 add_subdirectory(export)
+add_subdirectory(web)

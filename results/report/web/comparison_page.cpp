@@ -8,14 +8,16 @@
 namespace clbench {
 namespace {
 
-void add_comparison(WebPage& page, const std::string& heading, const Comparison& comparison) {
+void add_comparison(WebPage& page, const std::string& heading, const SideComparison& comparison) {
   page.add_heading(heading);
   std::map<std::string, std::string> means;
   for (const FamilyMean& mean : comparison.families) {
-    std::string& text = means[fmt::format("{} {} {}", mean.driver, mean.device.type, mean.device.index)];
+    std::string& text =
+        means[fmt::format("{} {} {}", mean.driver, mean.device.type, mean.device.index)];
     text += fmt::format("{}{} {:.3f}", text.empty() ? "" : ", ", mean.family, mean.ratio);
   }
-  for (const auto& [device, text] : means) page.add_line({{"Geometric means on " + device + ": ", Tone::faint}, text});
+  for (const auto& [device, text] : means)
+    page.add_line({{"Geometric means on " + device + ": ", Tone::faint}, text});
   for (const std::string& warning : comparison.warnings) page.add_line({{warning, Tone::warning}});
   page.add(changes_table(comparison.cases, comparison.threshold));
 }
@@ -25,7 +27,8 @@ std::vector<std::string> working_drivers(const RunSummary& summary) {
   std::vector<std::string> names;
   for (const auto& rows : summary.by_device()) {
     const Target& target = *rows.front()->result.target;
-    if (!target.device.type.empty() && std::ranges::count(names, target.driver.name) == 0) names.push_back(target.driver.name);
+    if (!target.device.type.empty() && std::ranges::count(names, target.driver.name) == 0)
+      names.push_back(target.driver.name);
   }
   return names;
 }
@@ -35,15 +38,24 @@ std::vector<std::string> working_drivers(const RunSummary& summary) {
 void write_comparison_page(const Site& site) {
   const Run& run = site.tonight.run;
   WebPage page("Comparisons");
-  page.add_line({{fmt::format("A ratio is the time after over the time before, so above 1 is slower. Its bar spans 1/2 to 2; "
-                              "the grey band is the threshold, {:.3g}%.", 100 * site.policy.threshold), Tone::faint}});
+  page.add_line({{fmt::format("A ratio is the time after over the time before, so above 1 is "
+                              "slower. Its bar spans 1/2 to 2; "
+                              "the grey band is the threshold, {:.3g}%.",
+                              100 * site.policy.threshold),
+                  Tone::faint}});
   page.add_filter();
-  add_comparison(page, fmt::format("Each driver in {}, against its recent runs", run_title(run)), site.gate.comparison);
+  add_comparison(page, fmt::format("Each driver in {}, against its recent runs", run_title(run)),
+                 site.gate.comparison);
   const std::vector<std::string> drivers = working_drivers(site.tonight);
-  const auto side = [&](const std::string& driver) { return fmt::format("{}@{}", driver, static_cast<std::int64_t>(run.id)); };
+  const auto side = [&](const std::string& driver) {
+    return fmt::format("{}@{}", driver, static_cast<std::int64_t>(run.id));
+  };
   for (std::size_t i = 1; i < drivers.size(); ++i) {
-    add_comparison(page, fmt::format("{} (after) against {} (before), in {}", drivers[i], drivers.front(), run_title(run)),
-                   compare(site.store, side(drivers.front()), side(drivers[i]), {.policy = site.policy}));
+    add_comparison(
+        page,
+        fmt::format("{} (after) against {} (before), in {}", drivers[i], drivers.front(),
+                    run_title(run)),
+        compare(site.store, side(drivers.front()), side(drivers[i]), {.policy = site.policy}));
   }
   page.write(site.folder / "compare.html");
 }

@@ -17,9 +17,10 @@ constexpr std::size_t rows_on_index = 12;
 
 std::vector<SignatureGroup> signatures_first_seen(const Site& site) {
   std::vector<SignatureGroup> fresh;
-  std::ranges::copy_if(site.signatures, std::back_inserter(fresh), [&](const SignatureGroup& group) {
-    return group.occurrences.front().run == site.tonight.run.id;
-  });
+  std::ranges::copy_if(site.signatures, std::back_inserter(fresh),
+                       [&](const SignatureGroup& group) {
+                         return group.occurrences.front().run == site.tonight.run.id;
+                       });
   return fresh;
 }
 
@@ -28,23 +29,32 @@ Html banner(const Site& site) {
   for (const CaseComparison& alarm : site.gate.alarms) ++counts[alarm.change];
   std::vector<std::string> news;
   news.reserve(counts.size() + 1);
-  for (const auto& [change, count] : counts) news.push_back(fmt::format("{} {}", count, name_of(change)));
+  for (const auto& [change, count] : counts)
+    news.push_back(fmt::format("{} {}", count, name_of(change)));
   if (!site.gate.steps.empty()) news.push_back(counted(site.gate.steps.size(), "lasting slowdown"));
   std::string words = fmt::format("Needs attention: {}.", fmt::join(news, ", "));
-  const auto failing = static_cast<std::size_t>(std::ranges::count_if(site.tonight.results, &JudgedResult::unexpected));
+  const auto failing = static_cast<std::size_t>(
+      std::ranges::count_if(site.tonight.results, &JudgedResult::unexpected));
   if (news.empty()) {
-    words = site.gate.comparison.a.runs.empty() ? "There is no earlier run to compare with." : "Nothing got worse.";
+    words = site.gate.comparison.a.runs.empty() ? "There is no earlier run to compare with."
+                                                : "Nothing got worse.";
     if (failing > 0) words += fmt::format(" {} did not pass.", counted(failing, "result"));
   }
-  return {fmt::format(R"(<div class="banner {}">{}</div>)", !news.empty() ? "bad" : failing > 0 ? "warning" : "good", html_text(words))};
+  return {fmt::format(R"(<div class="banner {}">{}</div>)",
+                      !news.empty() ? "bad"
+                      : failing > 0 ? "warning"
+                                    : "good",
+                      html_text(words))};
 }
 
-void add_changes(WebPage& page, const Site& site, const std::string& heading, std::span<const CaseComparison> rows) {
+void add_changes(WebPage& page, const Site& site, const std::string& heading,
+                 std::span<const CaseComparison> rows) {
   if (rows.empty()) return;
   page.add_heading(heading);
   page.add(changes_table(rows.first(std::min(rows.size(), rows_on_index)), site.policy.threshold));
   if (rows.size() > rows_on_index) {
-    page.add_line({linked(fmt::format("and {} more", rows.size() - rows_on_index), "compare.html")});
+    page.add_line(
+        {linked(fmt::format("and {} more", rows.size() - rows_on_index), "compare.html")});
   }
 }
 
@@ -55,9 +65,10 @@ std::vector<CaseComparison> cases_where(const Site& site, Wanted wanted) {
   return found;
 }
 
-Document environment_changes(const Comparison& comparison) {
+Document environment_changes(const SideComparison& comparison) {
   Table table({{"driver"}, {"what"}, {"before"}, {"after"}});
-  for (const Difference& one : comparison.differences) table.add_row({one.driver, one.what, one.a, one.b});
+  for (const Difference& one : comparison.differences)
+    table.add_row({one.driver, one.what, one.a, one.b});
   Document document;
   document.table(std::move(table), "What changed around the cases");
   for (const std::string& warning : comparison.warnings) document.line(warning, Tone::warning);
@@ -70,7 +81,9 @@ void write_index_page(const Site& site) {
   const Gate& gate = site.gate;
   WebPage page("What changed since last night?");
   const std::size_t nights = gate.comparison.a.runs.size();
-  page.add_line({{run_heading(site.tonight.run) + (nights > 0 ? "; against " + counted(nights, "earlier run") : ""), Tone::faint}});
+  page.add_line({{run_heading(site.tonight.run) +
+                      (nights > 0 ? "; against " + counted(nights, "earlier run") : ""),
+                  Tone::faint}});
   page.add(banner(site));
   add_changes(page, site, "New regressions", gate.alarms);
 
