@@ -91,25 +91,25 @@ Signature sign_early_exit(const Failure& failure) {
 }
 
 /// A crash or a hang, named by the best evidence that there is.
-Signature sign_death(const Failure& failure, const Subject& subject, const Site& site) {
+Signature sign_death(const Failure& failure, const Subject& subject, const FaultSite& site) {
   const Status status = failure.status;
   const std::string what = status == Status::timeout ? "Hang"
                            : failure.signal.empty()  ? "Crash"
                                                      : failure.signal;
   const bool aborted = failure.signal == "SIGABRT";
   // The allocator notices in a later, innocent call, so the stack says nothing of the cause.
-  if (site.kind == Site::Kind::allocator || (aborted && tells_of_bad_heap(failure.output))) {
+  if (site.kind == FaultSite::Kind::allocator || (aborted && tells_of_bad_heap(failure.output))) {
     return signed_as(status, {"heap", subject.fact}, "Heap corruption in " + subject.words);
   }
-  if (site.kind == Site::Kind::kernel) {
+  if (site.kind == FaultSite::Kind::kernel) {
     return signed_as(status, {failure.signal, "kernel", subject.fact},
                      fmt::format("{} in the code of {}", what, subject.words));
   }
   const std::string message = aborted ? fatal_message(failure.output) : "";
-  if (site.kind != Site::Kind::unknown) {
+  if (site.kind != FaultSite::Kind::unknown) {
     std::vector<std::string> facts = {failure.signal, message};
     facts.insert(facts.end(), site.functions.begin(), site.functions.end());
-    const std::string event = site.kind == Site::Kind::recursion ? "Stack overflow" : what;
+    const std::string event = site.kind == FaultSite::Kind::recursion ? "Stack overflow" : what;
     return signed_as(status, facts,
                      with_message(fmt::format("{} in {}", event, site.words), message));
   }

@@ -127,10 +127,10 @@ std::vector<std::string> first_names(Iterator frame, Iterator end, std::size_t c
   return names;
 }
 
-Site innermost_site(const Frames& frames) {
+FaultSite innermost_site(const Frames& frames) {
   if (frames.empty()) return {};
-  if (is_generated(*frames.front())) return {Site::Kind::kernel};
-  Site site{Site::Kind::driver, first_names(frames.begin(), frames.end(), naming_frames)};
+  if (is_generated(*frames.front())) return {FaultSite::Kind::kernel};
+  FaultSite site{FaultSite::Kind::driver, first_names(frames.begin(), frames.end(), naming_frames)};
   site.words = site.functions.front();
   const auto named = std::ranges::find_if(frames, [](auto* one) { return !one->symbol.empty(); });
   if (named != frames.begin() && named != frames.end())
@@ -138,7 +138,7 @@ Site innermost_site(const Frames& frames) {
   return site;
 }
 
-Site busy_site(Frames frames) {
+FaultSite busy_site(Frames frames) {
   // A compiler that takes for ever is in another of its passes each time.
   const auto library = std::find_if(frames.rbegin(), frames.rend(),
                                     [](auto* frame) { return in_compiler_library(*frame); });
@@ -146,7 +146,8 @@ Site busy_site(Frames frames) {
   if (compiling) frames.erase(frames.begin(), library.base());
   if (!compiling && frames.front()->symbol.empty()) frames.erase(frames.begin());
   if (frames.empty()) return {};
-  Site site{Site::Kind::driver, first_names(frames.rbegin(), frames.rend(), outer_frames)};
+  FaultSite site{FaultSite::Kind::driver,
+                 first_names(frames.rbegin(), frames.rend(), outer_frames)};
   if (site.functions.empty()) return {};
   site.words = (compiling ? "the compiler, under " : "") + site.functions.back();
   return site;
@@ -185,23 +186,23 @@ std::string function_name(std::string_view symbol) {
   return name.empty() ? std::string(symbol) : name;
 }
 
-Site crash_site(const Failure& failure, std::span<const std::string> ignored_frames) {
+FaultSite crash_site(const Failure& failure, std::span<const std::string> ignored_frames) {
   const auto thread = std::ranges::find_if(failure.threads, &ThreadStack::running);
   if (thread == failure.threads.end()) return {};
   const Frames frames = telling_frames(*thread, ignored_frames);
-  Site site = innermost_site(frames);
-  if (site.kind == Site::Kind::kernel) return site;
+  FaultSite site = innermost_site(frames);
+  if (site.kind == FaultSite::Kind::kernel) return site;
   if (auto cycle = endless_cycle(frames); !cycle.empty()) {
-    return {Site::Kind::recursion, cycle, cycle.front()};
+    return {FaultSite::Kind::recursion, cycle, cycle.front()};
   }
   if (called_runtime(*thread, {"malloc", "__libc_malloc", "_int_malloc", "_int_free", "calloc",
                                "__libc_calloc"})) {
-    return {Site::Kind::allocator};
+    return {FaultSite::Kind::allocator};
   }
   return site;
 }
 
-Site hang_site(const Failure& failure, std::span<const std::string> ignored_frames) {
+FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored_frames) {
   const ThreadStack* chosen = nullptr;
   Frames frames;
   // A driver's thread that is at work says more than the main one, which may spin as it waits.
@@ -214,7 +215,8 @@ Site hang_site(const Failure& failure, std::span<const std::string> ignored_fram
   int best = 0;
   for (const ThreadStack& thread : failure.threads) {
     Frames its = telling_frames(thread, ignored_frames);
-    if (thread.running && !its.empty() && is_generated(*its.front())) return {Site::Kind::kernel};
+    if (thread.running && !its.empty() && is_generated(*its.front()))
+      return {FaultSite::Kind::kernel};
     if (const int standing = rank(thread, its); standing > best) {
       best = standing;
       chosen = &thread;

@@ -11,7 +11,7 @@
 namespace clbench {
 
 /// Where a process died or hung.
-struct Site {
+struct FaultSite {
   enum class Kind {
     unknown,    ///< there is no stack, or it shows only a wait for the device
     kernel,     ///< in code that the driver generated
@@ -24,8 +24,8 @@ struct Site {
   std::string words;                   ///< for a title
 };
 
-Site crash_site(const Failure& failure, std::span<const std::string> ignored_frames);
-Site hang_site(const Failure& failure, std::span<const std::string> ignored_frames);
+FaultSite crash_site(const Failure& failure, std::span<const std::string> ignored_frames);
+FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored_frames);
 
 /// A demangled symbol less what changes between builds: arguments, template arguments, return
 /// type, symbol version and the compiler's suffixes.
