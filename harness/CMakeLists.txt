@@ -1,2 +1,6 @@
 add_subdirectory(config)
+add_subdirectory(supervisor)
+add_subdirectory(worker)
+add_subdirectory(drivers)
+add_subdirectory(matrix)
 add_subdirectory(cli)

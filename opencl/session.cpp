@@ -55,6 +55,7 @@ cl::Program Session::build(const cl::Context& context, const cl::Device& device,
 
 void Session::finish(const cl::CommandQueue& queue, const cl::Event& event) {
   call("clFinish", [&] { return queue.finish(); });
+  if (event() == nullptr) return;
   // A driver can return success from every call and run nothing; only the event shows it.
   cl_int state = CL_COMPLETE;
   require(event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &state));

@@ -55,7 +55,7 @@ class Session {
   cl::Program build(const cl::Context& context, const cl::Device& device, const std::string& source,
                     const std::string& options = {});
 
-  /// Waits for the queue, then for `event` to say that its command really ran.
+  /// Waits for the queue, then for `event`, unless it is null, to say that its command really ran.
   void finish(const cl::CommandQueue& queue, const cl::Event& event);
 
   /// The ending to throw for the current activity.

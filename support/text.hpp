@@ -9,6 +9,9 @@ namespace clbench {
 /// Whether `text` matches the shell pattern. `*` crosses `/`.
 bool glob_matches(const std::string& pattern, const std::string& text);
 
+/// The pattern that matches `text` alone.
+std::string glob_escaped(const std::string& text);
+
 /// `text` without white space at its ends.
 std::string_view trimmed(std::string_view text);
 

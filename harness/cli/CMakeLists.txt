@@ -2,14 +2,17 @@ add_executable(bench
   command_line.cpp
   compare.cpp
   crashes.cpp
+  devices.cpp
   exclude.cpp
   export.cpp
   gate.cpp
   history.cpp
+  list.cpp
   main.cpp
   manual.cpp
   merge.cpp
   report.cpp
+  run.cpp
   runs.cpp
   show.cpp
   stored_names.cpp
@@ -24,6 +27,7 @@ target_link_libraries(bench PRIVATE
   clbench::analysis
   clbench::config
   clbench::export
+  clbench::matrix
   clbench::views
   clbench::web
   CLI11::CLI11

@@ -4,9 +4,9 @@ namespace clbench {
 
 std::vector<Subcommand> all_subcommands() {
   return {
-      // devices_command(),
-      // list_command(),
-      // run_command(),
+      devices_command(),
+      list_command(),
+      run_command(),
       //
       runs_command(),
       show_command(),

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "support/text.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace clbench {
@@ -15,15 +16,6 @@ namespace fs = std::filesystem;
 
 /// How many folders deep `**/` reaches.
 constexpr int max_glob_depth = 16;
-
-std::string glob_escaped(const std::string& path) {
-  std::string escaped;
-  for (const char letter : path) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += letter;
-  }
-  return escaped;
-}
 
 void add_matches(const std::string& pattern, std::set<fs::path>& files) {
   if (const auto deep = pattern.find("**/"); deep != std::string::npos) {

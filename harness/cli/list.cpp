@@ -1,0 +1,53 @@
+#include <set>
+
+#include "harness/cli/selection_options.hpp"
+#include "harness/cli/subcommands.hpp"
+#include "harness/drivers/discovery.hpp"
+#include "harness/drivers/listing.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+std::vector<Case> cases_meant(const Settings& settings, const Selection& selection) {
+  std::vector<Case> cases = selected_cases(all_cases(settings), selection);
+  if (selection.drivers.empty() && selection.devices.empty()) return cases;
+  Supervisor supervisor;
+  const auto drivers =
+      listed_drivers(supervisor, selected_drivers(find_drivers(settings), selection), {});
+  std::set<std::string> requested;
+  for (const Request& request : requests_for(drivers, cases, selection)) {
+    requested.insert(request.cases.begin(), request.cases.end());
+  }
+  std::erase_if(cases, [&](const Case& test) { return !requested.contains(test.id); });
+  return cases;
+}
+
+ExitStatus list_cases(const Invocation& invocation, const Selection& selection) {
+  const std::vector<Case> cases = cases_meant(invocation.settings, selection);
+  if (invocation.format == "text") {
+    for (const Case& test : cases) invocation.out << printable_line(test.id) << '\n';
+    return ExitStatus::fine;
+  }
+  Json rows = Json::array();
+  for (const Case& test : cases) rows.push_back({{"case", test.id}, {"suites", test.suites}});
+  invocation.out << json_text({{"cases", rows}}, 2) << '\n';
+  return ExitStatus::fine;
+}
+
+}  // namespace
+
+Subcommand list_command() {
+  auto selection = std::make_shared<Selection>();
+  return {.name = "list",
+          .summary = "Print the cases that a selection means",
+          .examples = {"bench list", "bench list --suite nightly --case 'matmul/*'"},
+          .formats = {"text", "json"},
+          .options = selection_options(*selection),
+          .run = [selection](const Invocation& invocation) {
+            return list_cases(invocation, *selection);
+          }};
+}
+
+}  // namespace clbench

@@ -1,0 +1,132 @@
+#include "harness/drivers/discovery.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/supervisor/process.hpp"
+#include "support/file.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
+
+std::set<fs::path> icd_files_in(const fs::path& folder) {
+  std::set<fs::path> files;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(folder, absent)) {
+    if (entry.path().extension() == ".icd") files.insert(entry.path());
+  }
+  return files;
+}
+
+/// The library that an .icd file names, or `place` itself if it is no such file.
+std::string library_named_by(const fs::path& place) {
+  if (place.extension() != ".icd") return place;
+  constexpr std::uintmax_t max_icd_bytes = 64 << 10;
+  const std::string text = read_text(place, max_icd_bytes);
+  const auto lines = split(trimmed(text), "\n");
+  if (lines.empty())
+    throw InputError(place.string() + " is empty; it should name the driver's library");
+  return std::string(trimmed(lines.front()));
+}
+
+fs::path icd_under(const fs::path& prefix) {
+  const fs::path folder = prefix / "etc/OpenCL/vendors";
+  const auto files = icd_files_in(folder);
+  if (files.size() == 1) return *files.begin();
+  throw InputError(
+      files.empty()
+          ? fmt::format("{} has no .icd file; install the driver there, or correct 'prefix'",
+                        folder.string())
+          : fmt::format("{} has {} .icd files; choose one with 'icd'", folder.string(),
+                        files.size()));
+}
+
+/// The inherited variables that change what a driver does, and so belong to its build.
+Properties inherited_settings() {
+  Properties found;
+  for (const auto& variable : own_environment()) {
+    for (const char* pattern :
+         {"POCL_*", "RUSTICL_*", "LP_*", "CL_CONFIG_*", "OCLGRIND_*", "CUDA_VISIBLE_DEVICES"}) {
+      if (glob_matches(pattern, variable.first)) found.insert(variable);
+    }
+  }
+  found.erase("POCL_CACHE_DIR");
+  return found;
+}
+
+Driver located(const DriverSettings& settings) {
+  Driver driver{
+      .build = {.name = settings.name, .revision = settings.revision, .environment = settings.env},
+      .prefix = settings.prefix};
+  driver.build.environment.merge(inherited_settings());
+  try {
+    driver.build.library = library_named_by(settings.icd.empty() ? icd_under(settings.prefix)
+                                                                 : fs::path(settings.icd));
+  } catch (const InputError& error) {
+    driver.problem = error.what();
+  }
+  return driver;
+}
+
+/// Where the loaders look, as their variables direct them.
+std::vector<fs::path> registered_places() {
+  Properties environment = own_environment();
+  std::vector<fs::path> places;
+  for (const auto library : split(environment["OCL_ICD_FILENAMES"], ":"))
+    places.emplace_back(library);
+  fs::path vendors = environment["OPENCL_VENDOR_PATH"];
+  if (vendors.empty()) vendors = "/etc/OpenCL/vendors";
+  if (const fs::path chosen = environment["OCL_ICD_VENDORS"]; !chosen.empty()) {
+    vendors = chosen.extension() == ".icd" && exists(vendors / chosen) ? vendors / chosen : chosen;
+  }
+  if (is_directory(vendors)) {
+    std::ranges::copy(icd_files_in(vendors), std::back_inserter(places));
+  } else if (!environment["OCL_ICD_VENDORS"].empty()) {
+    places.push_back(vendors);
+  }
+  return places;
+}
+
+std::vector<Driver> installed_drivers() {
+  std::vector<Driver> drivers;
+  std::set<std::string> names;
+  for (const fs::path& place : registered_places()) {
+    std::string name = place.stem();
+    while (!names.insert(name).second) name += '+';
+    drivers.push_back(
+        located({.name = name, .icd = place.has_parent_path() ? absolute(place) : place}));
+  }
+  // Containers get NVIDIA's libraries but not its .icd file. Only loading it tells if it is there.
+  if (std::ranges::none_of(drivers, [](const Driver& driver) {
+        return driver.build.name == "nvidia" ||
+               driver.build.library.find("nvidia-opencl") != std::string::npos;
+      })) {
+    drivers.push_back(located({.name = "nvidia", .icd = nvidia_library}));
+    drivers.back().guessed = true;
+    drivers.back().note = fmt::format(
+        "no .icd file names this library, so other programs will not find it; to register it, run "
+        "`echo {} | sudo tee /etc/OpenCL/vendors/nvidia.icd`",
+        nvidia_library);
+  }
+  return drivers;
+}
+
+}  // namespace
+
+std::vector<Driver> find_drivers(const Settings& settings) {
+  if (settings.drivers.empty()) return installed_drivers();
+  std::vector<Driver> drivers;
+  for (const DriverSettings& entry : settings.drivers) {
+    drivers.emplace_back(located(entry)).configured = true;
+  }
+  return drivers;
+}
+
+}  // namespace clbench

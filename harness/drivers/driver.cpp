@@ -1,0 +1,33 @@
+#include "harness/drivers/driver.hpp"
+
+#include "harness/supervisor/process.hpp"
+#include "support/file.hpp"
+
+namespace clbench {
+
+Properties driver_environment(const Driver& driver, const std::filesystem::path& folder) {
+  Properties environment = own_environment();
+  // A folder with one .icd file is the only form that ocl-icd and Khronos's loader both read.
+  write_file(folder / "vendors/driver.icd", driver.build.library + '\n');
+  environment["OCL_ICD_VENDORS"] = environment["OPENCL_VENDOR_PATH"] = folder / "vendors/";
+  environment.erase("OCL_ICD_FILENAMES");
+
+  create_directories(folder / "cache");
+  for (const char* variable : {"POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "CUDA_CACHE_PATH",
+                               "NEO_CACHE_DIR", "cl_cache_dir"}) {
+    environment[variable] = folder / "cache";
+  }
+  create_directories(folder / "tmp");
+  environment["TMPDIR"] = folder / "tmp";
+
+  for (const auto& [name, value] : driver.build.environment) environment[name] = value;
+  if (!driver.prefix.empty()) {
+    for (const auto& [name, subfolder] : {std::pair{"LD_LIBRARY_PATH", "lib"}, {"PATH", "bin"}}) {
+      std::string& paths = environment[name];
+      paths.insert(0, (driver.prefix / subfolder).string() + (paths.empty() ? "" : ":"));
+    }
+  }
+  return environment;
+}
+
+}  // namespace clbench

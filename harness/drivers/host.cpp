@@ -1,0 +1,81 @@
+#include "harness/drivers/host.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "harness/supervisor/procfs.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+/// A file of /proc or /sys; empty where this system has none.
+std::string system_file(const std::filesystem::path& path) {
+  std::ostringstream content;
+  content << std::ifstream(path).rdbuf();
+  return std::string(trimmed(content.str()));
+}
+
+std::uint64_t number_in(const std::string& text) {
+  return std::strtoull(text.c_str(), nullptr, 10);
+}
+
+std::string cpu_model() {
+  const std::string cpus = system_file("/proc/cpuinfo");
+  const std::string name = field_of(cpus, "model name");
+  // Arm names a core by two numbers.
+  return name.empty() ? field_of(cpus, "CPU implementer") + "/" + field_of(cpus, "CPU part") : name;
+}
+
+}  // namespace
+
+Host this_host(const std::string& name) {
+  utsname system{};
+  uname(&system);
+  // The cores that we may use, since a batch system gives out parts of one machine.
+  cpu_set_t usable;
+  const int cores =
+      sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : get_nprocs();
+  Host host{name, cpu_model(), cores, system.machine,
+            fmt::format("{} {}", system.sysname, system.release)};
+  if (name.empty()) host.name = fmt::format("{}, {} cores, {}", host.cpu, cores, host.architecture);
+  return host;
+}
+
+Properties host_conditions() {
+  const std::filesystem::path cpu = "/sys/devices/system/cpu/cpu0";
+  const auto megahertz = [&](const char* file) {
+    const std::uint64_t kilohertz = number_in(system_file(cpu / "cpufreq" / file));
+    return kilohertz == 0 ? "" : std::to_string(kilohertz / 1000);
+  };
+  const std::string load = system_file("/proc/loadavg");
+  Properties conditions{
+      {"governor", system_file(cpu / "cpufreq/scaling_governor")},
+      {"cpu_mhz", field_of(system_file("/proc/cpuinfo"), "cpu MHz")},
+      {"cpu_max_mhz", megahertz("scaling_max_freq")},
+      {"load", load.substr(0, load.find(' '))},
+      {"throttle_events", system_file(cpu / "thermal_throttle/package_throttle_count")}};
+  std::erase_if(conditions, [](const auto& condition) { return condition.second.empty(); });
+  return conditions;
+}
+
+std::uint64_t available_memory() {
+  std::uint64_t bytes = number_in(field_of(system_file("/proc/meminfo"), "MemAvailable")) << 10;
+  const std::string membership = field_of(system_file("/proc/self/cgroup"), "0");  // ":/its/path"
+  std::filesystem::path group = membership.starts_with(":/") ? membership.substr(1) : "/";
+  for (bool top = false; !top; group = group.parent_path()) {
+    top = !group.has_relative_path();
+    const std::uint64_t limit =
+        number_in(system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max"));
+    if (limit != 0) bytes = std::min(bytes, limit);
+  }
+  return bytes;
+}
+
+}  // namespace clbench

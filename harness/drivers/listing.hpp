@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/drivers/worker_process.hpp"
+
+namespace clbench {
+
+/// Loads each driver in a child of its own, all at once, and fills in its devices or its problem.
+/// A guessed driver that is not installed is left out.
+std::vector<Driver> listed_drivers(Supervisor& supervisor, std::vector<Driver> drivers,
+                                   const ChildLimits& limits);
+
+}  // namespace clbench

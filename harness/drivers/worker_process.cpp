@@ -1,0 +1,154 @@
+#include "harness/drivers/worker_process.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "results/names.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+using Cause = ProcessEnd::Cause;
+
+ProcessSpec worker_spec(const Driver& driver, const std::filesystem::path& folder,
+                        const ChildLimits& limits, const std::filesystem::path& simulator_log) {
+  Properties environment = driver_environment(driver, folder);
+  // Oclgrind reports races only if asked, and never through the API.
+  environment["OCLGRIND_DATA_RACES"] = "1";
+  environment["OCLGRIND_LOG"] = simulator_log;
+  return {.argv = {Supervisor::worker_program()},
+          .environment = std::move(environment),
+          .folder = folder,
+          .timeout = limits.timeout,
+          .memory_limit = limits.memory,
+          .trace = limits.trace,
+          .channel = true,
+          .clean_exit = worker_clean_exit};
+}
+
+std::string where(const Activity& activity) {
+  if (activity.phase == Phase::command) return "";
+  if (activity.phase == Phase::none) return " before the worker began";
+  if (activity.phase == Phase::exit) return " at exit, after a right result";
+  const std::string kernel = activity.kernel.empty() ? "" : " of " + activity.kernel;
+  if (activity.call.empty())
+    return fmt::format(" during the {}{}", name_of(activity.phase), kernel);
+  return fmt::format(" in {}{}", activity.call,
+                     activity.kernel.empty() ? "" : " (kernel " + activity.kernel + ")");
+}
+
+/// Whether no driver can be to blame: none was loaded yet, or only our own code was at work.
+bool is_our_fault(const Failure& failure) {
+  const Phase phase = failure.activity.phase;
+  if (phase == Phase::none || phase == Phase::prepare) return true;
+  if (phase != Phase::check) return false;
+  if (failure.status == Status::timeout ||
+      failure.output.find("terminate called") != std::string::npos)
+    return true;
+  return !failure.threads.empty() && !failure.threads.front().frames.empty() &&
+         failure.threads.front().frames.front().module.ends_with("/bench-worker");
+}
+
+std::string head_of(const std::filesystem::path& file) {
+  std::string head(8192, '\0');
+  std::ifstream in(file);
+  head.resize(static_cast<std::size_t>(in.read(head.data(), std::ssize(head)).gcount()));
+  return std::string(trimmed(head));
+}
+
+}  // namespace
+
+Failure failure_of(ProcessEnd end, const Activity& activity, const ChildLimits& limits) {
+  Failure failure{.status = end.cause == Cause::timed_out ? Status::timeout : Status::crash,
+                  .activity = activity,
+                  .threads = std::move(end.threads),
+                  .output = std::move(end.output),
+                  .kernel_log = std::move(end.kernel_log)};
+  if (end.cause == Cause::timed_out) {
+    failure.detail = fmt::format("still running after {:g} s", limits.timeout.count());
+  } else if (end.cause == Cause::out_of_memory) {
+    failure.detail = fmt::format("used more than {} MB of memory", limits.memory >> 20);
+  } else if (end.cause == Cause::signalled) {
+    failure.detail = failure.signal = signal_name(end.signal);
+  } else {
+    failure.exit_code = end.exit_code;
+    failure.detail = fmt::format("exit({})", end.exit_code);
+  }
+  failure.detail += where(activity);
+  if (end.signal == SIGKILL) failure.detail += "; Linux sends it when memory runs out";
+  return failure;
+}
+
+WorkerProcess::WorkerProcess(Supervisor& supervisor, const Driver& driver,
+                             const std::filesystem::path& folder, const ChildLimits& limits)
+    : limits_(limits),
+      simulator_log_(folder / "oclgrind.log"),
+      child_(supervisor, worker_spec(driver, folder, limits, simulator_log_)) {}
+
+std::optional<Report> WorkerProcess::next_report() {
+  if (last_words_ || garbled_) return std::nullopt;
+  std::optional<Report> report;
+  try {
+    const auto message = child_.receive();
+    if (!message) return std::nullopt;
+    report = decoded_report(*message);
+  } catch (const ChannelGarbled&) {
+    report.reset();
+  }
+  if (!report) {
+    garbled_ = true;
+    child_.kill();
+  } else if (const auto* activity = std::get_if<Activity>(&*report)) {
+    // The host's reference is no part of the driver's time.
+    if (activity_.phase == Phase::prepare) child_.restart_clock();
+    activity_ = *activity;
+  } else if (auto* ended = std::get_if<Ended>(&*report)) {
+    last_words_ = std::move(*ended);
+    return std::nullopt;
+  }
+  return report;
+}
+
+Failure WorkerProcess::judged(ProcessEnd end) const {
+  if (last_words_ && last_words_->failure) {
+    Failure failure = *last_words_->failure;
+    failure.output = std::move(end.output);
+    failure.kernel_log = std::move(end.kernel_log);
+    return failure;
+  }
+  const bool cut_off = end.cause == Cause::exited && end.exit_code == worker_cut_off_exit;
+  if (garbled_ || cut_off) {
+    return {.status = Status::error,
+            .activity = activity_,
+            .detail = fmt::format("the worker's channel was {}{}",
+                                  garbled_ ? "written over" : "closed", where(activity_)),
+            .output = std::move(end.output)};
+  }
+  Failure failure = failure_of(std::move(end), activity_, limits_);
+  if (is_our_fault(failure)) {
+    failure.status = Status::error;
+    failure.detail = "clbench's own work failed: " + failure.detail;
+  }
+  return failure;
+}
+
+std::optional<Failure> WorkerProcess::finish() {
+  while (next_report()) {
+  }
+  ProcessEnd end = child_.wait();
+  if (std::string report = head_of(simulator_log_); !report.empty()) {
+    return Failure{
+        .status = Status::error,
+        .activity = {.phase = Phase::launch},
+        .detail = "Oclgrind found the kernel at fault: " + report.substr(0, report.find('\n')),
+        .output = std::move(report)};
+  }
+  const bool clean = end.cause == Cause::exited && end.exit_code == worker_clean_exit;
+  if (clean && last_words_ && !last_words_->failure) return std::nullopt;
+  return judged(std::move(end));
+}
+
+}  // namespace clbench

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <mutex>
+#include <ostream>
+#include <string>
+
+#include "results/result.hpp"
+#include "support/stopwatch.hpp"
+
+namespace clbench {
+
+/// Tells how a run is going: on a terminal, one line that is redrawn and a line for each failure;
+/// in a log, a line for each result. Any thread may call it.
+class Progress {
+ public:
+  Progress(std::ostream& log, bool terminal) : log_(log), terminal_(terminal) {}
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  /// `effort` is in any unit that `advance` also uses; the estimate comes from it.
+  void expect(std::size_t cases, double effort);
+  void advance(double effort);
+  void working_on(const std::string& what);
+  /// Call it once a case's results are stored, never before.
+  void finished(const std::vector<Result>& results);
+  void warn(const std::string& message);
+
+ private:
+  void print_line(const std::string& line);
+  void redraw();
+
+  std::ostream& log_;
+  bool terminal_;
+  std::mutex mutex_;
+  Stopwatch clock_;
+  std::size_t cases_ = 0;
+  std::size_t finished_ = 0;
+  double effort_ = 0;
+  double effort_spent_ = 0;
+  std::string current_;
+};
+
+}  // namespace clbench

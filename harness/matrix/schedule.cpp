@@ -1,0 +1,57 @@
+#include "harness/matrix/schedule.hpp"
+
+#include <set>
+
+#include "results/store/store.hpp"
+
+namespace clbench {
+namespace {
+
+void connect(Lane& lane, const Request& request, const std::vector<Driver>& drivers,
+             const Host& host) {
+  Target target{{.name = request.driver}, request.device, host};
+  lane.absence = "the driver is no longer there";
+  for (const Driver& driver : drivers) {
+    if (driver.build.name != request.driver) continue;
+    target.driver = driver.build;
+    lane.absence = driver.problem.empty() ? "the device is no longer there" : driver.problem;
+    for (const DriverDevice& device : driver.devices) {
+      if (device.identity.index != request.device.index ||
+          device.identity.type != request.device.type)
+        continue;
+      lane.driver = &driver;
+      lane.facts = device.facts;
+      target.device = device.identity;
+    }
+  }
+  lane.target = std::make_shared<const Target>(std::move(target));
+}
+
+}  // namespace
+
+Schedule schedule_for(const Run& run, const std::vector<Driver>& drivers,
+                      const std::vector<Case>& cases, const std::vector<Result>& done) {
+  std::set<Series> answered;
+  for (const Result& result : done) {
+    if (result.status != Status::not_run) answered.insert(series_of(result));
+  }
+  Schedule schedule;
+  std::map<std::string, std::vector<Lane*>> lanes_of;
+  for (const Request& request : run.requests) {
+    Lane& lane = schedule.lanes.emplace_back();
+    connect(lane, request, drivers, run.host);
+    for (const std::string& id : request.cases) {
+      if (shard_of(id, run.shard.count) == run.shard.index &&
+          !answered.contains({id, request.driver, request.device.type, request.device.index})) {
+        lanes_of[id].push_back(&lane);
+      }
+    }
+  }
+  for (const Case& test : cases) {
+    if (const auto lanes = lanes_of.find(test.id); lanes != lanes_of.end())
+      schedule.rows.push_back({&test, lanes->second});
+  }
+  return schedule;
+}
+
+}  // namespace clbench

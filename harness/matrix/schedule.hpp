@@ -1,0 +1,27 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "harness/matrix/cell.hpp"
+#include "results/run.hpp"
+
+namespace clbench {
+
+/// A case and the lanes that are to run it.
+struct Row {
+  const Case* test = nullptr;
+  std::vector<Lane*> lanes;
+};
+
+/// What one `bench run` has left to do. It points into the drivers and the cases that made it.
+struct Schedule {
+  std::deque<Lane> lanes;
+  std::vector<Row> rows;
+};
+
+/// The run's requests that fall to its shard, less those that `done` answers.
+Schedule schedule_for(const Run& run, const std::vector<Driver>& drivers,
+                      const std::vector<Case>& cases, const std::vector<Result>& done);
+
+}  // namespace clbench

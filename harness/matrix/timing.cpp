@@ -1,0 +1,57 @@
+#include "harness/matrix/timing.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "support/hash.hpp"
+#include "support/stopwatch.hpp"
+
+namespace clbench {
+namespace {
+
+/// Judged on the fastest samples, which noise has touched least.
+bool events_are_true(const std::vector<std::vector<PassTime>>& rounds, std::size_t steps) {
+  constexpr double shortest_command_ns = 50;
+  constexpr double longest_submission_ns = 1e6;
+  constexpr double drift = 1.25;
+  double event_ns = std::numeric_limits<double>::infinity();
+  double host_ns = event_ns;
+  for (const auto& round : rounds) {
+    for (const PassTime& sample : round) {
+      event_ns = std::min(event_ns, sample.event_ns);
+      host_ns = std::min(host_ns, sample.host_ns);
+    }
+  }
+  const auto commands = static_cast<double>(steps);
+  const double unexplained_ns = host_ns - event_ns;
+  return event_ns >= shortest_command_ns * commands && event_ns <= host_ns * drift &&
+         unexplained_ns <= std::max(event_ns, longest_submission_ns * commands);
+}
+
+}  // namespace
+
+Timing timing_from(const std::vector<std::vector<PassTime>>& rounds, std::size_t steps) {
+  Timing timing{.clock = events_are_true(rounds, steps) ? Clock::event : Clock::host};
+  for (const auto& round : rounds) {
+    Round& times = timing.rounds.emplace_back();
+    for (const PassTime& sample : round) {
+      times.push_back(
+          static_cast<float>(timing.clock == Clock::event ? sample.event_ns : sample.host_ns));
+    }
+  }
+  return timing;
+}
+
+double yardstick_ns() {
+  // Stored figures are compared across releases, so neither the work nor its size may change.
+  const std::string block(std::size_t{1} << 20, 'y');
+  double least = std::numeric_limits<double>::infinity();
+  for (int repeat = 0; repeat < 4; ++repeat) {
+    const Stopwatch hashing;
+    const volatile std::uint64_t digest [[maybe_unused]] = hash64(block);
+    least = std::min(least, hashing.elapsed_ns());
+  }
+  return least;
+}
+
+}  // namespace clbench

@@ -1,0 +1,159 @@
+#include "harness/supervisor/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+
+#include "harness/supervisor/watcher.hpp"
+
+namespace clbench {
+namespace {
+
+constexpr std::size_t output_tail_bytes = 16 << 10;
+constexpr std::size_t max_kept_stdout_bytes = 64 << 20;
+/// How often the limits are checked: too seldom to disturb a timing.
+constexpr std::chrono::milliseconds limit_interval{100};
+
+/// Sets `reading` to one end of a new pipe, and returns the other.
+Descriptor open_pipe(Descriptor& reading) {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
+  reading = Descriptor(ends[0]);
+  fcntl(reading.get(), F_SETFL, O_NONBLOCK);
+  return Descriptor(ends[1]);
+}
+
+Descriptor open_channel(Channel& ours) {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+  ours = Channel(Descriptor(ends[0]));
+  return Descriptor(ends[1]);
+}
+
+}  // namespace
+
+Child::Child(Supervisor& supervisor, ProcessSpec spec)
+    : supervisor_(supervisor), spec_(std::move(spec)) {
+  const auto name =
+      fmt::format("{}/{}/", supervisor.scratch().string(), ++supervisor.children_started_);
+  spec_.environment[Supervisor::mark_variable] = name;
+  mark_ = fmt::format("{}={}", Supervisor::mark_variable, name);
+  if (spec_.trace) {
+    // LeakSanitizer needs ptrace for itself, and fails a clean program that is already traced.
+    for (const char* options : {"ASAN_OPTIONS", "LSAN_OPTIONS"}) {
+      std::string& value = spec_.environment[options];
+      value += value.empty() ? "detect_leaks=0" : ":detect_leaks=0";
+    }
+  }
+  const Descriptor err = open_pipe(output_pipe_);
+  const Descriptor out = spec_.keep_stdout ? open_pipe(stdout_pipe_) : Descriptor();
+  const Descriptor far_end = spec_.channel ? open_channel(channel_) : Descriptor();
+  watcher_ = std::make_unique<Watcher>(
+      spec_, ChildEnds{out.is_open() ? out.get() : err.get(), err.get(), far_end.get()});
+}
+
+Child::~Child() {
+  if (!watcher_) return;
+  watcher_.reset();
+  kill_marked(mark_);
+}
+
+void Child::pause() { watcher_->pause(); }
+void Child::resume() { watcher_->resume(); }
+void Child::kill() { watcher_->kill(); }
+
+bool Child::read_output(Descriptor& pipe) {
+  std::array<char, 1 << 16> block;
+  const ssize_t count = read(pipe.get(), block.data(), block.size());
+  if (count == 0) pipe = Descriptor();
+  if (count <= 0) return false;
+  const std::string_view text(block.data(), static_cast<std::size_t>(count));
+  if (&pipe == &stdout_pipe_ && kept_stdout_.size() < max_kept_stdout_bytes) kept_stdout_ += text;
+  output_ += text;
+  output_.erase(0, output_.size() - std::min(output_.size(), output_tail_bytes));
+  return true;
+}
+
+/// Waits until the child says or does something, or it is time to check its limits.
+void Child::attend() {
+  std::array<pollfd, 5> sources{{{supervisor_.signals_.notice(), POLLIN},
+                                 {channel_.descriptor(), POLLIN},
+                                 {output_pipe_.get(), POLLIN},
+                                 {stdout_pipe_.get(), POLLIN},
+                                 {watcher_->end_notice(), POLLIN}}};
+  const auto start = std::chrono::steady_clock::now();
+  poll(sources.data(), sources.size(), limit_interval.count());
+  const auto& [interruption, message, output, kept, end] = sources;
+  if (interruption.revents != 0) throw Interrupted();
+  if (message.revents != 0) channel_.read_more();
+  if (output.revents != 0) read_output(output_pipe_);
+  if (kept.revents != 0) read_output(stdout_pipe_);
+  ended_ = end.revents != 0 && message.revents == 0;
+
+  // A much longer wait means that we were suspended, and the traced child with us.
+  const Seconds spent =
+      std::min<Seconds>(std::chrono::steady_clock::now() - start, 5 * limit_interval);
+  waited_ += spent;
+  since_weighing_ += spent;
+  if (end.revents == 0 && !limit_passed_) enforce_limits();
+}
+
+void Child::enforce_limits() {
+  if (waited_ > spec_.timeout) limit_passed_ = ProcessEnd::Cause::timed_out;
+  if (spec_.memory_limit != 0 && since_weighing_ >= limit_interval) {
+    since_weighing_ = {};
+    if (resident_bytes(watcher_->pid()) > spec_.memory_limit) {
+      limit_passed_ = ProcessEnd::Cause::out_of_memory;
+    }
+  }
+  if (limit_passed_) watcher_->examine_and_kill();
+}
+
+std::optional<std::string> Child::receive() {
+  while (true) {
+    if (auto message = channel_.take()) return message;
+    if (ended_) return std::nullopt;
+    attend();
+  }
+}
+
+ProcessEnd Child::wait() {
+  channel_ = Channel();
+  while (!ended_) attend();
+  ProcessEnd end = watcher_->join();
+  if (!watcher_->traced()) {
+    if (spec_.trace) supervisor_.tracing_refused_ = true;
+    kill_marked(mark_);
+  }
+  watcher_.reset();
+  // Bounded, in case a process that we could not find is still writing.
+  constexpr int max_reads = 64;
+  for (int i = 0; i < max_reads && (read_output(stdout_pipe_) || read_output(output_pipe_)); ++i) {
+  }
+  if (limit_passed_) {
+    end.cause = *limit_passed_;
+    end.signal = 0;
+  }
+  end.output = std::move(output_);
+  end.kept_stdout = std::move(kept_stdout_);
+  end.kernel_log = kernel_log_.gpu_faults();
+  return end;
+}
+
+Properties Child::modules() const {
+  Properties modules;
+  for (const Mapping& mapping : mappings_of(watcher_->pid())) {
+    const std::filesystem::path file = mapping.path;
+    std::error_code gone;
+    const auto bytes = file_size(file, gone);
+    if (!mapping.executable || gone) continue;
+    const std::string id = build_id_of(file);
+    modules[file.filename()] = id.empty() ? fmt::format("{} bytes", bytes) : id;
+  }
+  return modules;
+}
+
+}  // namespace clbench

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/supervisor/channel.hpp"
+#include "harness/supervisor/kernel_log.hpp"
+#include "harness/supervisor/process.hpp"
+#include "harness/supervisor/supervisor.hpp"
+
+namespace clbench {
+
+class Watcher;
+
+/// A live process under our limits. When this goes, so do the process and all that it started.
+/// Only the time spent waiting for it in `receive` and `wait` counts towards its timeout, and
+/// both throw Interrupted.
+class Child {
+ public:
+  /// Throws InputError if the process cannot start.
+  Child(Supervisor& supervisor, ProcessSpec spec);
+  ~Child();
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  void send(std::string_view message) const { channel_.send(message); }
+  /// The next message; nothing if the process has ended first. Throws ChannelGarbled.
+  std::optional<std::string> receive();
+  ProcessEnd wait();
+
+  void pause();
+  void resume();
+  void kill();
+  /// Gives the process its whole timeout again.
+  void restart_clock() { waited_ = {}; }
+  /// The file name and build id of each library that it has loaded; the size where it has no id.
+  Properties modules() const;
+
+ private:
+  void attend();
+  void enforce_limits();
+  bool read_output(Descriptor& pipe);
+
+  Supervisor& supervisor_;
+  ProcessSpec spec_;
+  std::string mark_;
+  KernelLog kernel_log_;
+  Channel channel_;
+  Descriptor output_pipe_;
+  Descriptor stdout_pipe_;  ///< only if stdout is kept
+  std::string output_;
+  std::string kept_stdout_;
+  std::unique_ptr<Watcher> watcher_;
+  Seconds waited_{};
+  Seconds since_weighing_{};
+  bool ended_ = false;
+  std::optional<ProcessEnd::Cause> limit_passed_;
+};
+
+}  // namespace clbench

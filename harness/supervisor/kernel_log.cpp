@@ -1,0 +1,46 @@
+#include "harness/supervisor/kernel_log.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace clbench {
+
+KernelLog::KernelLog() : log_(open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
+  lseek(log_.get(), 0, SEEK_END);
+}
+
+std::string KernelLog::gpu_faults() const {
+  constexpr std::size_t max_bytes = 8192;
+  std::string faults;
+  std::array<char, 8192> block;
+  while (faults.size() < max_bytes) {
+    const ssize_t count = read(log_.get(), block.data(), block.size());
+    if (count < 0 && errno == EPIPE) continue;  // records were overwritten before we read them
+    if (count <= 0) break;
+    // A record is "priority,number,time,flags;text\n", and then lines of attributes.
+    std::string_view record(block.data(), static_cast<std::size_t>(count));
+    record.remove_prefix(record.find(';') + 1);
+    const std::string line(record.substr(0, record.find('\n')));
+    if (reports_gpu_fault(line)) faults += line + '\n';
+  }
+  return faults;
+}
+
+bool reports_gpu_fault(const std::string& line) {
+  std::string lower = line;
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const auto mentions = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return lower.find(word) != std::string::npos; });
+  };
+  return mentions({"nvrm: xid"}) ||
+         (mentions(
+              {"[drm", "amdgpu", "radeon", "i915", "nouveau", "panfrost", "panthor", "nvrm"}) &&
+          mentions({"fault", "reset", "hang", "timeout", "timed out", "fallen off"}));
+}
+
+}  // namespace clbench

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/failure.hpp"
+#include "results/target.hpp"
+
+namespace clbench {
+
+using Seconds = std::chrono::duration<double>;
+
+/// What to start, and within which limits.
+struct ProcessSpec {
+  std::vector<std::string> argv;  ///< the first is a path; PATH is not searched
+  Properties environment;         ///< all of it
+  std::filesystem::path folder;
+  Seconds timeout{60};
+  std::uint64_t memory_limit = 0;  ///< in resident bytes; 0 for none
+  bool trace = true;
+  bool channel = false;
+  bool keep_stdout = false;
+  /// If set, an exit with any other code is unwound as a fatal signal is.
+  std::optional<int> clean_exit;
+};
+
+/// How a child ended.
+struct ProcessEnd {
+  enum class Cause { exited, signalled, timed_out, out_of_memory };
+  Cause cause = Cause::exited;
+  int exit_code = 0;
+  /// The signal that ended the child, or else the fault that last ended a process of its own.
+  int signal = 0;
+  std::vector<ThreadStack> threads;  ///< the one that ended it; at a limit, every one
+  std::string output;                ///< the tail of stdout and stderr
+  std::string kept_stdout;
+  std::string kernel_log;
+  Seconds wall{};
+};
+
+/// "SIGSEGV" for 11.
+std::string signal_name(int signal);
+
+/// Whether a process brings the signal on itself, as it does SIGSEGV and SIGABRT.
+bool is_fault_signal(int signal);
+
+/// This process's environment.
+Properties own_environment();
+
+}  // namespace clbench

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "harness/supervisor/process.hpp"
+
+namespace clbench {
+
+/// The child's ends of its pipes. `channel` is -1 for none.
+struct ChildEnds {
+  int out = -1;
+  int err = -1;
+  int channel = -1;
+};
+
+/// Starts the process in a session of its own. If it is to be traced and may be, it stops at its
+/// first instruction. The calling thread must reap it. Throws InputError if it cannot start.
+pid_t spawn(const ProcessSpec& spec, ChildEnds ends);
+
+}  // namespace clbench

@@ -1,0 +1,37 @@
+#include "harness/supervisor/supervisor.hpp"
+
+#include <fmt/core.h>
+#include <sys/signalfd.h>
+
+#include "support/error.hpp"
+
+namespace clbench {
+
+HeldSignals::HeldSignals() {
+  sigset_t held;
+  sigemptyset(&held);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) sigaddset(&held, signal);  // as under nohup
+  }
+  notice_ = Descriptor(checked(signalfd(-1, &held, SFD_CLOEXEC), "signalfd"));
+  pthread_sigmask(SIG_BLOCK, &held, &before_);
+}
+
+HeldSignals::~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+Supervisor::Supervisor()
+    : scratch_(std::filesystem::absolute(std::filesystem::temp_directory_path())),
+      warden_(fmt::format("{}={}/", mark_variable, scratch().string()), scratch()) {
+  // If our parent ignored this, children would be reaped before we could ask how they ended.
+  std::signal(SIGCHLD, SIG_DFL);
+}
+
+std::filesystem::path Supervisor::worker_program() {
+  auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("bench-worker");
+  if (!exists(path)) throw InputError(path.string() + " is missing; it belongs beside bench");
+  return path;
+}
+
+}  // namespace clbench

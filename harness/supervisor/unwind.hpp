@@ -1,0 +1,37 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "harness/supervisor/procfs.hpp"
+#include "results/failure.hpp"
+
+struct Dwfl;
+
+namespace clbench {
+
+/// Reads the stacks of one process, whose threads the calling thread traces and has stopped.
+class Unwinder {
+ public:
+  explicit Unwinder(pid_t process);
+
+  /// The stack ends at the first frame in anonymous memory: what lies beyond would be a guess.
+  ThreadStack stack_of(pid_t thread) const;
+
+ private:
+  const Mapping* code_at(std::uint64_t address) const;
+  Frame frame_at(std::uint64_t address, bool is_return) const;
+  void leave_wild_call(pid_t thread) const;
+
+  pid_t process_;
+  std::vector<Mapping> mappings_;
+  std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_;
+};
+
+/// A library's build id in hexadecimal; empty if it has none.
+std::string build_id_of(const std::filesystem::path& file);
+
+}  // namespace clbench

@@ -1,0 +1,47 @@
+#include "harness/supervisor/warden.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+
+#include "harness/supervisor/procfs.hpp"
+
+namespace clbench {
+namespace {
+
+[[noreturn]] void stand_watch(int lifeline, const std::string& mark,
+                              const std::filesystem::path& folder) {
+  // Out of reach of whatever kills our parent by its group or its name.
+  setsid();
+  prctl(PR_SET_NAME, "cl-warden");
+  dup2(lifeline, STDIN_FILENO);
+  closefrom(STDOUT_FILENO);
+  char nothing = 0;
+  while (read(STDIN_FILENO, &nothing, 1) < 0 && errno == EINTR) {
+  }
+  kill_marked(mark);
+  std::error_code ignored;
+  std::filesystem::remove_all(folder, ignored);
+  _exit(0);
+}
+
+}  // namespace
+
+Warden::Warden(const std::string& mark, const std::filesystem::path& folder) {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
+  const Descriptor far_end(ends[0]);
+  lifeline_ = Descriptor(ends[1]);
+  pid_ = checked(fork(), "fork");
+  if (pid_ == 0) stand_watch(far_end.get(), mark, folder);
+}
+
+Warden::~Warden() {
+  kill(pid_, SIGKILL);
+  waitpid(pid_, nullptr, 0);
+}
+
+}  // namespace clbench

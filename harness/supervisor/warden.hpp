@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+
+#include "harness/supervisor/descriptor.hpp"
+
+namespace clbench {
+
+/// A process that sleeps until this one dies, even by SIGKILL, and then kills the processes whose
+/// environment has `mark` and removes `folder`. Make it before any thread is started.
+class Warden {
+ public:
+  Warden(const std::string& mark, const std::filesystem::path& folder);
+  ~Warden();
+  Warden(const Warden&) = delete;
+  Warden& operator=(const Warden&) = delete;
+
+ private:
+  pid_t pid_;
+  Descriptor lifeline_;
+};
+
+}  // namespace clbench

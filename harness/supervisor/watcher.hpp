@@ -1,0 +1,67 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "harness/supervisor/descriptor.hpp"
+#include "harness/supervisor/spawn.hpp"
+#include "harness/supervisor/unwind.hpp"
+
+namespace clbench {
+
+/// Starts one process, and traces and reaps it and all that it starts. ptrace ties a tracee to one
+/// thread, so each child has its own, which sleeps in waitpid. Drivers take over the signals that
+/// a handler in the child would need, and a tracer sees them regardless.
+class Watcher {
+ public:
+  /// Throws InputError if the process cannot start.
+  Watcher(const ProcessSpec& spec, ChildEnds ends);
+  ~Watcher();
+
+  pid_t pid() const { return pid_; }
+  /// Becomes readable when the process has ended.
+  int end_notice() const { return end_notice_.get(); }
+
+  /// Returns once the process has stopped.
+  void pause();
+  void resume();
+  /// Unwinds every thread, if it is traced, and then kills the process.
+  void examine_and_kill();
+  void kill();
+
+  /// Waits for the end. Fills in the cause, exit code, signal, threads and wall time.
+  ProcessEnd join();
+  /// Whether the process was traced. Ask after join.
+  bool traced() const { return traced_; }
+
+ private:
+  void watch();
+  void take_over(pid_t thread);
+  void on_stop(pid_t thread, int status);
+  void on_exit_stop(pid_t thread);
+  void on_end(pid_t thread, int status);
+  void signal_all(int signal);
+
+  std::optional<int> clean_exit_;
+  pid_t pid_ = 0;
+  Descriptor end_notice_;
+  std::chrono::steady_clock::time_point started_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool traced_ = false;
+  bool stopped_ = false;
+  bool ended_ = false;
+  std::map<pid_t, int> last_signal_;  ///< of every live tracee
+  std::set<pid_t> to_examine_;
+  std::set<pid_t> were_on_cpu_;
+  std::map<pid_t, Unwinder> unwinders_;  ///< by process, while examining
+  std::map<pid_t, ThreadStack> examined_;
+  ProcessEnd end_;
+  std::thread thread_;
+};
+
+}  // namespace clbench

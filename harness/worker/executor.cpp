@@ -1,0 +1,226 @@
+#include "harness/worker/executor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "support/overloaded.hpp"
+#include "support/stopwatch.hpp"
+
+namespace clbench {
+namespace {
+
+std::string kernel_of(const Step& step) {
+  if (const auto* call = std::get_if<LibraryCall>(&step)) return call->function;
+  const auto* launch = std::get_if<Launch>(&step);
+  return launch == nullptr ? "" : launch->kernel;
+}
+
+/// The last kernel that is given the buffer.
+std::string last_user(const Plan& plan, BufferId buffer) {
+  std::string kernel = kernel_of(plan.steps.back());
+  for (const Step& step : plan.steps) {
+    const auto* launch = std::get_if<Launch>(&step);
+    if (launch == nullptr) continue;
+    for (const Argument& argument : launch->arguments) {
+      const auto* id = std::get_if<BufferId>(&argument);
+      if (id != nullptr && *id == buffer) kernel = launch->kernel;
+    }
+  }
+  return kernel;
+}
+
+const std::size_t* sizes_or_null(const std::vector<std::size_t>& sizes) {
+  return sizes.empty() ? nullptr : sizes.data();
+}
+
+}  // namespace
+
+Executor::Executor(Session& session, cl::Device device, bool guard_zones)
+    : session_(session), device_(std::move(device)), guard_zones_(guard_zones) {
+  context_ = session_.create("clCreateContext", [&](cl_int* error) {
+    return cl::Context(device_, nullptr, nullptr, nullptr, error);
+  });
+  queue_ = session_.create("clCreateCommandQueue", [&](cl_int* error) {
+    return cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, error);
+  });
+}
+
+cl::Program Executor::built(const Program& program) {
+  cl::Program& known = programs_[{program.source, program.options}];
+  if (known() != nullptr) return known;
+  try {
+    known = session_.build(context_, device_, program.source, program.options);
+  } catch (const CaseEnded& ended) {
+    if (!program.must_fail || ended.failure.status != Status::build_error) throw;
+    return known;
+  }
+  if (program.must_fail)
+    throw session_.ending(Status::wrong, "an invalid program was built without an error");
+  return known;
+}
+
+std::optional<std::size_t> Executor::build(const Plan& plan) {
+  std::vector<cl::Program> programs;
+  session_.enter(Phase::build);
+  programs.reserve(plan.programs.size());
+  for (const Program& program : plan.programs) programs.push_back(built(program));
+
+  kernels_.clear();
+  exceeded_limits_.clear();
+  std::optional<std::size_t> least;
+  for (std::size_t step = 0; step < plan.steps.size(); ++step) {
+    const auto* launch = std::get_if<Launch>(&plan.steps[step]);
+    if (launch == nullptr) continue;
+    session_.enter(Phase::build, launch->kernel);
+    kernels_[step] = session_.create("clCreateKernel", [&](cl_int* error) {
+      return cl::Kernel(programs.at(launch->program), launch->kernel.c_str(), error);
+    });
+    if (launch->local.empty()) continue;
+    const auto limit = session_.create("clGetKernelWorkGroupInfo", [&](cl_int* error) {
+      return kernels_[step].getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_, error);
+    });
+    if (std::reduce(launch->local.begin(), launch->local.end(), std::size_t{1}, std::multiplies()) >
+        limit) {
+      exceeded_limits_[step] = limit;
+      least = std::min(limit, least.value_or(limit));
+    }
+  }
+  return least;
+}
+
+void Executor::load(const Plan& plan) {
+  plan_ = &plan;
+  session_.enter(Phase::transfer);
+  outputs_.buffers.resize(plan.buffers.size());
+  for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+    const Buffer& buffer = plan.buffers[i];
+    Bytes contents = initial_bytes(buffer);
+    const Stopwatch writing;
+    memory_.emplace_back(session_, queue_, buffer, guard_zones_).write(contents);
+    transfer_ns_ += writing.elapsed_ns();
+    if (buffer.reset) reset_contents_[i] = contents;
+    if (buffer.output) outputs_.buffers[i] = std::move(contents);
+  }
+  for (auto& [step, kernel] : kernels_) bind(kernel, std::get<Launch>(plan.steps[step]));
+}
+
+void Executor::bind(cl::Kernel& kernel, const Launch& launch) {
+  session_.enter(Phase::launch, launch.kernel);
+  cl_uint index = 0;
+  const auto set = [&](std::size_t bytes, const void* value) {
+    session_.call("clSetKernelArg", [&] { return kernel.setArg(index++, bytes, value); });
+  };
+  const Overloaded visitor{
+      [&](BufferId id) { set(sizeof(cl_mem), &memory(id).object()()); },
+      [&](const Value& value) { set(value.bytes.size(), value.bytes.data()); },
+      [&](LocalMemory local) { set(local.bytes, nullptr); },
+      [&](NullBuffer /*unused*/) { set(sizeof(cl_mem), nullptr); },
+      [&](Sampler sampler) {
+        samplers_.push_back(session_.create("clCreateSampler", [&](cl_int* error) {
+          return cl::Sampler(context_, sampler.normalized ? CL_TRUE : CL_FALSE, sampler.addressing,
+                             sampler.filter, error);
+        }));
+        set(sizeof(cl_sampler), &samplers_.back()());
+      }};
+  for (const Argument& argument : launch.arguments) std::visit(visitor, argument);
+}
+
+/// The event is null for a library's call, which may be any number of commands.
+cl::Event Executor::enqueue(std::size_t step) {
+  cl::Event event;
+  const Overloaded visitor{
+      [&](const Launch& launch) {
+        session_.announce("clEnqueueNDRangeKernel");
+        const cl_int code = clEnqueueNDRangeKernel(
+            queue_(), kernels_[step](), static_cast<cl_uint>(launch.global.size()),
+            sizes_or_null(launch.offset), launch.global.data(), sizes_or_null(launch.local), 0,
+            nullptr, &event());
+        if (code != CL_SUCCESS && exceeded_limits_.contains(step)) {
+          throw session_.ending(
+              Status::skip,
+              fmt::format("needs larger work-groups than CL_KERNEL_WORK_GROUP_SIZE, {}",
+                          exceeded_limits_[step]));
+        }
+        session_.require(code);
+      },
+      [&](const FillBuffer& fill) {
+        session_.call("clEnqueueFillBuffer", [&] {
+          return clEnqueueFillBuffer(queue_(), memory(fill.buffer).object()(), fill.pattern.data(),
+                                     fill.pattern.size(), 0, plan_->buffer(fill.buffer).bytes, 0,
+                                     nullptr, &event());
+        });
+      },
+      [&](const LibraryCall& call) {
+        if (!peer_steps_.contains(step)) {
+          std::vector<cl::Buffer> buffers;
+          buffers.reserve(call.buffers.size());
+          for (const BufferId id : call.buffers) buffers.push_back(memory(id).as_buffer());
+          peer_steps_[step] = prepare_peer(call, session_, queue_, buffers);
+        }
+        peer_steps_[step]();
+      }};
+  std::visit(visitor, plan_->steps[step]);
+  return event;
+}
+
+void Executor::launch_each() {
+  for (std::size_t step = 0; step < plan_->steps.size(); ++step) {
+    session_.enter(Phase::launch, kernel_of(plan_->steps[step]));
+    const cl::Event event = enqueue(step);
+    session_.finish(queue_, event);
+  }
+}
+
+const Outputs& Executor::fetch() {
+  session_.enter(Phase::transfer);
+  for (std::size_t i = 0; i < memory_.size(); ++i) {
+    if (auto damage = memory_[i].guard_damage()) {
+      damage->buffer = i;
+      damage->kernel = last_user(*plan_, BufferId{i});
+      session_.enter(Phase::check, damage->kernel);
+      CaseEnded ended = session_.ending(Status::wrong, damage->detail);
+      ended.failure.mismatch = std::move(damage);
+      throw ended;
+    }
+    const Stopwatch reading;
+    if (plan_->buffers[i].output) memory_[i].read(outputs_.buffers[i]);
+    transfer_ns_ += reading.elapsed_ns();
+  }
+  return outputs_;
+}
+
+void Executor::poison_outputs() {
+  for (std::size_t i = 0; i < memory_.size(); ++i) {
+    const Buffer& buffer = plan_->buffers[i];
+    if (!buffer.output || !std::holds_alternative<Poison>(buffer.contents)) continue;
+    std::memset(outputs_.buffers[i].data(), poison_byte, buffer.bytes);
+    memory_[i].write(outputs_.buffers[i]);
+  }
+}
+
+PassTime Executor::timed_pass() {
+  for (const auto& [buffer, contents] : reset_contents_) memory_[buffer].write(contents);
+  if (!reset_contents_.empty()) session_.finish(queue_, {});
+  std::vector<cl::Event> events(plan_->steps.size());
+
+  const Stopwatch host;
+  for (std::size_t step = 0; step < events.size(); ++step) events[step] = enqueue(step);
+  session_.finish(queue_, events.back());
+  PassTime sample{.host_ns = host.elapsed_ns()};
+
+  for (const cl::Event& event : events) {
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    if (event() == nullptr ||
+        event.getProfilingInfo(CL_PROFILING_COMMAND_START, &start) != CL_SUCCESS ||
+        event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end) != CL_SUCCESS || end < start) {
+      return {.host_ns = sample.host_ns};
+    }
+    sample.event_ns += static_cast<double>(end - start);
+  }
+  return sample;
+}
+
+}  // namespace clbench
