@@ -1,8 +1,11 @@
-// A work-group of GROUP_X x GROUP_Y items makes one tile of c, and each item ROWS x COLUMNS of it,
-// in blocks of 4 x 4. While one slice of a and b, DEPTH deep, is multiplied out of local memory,
-// the next is on its way through registers. ALIGNED says that every row starts on a real4.
+// A team of GROUP_X x GROUP_Y items makes one tile of c, and each item ROWS x COLUMNS of it, in
+// blocks of 4 x 4. While one slice of a and b, DEPTH deep, is multiplied out of local memory, the
+// next is on its way through registers. Where tiles are too few to keep the device busy, a
+// work-group has several TEAMS, which share each slice's depth. ALIGNED says that every row starts
+// on a real4.
 
-#define ITEMS (GROUP_X * GROUP_Y)
+#define TEAM (GROUP_X * GROUP_Y)
+#define ITEMS (TEAMS * TEAM)
 #define TILE_M (GROUP_Y * ROWS)
 #define TILE_N (GROUP_X * COLUMNS)
 #define A_LOADS (TILE_M * DEPTH / 4 / ITEMS)
@@ -38,8 +41,8 @@ INLINE void store_four(real4 four, global real* row, uint at, uint length) {
 }
 
 // This item's share of the slice that starts at `first`.
-INLINE void fetch(global const real* restrict a, global const real* restrict b, uint m, uint n,
-                  uint k, uint first, real4* a_share, real4* b_share) {
+INLINE void fetch(global const real* a, global const real* b, uint m, uint n, uint k, uint first,
+                  real4* a_share, real4* b_share) {
   const uint top = get_group_id(1) * TILE_M, left = get_group_id(0) * TILE_N;
   UNROLL for (uint s = 0; s < A_LOADS; ++s) {
     const uint at = s * ITEMS + (uint)get_local_id(0);
@@ -68,7 +71,7 @@ INLINE void publish(const real4* a_share, const real4* b_share, local real4* a_s
 
 INLINE void multiply(local const real4* a_slice, local const real4* b_slice,
                      real4 sums[ROWS][COLUMNS / 4]) {
-  UNROLL for (uint i = 0; i < DEPTH; ++i) {
+  UNROLL for (uint i = 0; i < DEPTH / TEAMS; ++i) {
     UNROLL for (uint r = 0; r < ROWS / 4; ++r) {
       const real4 a_four = a_slice[i * (A_PITCH / 4) + r * GROUP_Y];
       UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) {
@@ -82,10 +85,25 @@ INLINE void multiply(local const real4* a_slice, local const real4* b_slice,
   }
 }
 
+// Leaves the totals with the first team.
+INLINE void add_teams(local real4* exchange, real4 sums[ROWS][COLUMNS / 4]) {
+  const uint id = get_local_id(0);
+  UNROLL for (uint r = 0; r < ROWS; ++r) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) exchange[v * ITEMS + id] = sums[r][v];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) {
+      UNROLL for (uint team = 1; team < TEAMS; ++team) {
+        sums[r][v] += exchange[v * ITEMS + team * TEAM + id % TEAM];
+      }
+    }
+  }
+}
+
 kernel void matmul_gpu(global const real* restrict a, global const real* restrict b,
                        global real* restrict c, uint m, uint n, uint k) {
   local real4 a_slices[2][DEPTH * A_PITCH / 4], b_slices[2][DEPTH * TILE_N / 4];
-  const uint id = get_local_id(0);
+  const uint id = get_local_id(0) % TEAM, team = TEAMS > 1 ? get_local_id(0) / TEAM : 0;
   const uint x = id % PATCH + id / (PATCH * GROUP_Y) * PATCH, y = id / PATCH % GROUP_Y;
   real4 a_share[A_LOADS], b_share[B_LOADS], sums[ROWS][COLUMNS / 4];
   UNROLL for (uint r = 0; r < ROWS; ++r) {
@@ -97,14 +115,19 @@ kernel void matmul_gpu(global const real* restrict a, global const real* restric
     publish(a_share, b_share, a_slices[turn], b_slices[turn]);
     barrier(CLK_LOCAL_MEM_FENCE);
     fetch(a, b, m, n, k, first + DEPTH, a_share, b_share);
-    multiply(a_slices[turn] + y, b_slices[turn] + x, sums);
+    const uint skipped = team * (DEPTH / TEAMS);
+    multiply(a_slices[turn] + skipped * (A_PITCH / 4) + y,
+             b_slices[turn] + skipped * (TILE_N / 4) + x, sums);
   }
+#if TEAMS > 1
+  add_teams(b_slices[0], sums);
+#endif
 
   UNROLL for (uint r = 0; r < ROWS; ++r) {
     const uint row = get_group_id(1) * TILE_M + (r / 4 * GROUP_Y + y) * 4 + r % 4;
     UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) {
       const uint column = get_group_id(0) * TILE_N + (v * GROUP_X + x) * 4;
-      if (row < m) store_four(sums[r][v], c + row * n, column, n);
+      if (team == 0 && row < m) store_four(sums[r][v], c + row * n, column, n);
     }
   }
 }

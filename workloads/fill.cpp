@@ -68,7 +68,7 @@ Recipe prepare_fill(const Parameters& given, const DeviceFacts& device) {
     add_tuned_fill(plan, out, fill_pattern(element, 16), shape, device);
   }
 
-  const std::string writer = variant == "api" ? "" : std::get<Launch>(plan.steps[0]).kernel;
+  const std::string writer = kernel_of(plan.steps[0]);
   plan.check.compare = [=](const Outputs& outputs, const Reference&) {
     Comparison comparison(outputs, out, element.scalar, "out", writer);
     comparison.expect_repeated(value);

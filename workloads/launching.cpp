@@ -53,6 +53,12 @@ Launch linear_launch(std::string kernel, std::vector<Argument> arguments, std::s
           .local = {group}};
 }
 
+std::string kernel_of(const Step& step) {
+  if (const auto* call = std::get_if<LibraryCall>(&step)) return call->function;
+  const auto* launch = std::get_if<Launch>(&step);
+  return launch == nullptr ? "" : launch->kernel;
+}
+
 Bytes real_bytes(Scalar type, const std::vector<double>& values) {
   if (type == Scalar::f64) return bytes_of_each(values);
   return bytes_of_each(std::vector<float>(values.begin(), values.end()));

@@ -47,6 +47,9 @@ Program real_program(Scalar type, std::initializer_list<std::string_view> files,
 Launch linear_launch(std::string kernel, std::vector<Argument> arguments, std::size_t items,
                      std::size_t group);
 
+/// The kernel or the library function that a step runs; empty for a fill.
+std::string kernel_of(const Step& step);
+
 inline Value uint_value(std::size_t value) { return {bytes_of(static_cast<std::uint32_t>(value))}; }
 inline Value ulong_value(std::uint64_t value) { return {bytes_of(value)}; }
 

@@ -12,25 +12,38 @@ std::vector<Argument> product_arguments(const Product& product, BufferId b) {
 
 /// The constants of kernels/matmul_gpu.cl.
 struct GpuTiling {
-  std::size_t group_x, group_y, columns, rows, depth;
+  std::size_t group_x, group_y, columns, rows, depth, teams;
 
+  std::size_t items() const { return teams * group_x * group_y; }
   std::size_t tile_m() const { return group_y * rows; }
   std::size_t tile_n() const { return group_x * columns; }
   std::size_t local_values() const { return 2 * depth * (tile_m() + 4 + tile_n()); }
 };
 
+/// The largest tiles of which every compute unit gets one.
+GpuTiling fastest_tiling(const Product& product, const DeviceFacts& device) {
+  constexpr GpuTiling large{16, 16, 8, 8, 16, 1};
+  constexpr GpuTiling medium{8, 8, 8, 8, 16, 2};
+  constexpr GpuTiling small{8, 8, 4, 4, 32, 4};
+  const auto fills_device = [&](const GpuTiling& tiling) {
+    return divide_up(product.m, tiling.tile_m()) * divide_up(product.n, tiling.tile_n()) >=
+           device.compute_units;
+  };
+  if (product.type == Scalar::f32 && fills_device(large)) return large;
+  return fills_device(medium) ? medium : small;
+}
+
 GpuTiling gpu_tiling(const Product& product, const DeviceFacts& device) {
-  constexpr GpuTiling large{16, 16, 8, 8, 8};
-  constexpr GpuTiling small{16, 16, 4, 4, 16};
-  const std::size_t large_tiles =
-      divide_up(product.m, large.tile_m()) * divide_up(product.n, large.tile_n());
-  GpuTiling tiling =
-      product.type == Scalar::f32 && large_tiles >= device.compute_units ? large : small;
-  while (tiling.group_x > 1 &&
-         (tiling.group_x * tiling.group_y > group_size(device) ||
+  GpuTiling tiling = fastest_tiling(product, device);
+  while (tiling.items() > 1 &&
+         (tiling.items() > group_size(device) ||
           tiling.local_values() * size_of(product.type) > device.local_memory)) {
-    tiling.group_x /= 2;
-    tiling.group_y /= 2;
+    if (tiling.teams > 1) {
+      tiling.teams /= 2;
+    } else {
+      tiling.group_x /= 2;
+      tiling.group_y /= 2;
+    }
   }
   return tiling;
 }
@@ -78,12 +91,13 @@ void add_cpu_matmul(Plan& plan, const Product& product, const DeviceFacts& devic
 
 void add_gpu_matmul(Plan& plan, const Product& product, const DeviceFacts& device) {
   const GpuTiling tiling = gpu_tiling(product, device);
-  const std::size_t items = tiling.group_x * tiling.group_y;
+  const std::size_t items = tiling.items();
   plan.programs = {real_program(
       product.type, {"matmul_gpu.cl"},
-      fmt::format("-DGROUP_X={} -DGROUP_Y={} -DCOLUMNS={} -DROWS={} -DDEPTH={} -DALIGNED={:d}",
+      fmt::format("-DGROUP_X={} -DGROUP_Y={} -DCOLUMNS={} -DROWS={} -DDEPTH={} -DTEAMS={} "
+                  "-DALIGNED={:d}",
                   tiling.group_x, tiling.group_y, tiling.columns, tiling.rows, tiling.depth,
-                  product.n % 4 == 0 && product.k % 4 == 0))};
+                  tiling.teams, product.n % 4 == 0 && product.k % 4 == 0))};
   plan.steps = {Launch{.kernel = "matmul_gpu",
                        .arguments = product_arguments(product, product.b),
                        .global = {divide_up(product.n, tiling.tile_n()) * items,

@@ -24,7 +24,7 @@ Recipe prepare_matmul(const Parameters& given, const DeviceFacts& device) {
   const auto square = static_cast<std::int64_t>(n);
   const Parameters parameters = given.with_defaults(
       {{"variant", "tuned"}, {"type", "f32"}, {"m", square}, {"k", square}, {"sum", false}});
-  const std::string& variant = parameters.choice("variant", {"plain", "tiled", "tuned"});
+  const std::string& variant = parameters.choice("variant", {"plain", "tiled", "tuned", "clblast"});
   const Scalar type = real_type(parameters);
   const std::size_t m = parameters.count("m", 1, max_matrix_side);
   const std::size_t k = parameters.count("k", 1, max_matrix_side);
@@ -35,14 +35,18 @@ Recipe prepare_matmul(const Parameters& given, const DeviceFacts& device) {
                      .flops = static_cast<double>(2 * m * n * k),
                      .items = static_cast<double>(m * n * k)}};
   const Product product(plan, type, m, n, k);
-  if (variant != "tuned") {
+  if (variant == "clblast") {
+    plan.steps = {LibraryCall{"clblast_gemm",
+                              {product.a, product.b, product.c},
+                              {{"m", m}, {"n", n}, {"k", k}, {"bits", 8 * size_of(type)}}}};
+  } else if (variant != "tuned") {
     add_simple_matmul(plan, product, variant == "plain" ? "matmul" : "matmul_tiled", device);
   } else if (shape == Shape::cpu) {
     add_cpu_matmul(plan, product, device);
   } else {
     add_gpu_matmul(plan, product, device);
   }
-  const std::string writer = std::get<Launch>(plan.steps.back()).kernel;
+  const std::string writer = kernel_of(plan.steps.back());
   std::optional<Reduction> sum;
   if (parameters.flag("sum")) {
     ReductionInput input{ReduceOp::sum, type, product.c};
@@ -56,14 +60,16 @@ Recipe prepare_matmul(const Parameters& given, const DeviceFacts& device) {
     const auto mismatch = product.compare(outputs, reference, writer, roundoff);
     return mismatch || !sum ? mismatch : compare_sum(*sum, product, outputs);
   };
+  plan.check.dump = std::bind_front(&Product::dump, product);
   return plan;
 }
 
-Case square_matmul(const char* variant, const char* type, std::int64_t n) {
+Case square_matmul(const char* variant, const char* type, std::int64_t n,
+                   const char* suite = "nightly") {
   return {fmt::format("matmul/{}/{}/n:{}", variant, type, n),
           "matmul",
           {{"variant", variant}, {"type", type}, {"n", n}},
-          {"nightly"}};
+          {suite}};
 }
 
 Case oblong_matmul(const char* variant, std::int64_t m, std::int64_t n, std::int64_t k) {
@@ -95,8 +101,11 @@ std::vector<Case> matmul_cases() {
   cases.push_back(oblong_matmul("tuned", 2000, 17, 999));
   cases.push_back(summed_matmul("plain", 500));
   cases.push_back(summed_matmul("tuned", 500));
-  cases.push_back(square_matmul("tuned", "f32", 4096));
-  cases.back().suites = {"large"};
+  cases.push_back(square_matmul("tuned", "f32", 4096, "large"));
+#ifdef CLBENCH_HAS_CLBLAST
+  for (const int n : {1000, 1024}) cases.push_back(square_matmul("clblast", "f32", n));
+  cases.push_back(square_matmul("clblast", "f32", 4096, "large"));
+#endif
   return cases;
 }
 

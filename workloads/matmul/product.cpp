@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "workloads/comparison.hpp"
+#include "workloads/dump/npy.hpp"
 #include "workloads/rounding.hpp"
 
 namespace clbench {
@@ -25,6 +26,11 @@ std::vector<double> matrix_run(Scalar type, std::uint64_t seed, std::size_t peri
   return run;
 }
 
+Buffer repeating_input(const char* name, Scalar type, std::size_t count,
+                       const std::vector<double>& run) {
+  return {name, count * size_of(type), Literal{real_bytes(type, run)}};
+}
+
 }  // namespace
 
 Product::Product(Plan& plan, Scalar real, std::size_t rows, std::size_t columns, std::size_t depth)
@@ -34,8 +40,8 @@ Product::Product(Plan& plan, Scalar real, std::size_t rows, std::size_t columns,
       k(depth),
       a_run_(matrix_run(type, 1, period_for(k, {149, 157, 173, 181}))),
       b_run_(matrix_run(type, 2, period_for(n, {151, 163, 179, 197}))) {
-  a = plan.add({"a", m * k * size_of(type), Literal{real_bytes(type, a_run_)}});
-  b = plan.add({"b", k * n * size_of(type), Literal{real_bytes(type, b_run_)}});
+  a = plan.add(repeating_input("a", type, m * k, a_run_));
+  b = plan.add(repeating_input("b", type, k * n, b_run_));
   c = plan.add({.name = "c", .bytes = m * n * size_of(type), .output = true});
 }
 
@@ -77,6 +83,14 @@ std::optional<Mismatch> Product::compare(const Outputs& outputs, const Reference
     }
   }
   return comparison.mismatch();
+}
+
+void Product::dump(const Outputs& outputs, const std::filesystem::path& folder) const {
+  write_npy(folder / "a.npy", type, {m, k},
+            initial_bytes(repeating_input("a", type, m * k, a_run_)));
+  write_npy(folder / "b.npy", type, {k, n},
+            initial_bytes(repeating_input("b", type, k * n, b_run_)));
+  write_npy(folder / "c.npy", type, {m, n}, outputs.view<std::uint8_t>(c));
 }
 
 }  // namespace clbench

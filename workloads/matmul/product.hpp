@@ -18,6 +18,8 @@ class Product {
   /// The tolerance holds for any order of summation.
   std::optional<Mismatch> compare(const Outputs& outputs, const Reference& reference,
                                   const std::string& kernel, double roundoff) const;
+  /// Writes a.npy, b.npy and c.npy.
+  void dump(const Outputs& outputs, const std::filesystem::path& folder) const;
 
   Scalar type;
   std::size_t m, n, k;

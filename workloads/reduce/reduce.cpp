@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "workloads/dump/npy.hpp"
 #include "workloads/families.hpp"
 #include "workloads/reduce/reduction.hpp"
 #include "workloads/rounding.hpp"
@@ -45,6 +46,9 @@ Recipe prepare_reduce(const Parameters& given, const DeviceFacts& device) {
   };
   plan.check.compare = [=](const Outputs& outputs, const Reference& reference) {
     return reduction.compare(outputs, reference);
+  };
+  plan.check.dump = [=](const Outputs& outputs, const std::filesystem::path& folder) {
+    write_npy(folder / "result.npy", type, {1}, outputs.view<std::uint8_t>(reduction.result()));
   };
   return plan;
 }
