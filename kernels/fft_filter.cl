@@ -5,10 +5,10 @@
 // N times too large. The host defines PASSES as the SPLITs, the FILTER and the MERGEs for N.
 
 #ifdef LANES
-// One work-item owns LANES lines.
-typedef global phasor* line_pointer;
-#define GET(v, i) ((v).re = line[i].re, (v).im = line[i].im)
-#define PUT(i, v) (line[i].re = (v).re, line[i].im = (v).im)
+// One work-item owns LANES lines, as real and imaginary vectors in turn.
+typedef global realv* line_pointer;
+#define GET(v, i) ((v).re = line[2 * (i)], (v).im = line[2 * (i) + 1])
+#define PUT(i, v) (line[2 * (i)] = (v).re, line[2 * (i) + 1] = (v).im)
 #define FOR_SHARE(i, count) for (uint i = 0; i < (count); ++i)
 #define WAIT_FOR_LINE()
 #else
@@ -62,8 +62,8 @@ typedef global real2* line_pointer;
   PASS(radix, radix, DFT_##radix(v); MULTIPLY_AND_CONJUGATE(radix) DFT_##radix(v))
 #define MERGE(radix, span) PASS(radix, span, TWIDDLE(radix, span) DFT_##radix(v))
 
-INLINE void filter_line(line_pointer line, global const real2* restrict twiddles,
-                        global const real2* restrict factors) {
+INLINE void filter_line(line_pointer line, global const real2* twiddles,
+                        global const real2* factors) {
   WAIT_FOR_LINE();
   PASSES
 }

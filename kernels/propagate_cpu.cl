@@ -6,12 +6,12 @@
 typedef JOIN(int, LANES) intv;
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-kernel void transmit_and_filter(global phasor* wave, global phasor* scratch,
+kernel void transmit_and_filter(global realv* wave, global realv* scratch,
                                 global const real2* restrict twiddles,
                                 global const real2* restrict factors, int whole, real fraction,
                                 real2 material) {
   const int strip = get_global_id(0);
-  global phasor* line = wave + strip * N;
+  global realv* line = wave + 2 * strip * N;
   const intv rows = strip * LANES + load_lanes(lane_numbers);
   const intv chords = whole - SQUARED_OFFSET(rows, N);
   for (int column = 0; column < N; ++column) {
@@ -24,8 +24,8 @@ kernel void transmit_and_filter(global phasor* wave, global phasor* scratch,
       im = -amplitude * sincos(material.y * depth, &re);
       re *= amplitude;
     }
-    line[column].re = re;
-    line[column].im = im;
+    line[2 * column] = re;
+    line[2 * column + 1] = im;
   }
   filter_line(line, twiddles, factors);
 }
@@ -60,16 +60,17 @@ INLINE void gather_columns(global const realv* wave, global realv* line, int fir
 }
 
 // Each work-item takes several strips, so that its part of `scratch` stays in the cache.
-kernel void filter_and_detect(global const realv* wave, global phasor* scratch,
+kernel void filter_and_detect(global const realv* wave, global realv* scratch,
                               global const real2* restrict twiddles,
                               global const real2* restrict factors, global real* intensity,
                               real weight, uint accumulate) {
-  global phasor* line = scratch + get_global_id(0) * STRIPS * LANES;
+  global realv* line = scratch + 2 * get_global_id(0) * STRIPS * LANES;
   for (int first = get_global_id(0) * LANES; first < N; first += get_global_size(0) * LANES) {
-    gather_columns(wave, (global realv*)line, first);
+    gather_columns(wave, line, first);
     filter_line(line, twiddles, factors);
     for (int row = 0; row < N; ++row) {
-      const realv power = weight * (line[row].re * line[row].re + line[row].im * line[row].im);
+      const realv re = line[2 * row], im = line[2 * row + 1];
+      const realv power = weight * (re * re + im * im);
       global real* out = intensity + row * N + first;
       if (N % LANES == 0 || first + LANES <= N) {
         store_lanes(accumulate ? load_lanes(out) + power : power, out);

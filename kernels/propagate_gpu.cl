@@ -7,8 +7,11 @@
 #define DECLARE_LINE(buffer) global real2* line = buffer + get_group_id(0) * N
 #endif
 
-// Where a pixel lies between the two kernels.
-#define BETWEEN(row, column) ((column) * N + (row))
+// Between the kernels the wave lies in square tiles, so that rows and columns both use whole
+// sectors of memory.
+#define TILE (N % 4 == 0 ? 4 : 2)
+#define BETWEEN(row, column) \
+  (column / TILE * TILE * N + row / TILE * TILE * TILE + column % TILE * TILE + row % TILE)
 
 kernel void transmit_and_filter(global real2* restrict wave, global real2* scratch,
                                 global const real2* restrict twiddles,

@@ -133,7 +133,7 @@ class StepWriter {
     const Counts& n = setup_.grid.n;
     const bool cpu = shape == Shape::cpu;
     // Each row holds four sums. A CPU with 16 floats to a register has 32 registers, and others 16.
-    const std::size_t rows = !cpu ? 8 : device_.native_float_width >= 16 ? 4 : 2;
+    const std::size_t rows = cpu && device_.native_float_width < 16 ? 2 : 4;
     const std::size_t depth_items = cpu ? 1 : n[2];
     include("afm_field_tuned.cl");
     std::string& options = plan_.programs[0].options;
