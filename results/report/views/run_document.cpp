@@ -23,8 +23,15 @@ void add_device_results(Document& document, const DeviceRows& rows) {
   for (const JudgedResult* row : rows) {
     if (row->result.timing) clocks.insert(row->result.timing->clock);
   }
-  Table table({{"case"}, {"status"}, {"time", Align::right}, {"clock"}, {"GB/s", Align::right},
-               {"GFLOP/s", Align::right}, {"build", Align::right}, {"signature"}, {"detail"}});
+  Table table({{"case"},
+               {"status"},
+               {"time", Align::right},
+               {"clock"},
+               {"GB/s", Align::right},
+               {"GFLOP/s", Align::right},
+               {"build", Align::right},
+               {"signature"},
+               {"detail"}});
   for (const JudgedResult* row : rows) {
     const Result& result = row->result;
     if (is_probe(result)) continue;
@@ -34,7 +41,8 @@ void add_device_results(Document& document, const DeviceRows& rows) {
                    ns && clocks.size() > 1 ? name_of(result.timing->clock) : "",
                    format_rate(work.bytes, ns.value_or(0)), format_rate(work.flops, ns.value_or(0)),
                    result.build_ns ? format_duration(*result.build_ns) : "",
-                   row->signature ? row->signature->id : "", abridged(result.detail, detail_width)});
+                   row->signature ? row->signature->id : "",
+                   abridged(result.detail, detail_width)});
   }
   const Target& target = *rows.front()->result.target;
   std::string heading =
@@ -59,18 +67,20 @@ void add_signatures(Document& document, const RunSummary& summary) {
                    abridged(rows.front()->signature->title, detail_width),
                    known ? fmt::format("yes {} {}", entry.reason, entry.link) : ""});
   }
-  document.table(std::move(table), "Failures (`bench crashes SIGNATURE` shows one in full)");
+  document.table(std::move(table), "Failures");
 }
 
 void add_missing(Document& document, const RunSummary& summary) {
   std::map<std::pair<std::string, bool>, std::set<std::string>> cases;
   for (const MissingResult& one : summary.missing) {
     cases[{fmt::format("{} {} {}", one.driver, one.device.type, one.device.index),
-           one.shard_missing}].insert(one.case_id);
+           one.shard_missing}]
+        .insert(one.case_id);
   }
   Table table({{"device"}, {"missing", Align::right}, {"why"}, {"cases"}});
   for (const auto& [place, ids] : cases) {
-    table.add_row({place.first, {std::to_string(ids.size()), Tone::bad},
+    table.add_row({place.first,
+                   {std::to_string(ids.size()), Tone::bad},
                    place.second ? run_state(summary.run) : "not finished (`bench run --resume`)",
                    first_few(ids, 3)});
   }
@@ -89,8 +99,8 @@ void add_fixed(Document& document, const RunSummary& summary) {
 }  // namespace
 
 std::string run_heading(const Run& run) {
-  std::string heading = fmt::format("{}, {} UTC, on {}", run_title(run), format_moment(run.started),
-                                    run.host.name);
+  std::string heading =
+      fmt::format("{}, {} UTC, on {}", run_title(run), format_moment(run.started), run.host.name);
   heading.front() = 'R';
   if (!run.finished) return fmt::format("{}: {}", heading, run_state(run));
   const std::chrono::duration<double, std::nano> took = *run.finished - run.started;
@@ -112,7 +122,8 @@ Document probes_document(const RunSummary& summary) {
       cells[column + 1] =
           linked(finding ? Cell("pass (finding)", Tone::warning) : status_cell(*row),
                  result_link(result.case_id, result.target->driver.name, result.target->device));
-      if (!result.detail.empty()) notes[{result.case_id, result.detail}].push_back(headings[column]);
+      if (!result.detail.empty())
+        notes[{result.case_id, result.detail}].push_back(headings[column]);
     }
   }
   std::vector<Column> columns = {{"probe"}};
@@ -141,9 +152,11 @@ Document run_verdict(const RunSummary& summary) {
   for (std::size_t i = 0; i < devices.size(); ++i) {
     std::map<Status, std::size_t> counts;
     for (const JudgedResult* row : devices[i]) ++counts[row->result.status];
-    const auto known = std::ranges::count_if(devices[i], [](auto* row) { return row->expected.has_value(); });
+    const auto known =
+        std::ranges::count_if(devices[i], [](auto* row) { return row->expected.has_value(); });
     const bool bad = std::ranges::any_of(devices[i], &JudgedResult::unexpected);
-    document.line({headings[i] + ": ", {counts_in_words(counts), bad ? Tone::bad : Tone::good},
+    document.line({headings[i] + ": ",
+                   {counts_in_words(counts), bad ? Tone::bad : Tone::good},
                    known > 0 ? fmt::format(" ({} expected)", known) : ""});
   }
   if (!summary.missing.empty()) {
@@ -161,6 +174,10 @@ Document run_document(const RunSummary& summary) {
   for (const DeviceRows& rows : summary.by_device()) add_device_results(document, rows);
   document.append(probes_document(summary));
   document.append(run_verdict(summary));
+  if (std::ranges::any_of(summary.results,
+                          [](auto& row) { return row.signature && !row.expected; })) {
+    document.line("`bench crashes SIGNATURE` shows a failure in full.", Tone::faint);
+  }
   return document;
 }
 

@@ -1,0 +1,259 @@
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include "results/signature/messages.hpp"
+#include "results/signature/signature.hpp"
+#include "results/signature/stack.hpp"
+#include "tests/results/records.hpp"
+
+namespace clbench::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::string id_of(const Failure& failure, const std::string& case_id = "fill/kernel/f32/n:25",
+                  const Policy& policy = {}) {
+  return signature_of(failure, case_id, policy).id;
+}
+
+Frame driver_frame(const std::string& symbol, std::uint64_t offset = 0x10) {
+  return {"/usr/lib/libdriver.so.2", "ab12", offset, symbol};
+}
+Frame libc_frame(const std::string& symbol) { return {"/lib/libc.so.6", "cd34", 0x20, symbol}; }
+
+Failure crash_with(std::vector<Frame> frames, const std::string& signal = "SIGSEGV") {
+  Failure failure = sample_crash("");
+  failure.signal = signal;
+  failure.threads.front().frames = std::move(frames);
+  return failure;
+}
+
+Failure hang_with(std::vector<ThreadStack> threads) {
+  return {.status = Status::timeout,
+          .activity = {Phase::launch, "clFinish", "k"},
+          .threads = std::move(threads)};
+}
+
+Failure build_error_with(const std::string& log) {
+  return {.status = Status::build_error, .build_log = log};
+}
+
+TEST(Rules, ADriverFaultIsOneIdAcrossWorkloadsVersionsAndCalls) {
+  Failure later = crash_with(
+      {{"/opt/new/libdriver.so.3", "ffff", 0x999, "void fold<long>(Node*, bool) [clone .cold]"},
+       {"/opt/new/libdriver.so.3", "ffff", 0x777, "compile_kernel.part.0"}});
+  later.activity = {Phase::build, "clBuildProgram", ""};
+  EXPECT_EQ(id_of(sample_crash("void fold<int>(Node*)")), id_of(later, "kernel/mine"));
+  EXPECT_EQ(signature_of(later, "kernel/mine", {}).title, "SIGSEGV in fold");
+}
+
+TEST(Rules, TwoFunctionsOfOneCallAreTwoIds) {
+  EXPECT_NE(id_of(sample_crash("fold")), id_of(sample_crash("schedule")));
+  EXPECT_NE(id_of(crash_with({driver_frame("", 0x10)})),
+            id_of(crash_with({driver_frame("", 0x9000)})));
+}
+
+TEST(Rules, KernelsThatFaultInTheirOwnCodeAreApartButOneOnEveryDriver) {
+  const Failure pocl =
+      crash_with({{"/tmp/a/AB/HASH/k/8-1-1/k.so", "", 0x30, "helper"}, driver_frame("run")});
+  const Failure intel = crash_with({{}});
+  EXPECT_EQ(id_of(pocl, "kernel/a"), id_of(intel, "kernel/a"));
+  EXPECT_NE(id_of(pocl, "kernel/a"), id_of(pocl, "kernel/b"));
+  EXPECT_EQ(id_of(pocl, "fill/kernel/f32/n:25"), id_of(pocl, "fill/kernel/f64/n:1000"));
+}
+
+TEST(Rules, DropsHandlersAbortMachineryAndOurOwnFrames) {
+  const Failure wrapped = crash_with({libc_frame("raise"),
+                                      driver_frame("on_signal"),
+                                      libc_frame("__restore_rt"),
+                                      libc_frame(""),
+                                      libc_frame("abort"),
+                                      driver_frame("llvm::report_fatal_error(char const*, bool)"),
+                                      driver_frame("verify"),
+                                      {"/usr/bin/bench-worker", "", 1, "main"}},
+                                     "SIGABRT");
+  EXPECT_EQ(id_of(wrapped), id_of(crash_with({driver_frame("verify")}, "SIGABRT")));
+}
+
+TEST(Rules, AnAssertionsTextCountsAndItsPlaceDoesNot) {
+  const auto asserting = [](const std::string& output) {
+    Failure failure = crash_with({driver_frame("verify")}, "SIGABRT");
+    failure.output = output;
+    return id_of(failure);
+  };
+  EXPECT_EQ(asserting("a: /x/v.c:1: f: Assertion `n < 4' failed.\n"),
+            asserting("b: /y/v.c:9: f: Assertion `n < 4' failed.\n"));
+  EXPECT_NE(asserting("Assertion `n < 4' failed.\n"), asserting("Assertion `n < 8' failed.\n"));
+}
+
+TEST(Rules, AnOverflowIsOneIdWhereverTheStackRanOut) {
+  const auto overflow = [](std::vector<Frame> top, std::size_t phase) {
+    for (std::size_t i = phase; top.size() < 128; ++i)
+      top.push_back(driver_frame(i % 3 == 0 ? "visit" : i % 3 == 1 ? "walk" : "step"));
+    return crash_with(top);
+  };
+  EXPECT_EQ(id_of(overflow({}, 0)),
+            id_of(overflow({libc_frame("malloc"), driver_frame("leaf")}, 1)));
+  EXPECT_THAT(signature_of(overflow({}, 2), "kernel/a", {}).title, HasSubstr("Stack overflow"));
+}
+
+TEST(Rules, RecursionIsFoldedAndTheLeafStillCounts) {
+  const auto under_recursion = [](const std::string& leaf, std::size_t depth) {
+    std::vector<Frame> frames(depth + 2, driver_frame("walk"));
+    frames.front() = driver_frame(leaf);
+    frames.back() = driver_frame("compile");
+    return id_of(crash_with(frames));
+  };
+  EXPECT_EQ(under_recursion("walk", 1), under_recursion("walk", 60));
+  EXPECT_NE(under_recursion("a", 60), under_recursion("b", 60));
+}
+
+TEST(Rules, HeapCorruptionIsNotBlamedOnTheCallThatNoticed) {
+  Failure first = crash_with({libc_frame("abort"), driver_frame("release")}, "SIGABRT");
+  first.output = "free(): invalid next size (fast)\n";
+  EXPECT_EQ(id_of(first),
+            id_of(crash_with({libc_frame(""), libc_frame("malloc"), driver_frame("enqueue")})));
+  EXPECT_THAT(signature_of(first, "kernel/a", {}).title, HasSubstr("Heap corruption"));
+}
+
+TEST(Rules, ABusyCompilerIsOneHangWhicheverPassIsCaught) {
+  const ThreadStack waiting{.main = true,
+                            .frames = {libc_frame("pthread_cond_wait"), driver_frame("join")}};
+  const auto compiling = [&](const std::string& pass) {
+    return hang_with({waiting,
+                      {.running = true,
+                       .frames = {driver_frame(pass), driver_frame("llvm::PassManager::run()"),
+                                  driver_frame("generate")}}});
+  };
+  EXPECT_EQ(id_of(compiling("a"), "kernel/a"), id_of(compiling("b"), "kernel/b"));
+  EXPECT_NE(id_of(compiling("a")), id_of(hang_with({waiting})));
+  const Failure looping = hang_with({waiting, {.running = true, .frames = {{}}}});
+  EXPECT_NE(id_of(looping, "kernel/a"), id_of(looping, "kernel/b"));
+}
+
+TEST(Rules, KernelsThatHangAGpuAreApart) {
+  const Failure polling = hang_with(
+      {{.main = true, .running = true, .frames = {driver_frame("", 1), driver_frame("", 2)}}});
+  EXPECT_NE(id_of(polling, "kernel/a"), id_of(polling, "kernel/b"));
+}
+
+TEST(Rules, WithoutStacksTheRestDecides) {
+  Failure launch = sample_crash("");
+  launch.threads.clear();
+  Failure timing = launch;
+  timing.activity = {Phase::timing, "clWaitForEvents", "k"};
+  EXPECT_EQ(id_of(launch), id_of(timing));
+  EXPECT_NE(id_of(launch, "kernel/a"), id_of(launch, "kernel/b"));
+  timing.signal = "SIGBUS";
+  EXPECT_NE(id_of(launch), id_of(timing));
+}
+
+TEST(Rules, ABuildErrorIsItsFirstDiagnostic) {
+  const Failure pocl = build_error_with(
+      "warning: unused\nerror: /tmp/my cache/tempfile_a1.cl:3:9: no matching function for call to "
+      "'modf'\nerror: more\n");
+  EXPECT_EQ(signature_of(pocl, "kernel/a", {}).title,
+            "Build fails: no matching function for call to 'modf'");
+  EXPECT_EQ(id_of(pocl),
+            id_of(build_error_with("1:7:2: error: no matching function for call to 'modf'\n")));
+  EXPECT_NE(id_of(pocl),
+            id_of(build_error_with("1:7:2: error: no matching function for call to 'frexp'\n")));
+  EXPECT_NE(id_of(build_error_with(""), "kernel/a"), id_of(build_error_with(""), "kernel/b"));
+}
+
+TEST(Rules, AWrongResultIsItsKernelAndKindNeverItsValues) {
+  const auto wrong = [](const std::string& kernel, WrongKind kind, std::uint64_t count) {
+    return id_of({.status = Status::wrong,
+                  .detail = std::to_string(count),
+                  .mismatch = Mismatch{.kind = kind, .kernel = kernel, .count = count}});
+  };
+  EXPECT_EQ(wrong("sum", WrongKind::value, 1), wrong("sum", WrongKind::value, 99));
+  EXPECT_NE(wrong("sum", WrongKind::value, 1), wrong("dot", WrongKind::value, 1));
+  EXPECT_NE(wrong("sum", WrongKind::value, 1), wrong("sum", WrongKind::guard_after, 1));
+}
+
+TEST(Rules, AnApiErrorIsItsCallAndCode) {
+  const auto refused = [](const std::string& call, const std::string& code) {
+    return Failure{.status = Status::api_error, .activity = {.call = call}, .api_error = code};
+  };
+  EXPECT_EQ(id_of(refused("clFinish", "A"), "kernel/a"),
+            id_of(refused("clFinish", "A"), "kernel/b"));
+  EXPECT_NE(id_of(refused("clFinish", "A")), id_of(refused("clFinish", "B")));
+  EXPECT_NE(id_of(refused("clFinish", "A")), id_of(refused("clFlush", "A")));
+}
+
+TEST(Rules, AnIdOutlivesNewRulesAndNewIgnoredFrames) {
+  const Failure failure =
+      crash_with({driver_frame("log"), driver_frame("check"), driver_frame("fold")});
+  const Policy one{.ignored_frames = {"lo?"}};
+  const Policy two{.ignored_frames = {"lo?", "check"}};
+  EXPECT_EQ(id_of(failure, "kernel/a", two), id_of(crash_with({driver_frame("fold")})));
+  const std::vector<SignatureRules> versions = {
+      signature_rules().front(), [](const Failure&, std::string_view,
+                                    std::span<const std::string>) { return Signature{"new"}; }};
+  for (const std::string& id :
+       {id_of(failure), id_of(failure, "kernel/a", one), std::string("new")}) {
+    EXPECT_TRUE(answers_to(id, failure, "kernel/a", two, versions)) << id;
+  }
+  EXPECT_FALSE(answers_to(id_of(sample_crash("other")), failure, "kernel/a", two, versions));
+}
+
+TEST(Rules, NamesFunctionsAlikeInEveryBuild) {
+  EXPECT_EQ(function_name("(anonymous namespace)::Pass::run(llvm::Function&) const"), "Pass::run");
+  EXPECT_EQ(function_name("std::pair<int, int> ns::find<a<b>, void (*)(int)>(int)"), "ns::find");
+  EXPECT_EQ(function_name("ns::Set::operator<(ns::Set const&)"), "ns::Set::operator<");
+  EXPECT_EQ(function_name("ns::Task::operator()(int)"), "ns::Task::operator()");
+  EXPECT_EQ(function_name("rusticl::core::kernel::launch::h0123456789abcdef"),
+            "rusticl::core::kernel::launch");
+  EXPECT_EQ(function_name("clFinish@@OPENCL_1.0"), "clFinish");
+}
+
+TEST(Rules, ScrubsPathsAndNumbersButNotNames) {
+  EXPECT_EQ(scrubbed("bad float4 at 0x7ffe12ab in /tmp/x1/y.so, line 12"),
+            "bad float4 at N in <file> line N");
+}
+
+class RuleProperties : public ::testing::Test {
+  void SetUp() override { setenv("RC_PARAMS", "seed=1", 0); }
+};
+
+TEST_F(RuleProperties, NothingThatVariesBetweenRunsChangesAnId) {
+  EXPECT_TRUE(rc::check([](std::uint64_t address, unsigned folder, const std::string& thread,
+                           const std::string& detail) {
+    const auto failure_at = [&](std::uint64_t at, const std::string& place) {
+      Failure failure = crash_with({{place + "/libc.so.6", place, at, "abort"},
+                                    {place + "/libdriver.so.2", place, at, "fold"}},
+                                   "SIGABRT");
+      failure.output =
+          "LLVM ERROR: cannot select " + std::to_string(at) + " in " + place + "/tmp.cl\n";
+      return failure;
+    };
+    Failure varied = failure_at(address, "/tmp/" + std::to_string(folder));
+    varied.threads.front().name = thread;
+    varied.detail = detail;
+    RC_ASSERT(id_of(varied, "reduce/sum/f32/n:" + std::to_string(folder)) ==
+              id_of(failure_at(1, "/usr/lib")));
+  }));
+}
+
+TEST_F(RuleProperties, AnyFactsGiveAnIdAndATitle) {
+  EXPECT_TRUE(
+      rc::check([](const std::string& text, const std::vector<std::string>& names, bool running) {
+        ThreadStack thread{.main = true, .running = running};
+        for (const std::string& name : names)
+          thread.frames.push_back({name, "", 0, name.size() % 2 == 0 ? text : name});
+        for (const Status status : {Status::wrong, Status::build_error, Status::api_error,
+                                    Status::crash, Status::timeout}) {
+          const Signature signature = signature_of({.status = status,
+                                                    .signal = "SIGABRT",
+                                                    .threads = {thread},
+                                                    .build_log = "error: " + text,
+                                                    .output = "panicked at " + text},
+                                                   text, {});
+          RC_ASSERT(signature.id.size() == 12U && !signature.title.empty());
+        }
+      }));
+}
+
+}  // namespace
+}  // namespace clbench::testing
