@@ -25,6 +25,7 @@ endfunction()
 add_subdirectory(quirk_driver)
 add_subdirectory(harness)
 add_subdirectory(results)
+add_subdirectory(scripts)
 add_subdirectory(workloads)
 
 add_subdirectory(benchmarks/noise)
