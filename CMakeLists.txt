@@ -4,6 +4,7 @@ project(clbench VERSION 1.0.0 DESCRIPTION "Benchmarks and regression tests for O
 
 option(CLBENCH_TESTS "Build the tests, the quirk driver and the benchmarks" OFF)
 option(CLBENCH_WERROR "Treat warnings as errors" OFF)
+option(CLBENCH_SANITIZE "Build with AddressSanitizer and UBSan, and the fuzzers; needs Clang" OFF)
 option(CMAKE_UNITY_BUILD "Compile in batches: fastest from cold, slowest after one edit" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -29,4 +30,5 @@ add_subdirectory(harness)
 if(CLBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  include(cmake/lint.cmake)
 endif()

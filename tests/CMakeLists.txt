@@ -30,3 +30,6 @@ add_subdirectory(workloads)
 
 add_subdirectory(benchmarks/noise)
 add_subdirectory(benchmarks/scale)
+if(CLBENCH_SANITIZE)
+  add_subdirectory(fuzz)
+endif()

@@ -40,7 +40,7 @@ bool reports_gpu_fault(const std::string& line) {
   return mentions({"nvrm: xid"}) ||
          (mentions(
               {"[drm", "amdgpu", "radeon", "i915", "nouveau", "panfrost", "panthor", "nvrm"}) &&
-          mentions({"fault", "reset", "hang", "timeout", "timed out", "fallen off"}));
+          mentions({" fault", "_fault", " reset", " hang", "timeout", "timed out", "fallen off"}));
 }
 
 }  // namespace clbench

@@ -1,0 +1,16 @@
+#include "harness/config/settings.hpp"
+#include "support/file.hpp"
+#include "workloads/catalogue.hpp"
+
+/// Settings, and through `[[case]]` every family's parameters.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const clbench::TemporaryFolder folder;
+  const auto file = folder.path() / "bench.toml";
+  clbench::write_file(file, {reinterpret_cast<const char*>(data), size});
+  try {
+    for (const auto& entry : clbench::load_settings(file).cases) recipe_for(entry.test, {});
+  } catch (const clbench::InputError&) {
+    return 0;  // a refusal is a right answer
+  }
+  return 0;
+}

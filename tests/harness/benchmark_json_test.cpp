@@ -1,0 +1,35 @@
+#include "harness/matrix/benchmark_json.hpp"
+
+#include <gmock/gmock.h>
+
+namespace clbench {
+namespace {
+
+TEST(BenchmarkJson, IsFoundAmongOtherOutput) {
+  const auto found = reported_benchmarks(R"(warning {unclosed {"a": 1}
+      {"context": {"caches": [{"level": 1}]}, "benchmarks": [{"name": "x", "real_time": 3, "time_unit": "ms", "bytes_per_second": 1000}]} bye)");
+  EXPECT_THAT(found.at("x").times_ns, ::testing::ElementsAre(3e6));
+  EXPECT_DOUBLE_EQ(found.at("x").work.bytes, 3);
+}
+
+TEST(BenchmarkJson, AggregatesCountOnlyWithoutTheirRepetitions) {
+  const auto found = reported_benchmarks(R"({"benchmarks": [
+      {"run_name": "a", "real_time": 1}, {"run_name": "a", "real_time": 3},
+      {"run_name": "a", "run_type": "aggregate", "aggregate_name": "median", "real_time": 2},
+      {"run_name": "b", "run_type": "aggregate", "aggregate_name": "median", "real_time": 7},
+      {"run_name": "b", "run_type": "aggregate", "aggregate_name": "stddev", "real_time": 1},
+      {"run_name": "c", "skipped": true, "skip_message": "no fp64"}]})");
+  EXPECT_THAT(found.at("a").times_ns, ::testing::ElementsAre(1, 3));
+  EXPECT_THAT(found.at("b").times_ns, ::testing::ElementsAre(7));
+  EXPECT_EQ(found.at("c").status, Status::skip);
+}
+
+TEST(BenchmarkJson, OtherOutputHoldsNone) {
+  for (const char* output : {"", "{}", R"({"benchmarks": 3})",
+                             R"({"benchmarks": [{"name": 1}, []]})", R"({"benchmarks": [)"}) {
+    EXPECT_TRUE(reported_benchmarks(output).empty()) << output;
+  }
+}
+
+}  // namespace
+}  // namespace clbench

@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <random>
+#include <set>
+
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+#include "tests/harness/stored.hpp"
+
+namespace clbench::testing {
+namespace {
+
+constexpr int counted_cases = 30;
+
+/// Commands that each note in `ran` that they did.
+std::string counting_settings() {
+  std::string settings = pocl_driver();
+  for (int i = 0; i < counted_cases; ++i) {
+    settings += fmt::format(
+        "[[command]]\nname = 'c{0}'\nargv = ['sh', '-c', 'echo command/c{0} >>ran']\n", i);
+  }
+  return settings;
+}
+
+std::set<std::string> stored_cases(const Sandbox& box) {
+  const Finished shown = box.shell("bench show --format json");
+  std::set<std::string> cases;
+  if (shown.out.empty()) return cases;  // killed before the run began
+  const auto run = shown.json();
+  for (const auto& result : run.at("results")) cases.insert(result.at("case").get<std::string>());
+  return cases;
+}
+
+void survives_kills(int kills) {
+  const std::string run = "bench run --suite user --rounds 1";
+  const Sandbox trial;
+  trial.write("bench.toml", counting_settings());
+  const Stopwatch whole;
+  ASSERT_EQ(trial.shell(run).status, 0);
+  std::uniform_real_distribution moment(0.001, whole.elapsed().count());
+  std::mt19937 random(2026);
+  int cut_short = 0;
+  for (int kill = 0; kill < kills; ++kill) {
+    const Sandbox box;
+    box.write("bench.toml", counting_settings());
+    const std::string log =
+        box.shell(fmt::format("timeout --foreground -s KILL {:.4f} {}", moment(random), run)).err;
+    const std::set<std::string> stored = stored_cases(box);
+    cut_short += static_cast<int>(stored.size() < counted_cases);
+    if (exists(box.path() / "bench.db")) {
+      EXPECT_EQ(box.shell("sqlite3 bench.db 'PRAGMA integrity_check'").out, "ok\n");
+    }
+    for (const auto word : split(log, " \n")) {
+      EXPECT_TRUE(!word.starts_with("command/") || stored.contains(std::string(word))) << word;
+    }
+
+    const Finished resumed = box.shell(": >ran; " + run + " --resume");
+    EXPECT_EQ(resumed.status, 0) << resumed.err;
+    EXPECT_EQ(stored_cases(box).size(), std::size_t{counted_cases});
+    const std::string ran = box.read("ran");
+    for (const auto id : split(ran, "\n")) EXPECT_FALSE(stored.contains(std::string(id))) << id;
+    const auto runs = Store::open_to_read(box.path() / "bench.db").runs();
+    ASSERT_EQ(runs.size(), 1U);
+    EXPECT_TRUE(runs[0].finished);
+  }
+  fmt::print("{} kills, {} of them before the last result\n", kills, cut_short);
+}
+
+TEST(Resume, FinishesARunKilledAtAnyMoment) { survives_kills(4); }
+TEST(FullResume, FinishesAHundredKilledRuns) { survives_kills(100); }
+
+TEST(Resume, WithNoFlagsTakesTheInterruptedRun) {
+  const Sandbox box;
+  box.write("bench.toml", counting_settings() +
+                              "[[command]]\nname = 'killer'\nargv = ['sh', '-c', '[ -e done ] || { "
+                              "touch done; kill -9 $PPID; }']\n");
+  EXPECT_EQ(box.shell("bench run --suite user --label night --rounds 1").status, 128 + SIGKILL);
+  EXPECT_EQ(box.shell("rm ran; bench run --resume --rounds 1").status, 0);
+  EXPECT_FALSE(exists(box.path() / "ran"));
+  EXPECT_EQ(stored_results(box).size(), std::size_t{counted_cases + 1});
+}
+
+TEST(Shards, SplitTheCasesAndMergeIntoOneRun) {
+  const Sandbox box;
+  box.write("bench.toml", counting_settings());
+  ASSERT_EQ(box.shell("for i in 1 2 3; do bench run --suite user --rounds 1 --label n --shard $i/3 "
+                      "--db $i.db || exit; done")
+                .status,
+            0);
+  EXPECT_EQ(box.shell("sort -u ran | wc -l; wc -l <ran").out, "30\n30\n");
+  box.shell("bench merge 3.db 1.db");
+  EXPECT_THAT(box.shell("bench show n").out, ::testing::HasSubstr("missing"));
+  box.shell("bench merge 2.db");
+  EXPECT_EQ(stored_results(box).size(), std::size_t{counted_cases});
+}
+
+}  // namespace
+}  // namespace clbench::testing

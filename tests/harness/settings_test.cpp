@@ -1,0 +1,65 @@
+#include "harness/config/settings.hpp"
+
+#include <rapidcheck.h>
+
+#include "tests/harness/stored.hpp"
+
+namespace clbench::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(Settings, AMistakeIsNamedWithItsPlace) {
+  const Sandbox box;
+  for (const auto& [text, message] :
+       Properties{{"[[driver]]\nname = 'a'\nprefx = 'b'", "bench.toml:3:1: unknown key 'prefx'"},
+                  {"[[drivers]]", "did you mean 'driver'"},
+                  {"[[driver]]\nname = 3", "bench.toml:2:"},
+                  {"[[driver]]\nname = 'a'", "either 'icd' or 'prefix'"},
+                  {"[[command]]\nname = 'a'\nargv = ['b']\n[[command]]\nname = 'a'\nargv = ['b']",
+                   "defined twice"},
+                  {"[[case]]\nworkload = 'fil'", "did you mean 'fill'"},
+                  {"[[case]]\nworkload = 'fill'\nname = 'a'\nn = -1", "bench.toml:4:"},
+                  {"[[kernels]]\nfiles = ['none/*.cl']", "no file matches"},
+                  {"[[expect]]\ncase = 'a'", "either 'signature' or 'slowdown'"},
+                  {"\n\nname = \"open", "bench.toml:3:"},
+                  {std::string(5 << 20, '#'), "larger than"}}) {
+    box.write("bench.toml", text);
+    const Finished finished = box.bench({"list"});
+    EXPECT_EQ(finished.status, 2) << message;
+    EXPECT_THAT(finished.err, HasSubstr(message));
+  }
+  EXPECT_THAT(box.shell("bench list --config absent.toml").err, HasSubstr("absent.toml"));
+}
+
+TEST(Settings, ReadTheSameHoweverTheyWereSaved) {
+  const Sandbox box;
+  EXPECT_TRUE(rc::check([&](bool mark, bool crlf, bool final_newline) {
+    std::string text = mark ? "\xef\xbb\xbf" : "";
+    for (const char* line :
+         {"[[driver]]", "name = 'é'", "prefix = 'my drivers/a'", "[compare]", "threshold = 10"}) {
+      text += *rc::gen::element<std::string>("", "\t", "  ", crlf ? "\r\n" : "\n", "# note\n") +
+              line + (crlf ? "\r\n" : "\n");
+    }
+    if (!final_newline) text.erase(text.find_last_not_of("\r\n") + 1);
+    box.write("sub/bench.toml", text);
+    const Settings settings = load_settings(box.path() / "sub/bench.toml");
+    return settings.drivers.at(0).name == "é" &&
+           settings.drivers[0].prefix == box.path() / "sub/my drivers/a" &&
+           settings.policy.threshold == 0.1;
+  }));
+}
+
+TEST(Settings, SpacesAndAccentsWorkInEveryPath) {
+  const Sandbox box;
+  box.write("mes réglages/é x.toml", pocl_driver("pilote é"));
+  const Finished finished = box.shell(
+      "mkdir 'tmp é' 'bin é'; cp \"$(command -v bench)\" \"$(command -v bench-worker)\" 'bin é'; "
+      "TMPDIR='tmp é' 'bin é/bench' run --config 'mes réglages/é x.toml' --db 'base é?#.db' --dump "
+      "'sortie é' --rounds 2 --case fill/plain/c64/n:25");
+  EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
+  EXPECT_TRUE(exists(box.path() / "base é?#.db"));
+}
+
+}  // namespace
+}  // namespace clbench::testing

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include "harness/supervisor/procfs.hpp"
+#include "results/store/store.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace clbench::testing {
+
+/// A case that builds no program, and so takes no time. The health check does not make its call.
+inline constexpr const char* quick_case = "fill/api/f32/n:25";
+inline constexpr const char* other_quick_case = "fill/api/c128/n:100001";
+inline constexpr const char* kernel_case = "fill/plain/c64/n:25";
+
+inline std::vector<Result> stored_results(const Sandbox& box) {
+  const Store store = Store::open_to_read(box.path() / "bench.db");
+  return store.results(store.find_run("").id, Depth::evidence);
+}
+
+/// Runs `bench run` with these settings and flags, and reads its results from the database.
+inline std::vector<Result> results_of(const Sandbox& box, const std::string& settings,
+                                      const std::string& flags) {
+  box.write("bench.toml", settings);
+  const Finished finished = box.shell("bench run " + flags);
+  EXPECT_LE(finished.status, 1) << finished.err;
+  return stored_results(box);
+}
+
+/// One case's only attempt under the quirk driver.
+inline Result quirky_result(const std::string& quirks, const std::string& flags = "",
+                            const std::string& test = quick_case) {
+  return results_of(Sandbox(), quirk_driver(quirks),
+                    "--rounds 1 --retries 0 --case " + test + " " + flags)
+      .at(0);
+}
+
+inline bool has_frame(const ThreadStack& thread, const std::string& symbol) {
+  return std::ranges::any_of(thread.frames, [&](const Frame& frame) {
+    return frame.symbol.find(symbol) != std::string::npos;
+  });
+}
+
+/// Whether the condition comes to hold. The bound is there to end a failing test, not to time one.
+template <class Condition>
+bool eventually(Condition holds) {
+  for (int tries = 0; tries < 3000 && !holds(); ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return holds();
+}
+
+inline bool is_gone(pid_t pid) {
+  const std::string state = field_of(proc_file(pid, "status"), "State");
+  return state.empty() || state.starts_with('Z');
+}
+
+}  // namespace clbench::testing

@@ -1,0 +1,81 @@
+#include "harness/matrix/timing.hpp"
+
+#include <fmt/core.h>
+
+#include "tests/harness/stored.hpp"
+
+namespace clbench::testing {
+namespace {
+
+Clock clock_for(double event_ns, double host_ns) {
+  return timing_from({{{event_ns, host_ns}}}, 1).clock;
+}
+
+TEST(Clocks, EventsCountOnlyWhereTheHostsClockBearsThemOut) {
+  EXPECT_EQ(clock_for(15e6, 15.1e6), Clock::event);
+  EXPECT_EQ(clock_for(400, 30e3), Clock::event);  // a tiny kernel: the rest is the launch
+  EXPECT_EQ(clock_for(1, 30e3), Clock::host);
+  EXPECT_EQ(clock_for(0, 15e6), Clock::host);
+  EXPECT_EQ(clock_for(15e3, 15e6), Clock::host);  // microseconds taken for nanoseconds
+  EXPECT_EQ(clock_for(30e6, 15e6), Clock::host);
+}
+
+TEST(Clocks, AFakeClockIsRecordedAndNotUsed) {
+  const Timing timing = *quirky_result("fake-clock").timing;
+  EXPECT_EQ(timing.clock, Clock::host);
+  EXPECT_GT(timing.rounds.at(0).at(0), 1);
+}
+
+TEST(Rounds, OneDriverIsTimedAloneInFreshProcesses) {
+  const Result result =
+      results_of(Sandbox(), pocl_driver(), fmt::format("--rounds 3 --case {}", other_quick_case))
+          .at(0);
+  EXPECT_EQ(result.attempts, 3);
+  EXPECT_EQ(result.timing->rounds.size(), 3U);
+  EXPECT_EQ(result.timing->pairing, Pairing::alone);
+  EXPECT_EQ(result.timing->work.bytes, 16 * 100001);
+  EXPECT_GT(result.timing->yardstick_ns, 0);
+  EXPECT_TRUE(result.transfer_ns);
+  EXPECT_EQ(result.target->device.type, "cpu");
+}
+
+TEST(Rounds, TwoDriversTakeEqualTurns) {
+  const auto results = results_of(Sandbox(), pocl_driver("a") + pocl_driver("b"),
+                                  fmt::format("--rounds 2 --jobs 4 --case {}", quick_case));
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_EQ(results[0].timing->pairing, Pairing::turns);
+  for (const std::size_t round : {0, 1}) {
+    EXPECT_EQ(results[0].timing->rounds.at(round).size(),
+              results[1].timing->rounds.at(round).size());
+  }
+}
+
+TEST(Rounds, WorkersThatDoNotFitTogetherAlternate) {
+  const auto results =
+      results_of(Sandbox(), pocl_driver("a") + pocl_driver("b"),
+                 fmt::format("--rounds 2 --memory-limit 500 --case {}", quick_case));
+  EXPECT_EQ(results.at(1).timing->pairing, Pairing::alternating);
+}
+
+TEST(Rounds, APartnersCrashLeavesTheOtherTimed) {
+  const auto results =
+      results_of(Sandbox(), pocl_driver() + quirk_driver("segv:clEnqueueFillBuffer"),
+                 fmt::format("--rounds 2 --retries 0 --case {}", quick_case));
+  EXPECT_EQ(results.at(0).timing->rounds.size(), 2U);
+  EXPECT_EQ(results.at(0).timing->pairing, Pairing::alone);
+  EXPECT_EQ(results.at(1).status, Status::crash);
+}
+
+TEST(Rounds, OnlyTheFirstToBuildAProgramGivesABuildTime) {
+  const auto results =
+      results_of(Sandbox(),
+                 pocl_driver() +
+                     "[[case]]\nworkload = 'fill'\nname = 'a'\nvariant = 'plain'\nn = "
+                     "5\n[[case]]\nworkload = 'fill'\nname = 'b'\nvariant = 'plain'\nn = 6\n",
+                 "--rounds 1 --suite user");
+  EXPECT_TRUE(results.at(0).build_ns);
+  EXPECT_FALSE(results.at(1).build_ns);
+}
+
+}  // namespace
+}  // namespace clbench::testing
