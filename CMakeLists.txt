@@ -26,6 +26,7 @@ add_subdirectory(results)
 add_subdirectory(opencl)
 add_subdirectory(workloads)
 add_subdirectory(harness)
+include(cmake/install.cmake)
 
 if(CLBENCH_TESTS)
   enable_testing()

@@ -28,6 +28,9 @@ add_subdirectory(results)
 add_subdirectory(scripts)
 add_subdirectory(workloads)
 
+clbench_test(install SOURCES install_test.cpp)
+add_dependencies(install_test bench-worker manual-pages)
+
 add_subdirectory(benchmarks/noise)
 add_subdirectory(benchmarks/scale)
 if(CLBENCH_SANITIZE)

@@ -12,6 +12,7 @@ add_executable(bench
   manual.cpp
   merge.cpp
   report.cpp
+  repro.cpp
   run.cpp
   runs.cpp
   show.cpp
@@ -28,6 +29,7 @@ target_link_libraries(bench PRIVATE
   clbench::config
   clbench::export
   clbench::matrix
+  clbench::repro
   clbench::views
   clbench::web
   CLI11::CLI11

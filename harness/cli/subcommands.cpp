@@ -15,7 +15,7 @@ std::vector<Subcommand> all_subcommands() {
       //
       crashes_command(),
       //
-      // repro_command(),
+      repro_command(),
       //
       history_command(),
       exclude_command(),

@@ -5,3 +5,4 @@ clbench_test(harness
     timing_test.cpp
   USES clbench::matrix rapidcheck)
 add_dependencies(harness_test bench bench-worker)
+add_subdirectory(repro)

@@ -14,7 +14,9 @@ namespace clbench {
 namespace {
 
 Cell trend_cell(Trend trend) {
-  return {name_of(trend), trend == Trend::fresh ? Tone::bad : trend == Trend::gone ? Tone::good : Tone::warning};
+  return {name_of(trend), trend == Trend::fresh  ? Tone::bad
+                          : trend == Trend::gone ? Tone::good
+                                                 : Tone::warning};
 }
 
 std::string rate_in_words(const SignatureGroup& group) {
@@ -27,19 +29,6 @@ std::string build_digest(const DriverBuild& build) {
   std::string ids;
   for (const auto& [file, id] : build.modules) ids += file + id;
   return ids.empty() ? "" : hash_text(ids).substr(0, 8);
-}
-
-Table builds_table(const std::vector<BuildTally>& builds) {
-  Table table({{"driver"}, {"version"}, {"revision"}, {"build"}, {"environment"}, {"has it"},
-               {"results", Align::right}});
-  for (const auto& [build, results, failed] : builds) {
-    std::string environment;
-    for (const auto& [name, value] : build.environment) environment += fmt::format("{}={} ", name, value);
-    table.add_row({build.name, build.version, build.revision, build_digest(build),
-                   trimmed(environment), failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good),
-                   fmt::format("{} of {}", failed, results)});
-  }
-  return table;
 }
 
 std::string toml_string(std::string_view text) {
@@ -92,7 +81,8 @@ SignatureDetail detail_of(const Store& store, SignatureGroup group) {
     return builds[place->second];
   };
   for (const std::string& id : group.cases()) {
-    for (const TargetTally& tally : store.tallies(id)) tally_of(tally.target).results += tally.results;
+    for (const TargetTally& tally : store.tallies(id))
+      tally_of(tally.target).results += tally.results;
   }
   for (const Occurrence& one : group.occurrences) ++tally_of(one.target).failed;
   std::ranges::stable_sort(builds, {}, [](const BuildTally& tally) { return tally.build.name; });
@@ -100,10 +90,37 @@ SignatureDetail detail_of(const Store& store, SignatureGroup group) {
   return {std::move(group), std::move(example), std::move(builds)};
 }
 
+Table builds_table(const std::vector<BuildTally>& builds) {
+  Table table({{"driver"},
+               {"version"},
+               {"revision"},
+               {"build"},
+               {"environment"},
+               {"has it"},
+               {"results", Align::right}});
+  for (const auto& [build, results, failed] : builds) {
+    std::string environment;
+    for (const auto& [name, value] : build.environment)
+      environment += fmt::format("{}={} ", name, value);
+    table.add_row({build.name, build.version, build.revision, build_digest(build),
+                   trimmed(environment),
+                   failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good),
+                   fmt::format("{} of {}", failed, results)});
+  }
+  return table;
+}
+
 Table signatures_table(const std::vector<SignatureGroup>& groups) {
   constexpr std::size_t title_width = 100;
-  Table table({{"signature"}, {"state"}, {"count", Align::right}, {"rate", Align::right},
-               {"first seen"}, {"last seen"}, {"drivers"}, {"cases"}, {"title"}});
+  Table table({{"signature"},
+               {"state"},
+               {"count", Align::right},
+               {"rate", Align::right},
+               {"first seen"},
+               {"last seen"},
+               {"drivers"},
+               {"cases"},
+               {"title"}});
   for (const SignatureGroup& group : groups) {
     const std::set<std::string> cases = group.cases();
     table.add_row({linked(group.signature.id, signature_page(group.signature.id)),
@@ -120,22 +137,24 @@ Document signature_document(const SignatureDetail& detail) {
   const SignatureGroup& group = detail.group;
   const Result& result = detail.example.result;
   const auto seen = [](const Occurrence& one) {
-    return fmt::format("run {} ({} UTC)", static_cast<std::int64_t>(one.run), format_moment(one.started));
+    return fmt::format("run {} ({} UTC)", static_cast<std::int64_t>(one.run),
+                       format_moment(one.started));
   };
   Document document;
   document.heading(fmt::format("{}: {}", group.signature.id, group.signature.title));
   document.line({"State: ", trend_cell(group.trend),
-                 fmt::format("; in {}, and {} attempts at them", counted(group.occurrences.size(), "result"),
-                             rate_in_words(group))});
+                 fmt::format("; in {}, and {} attempts at them",
+                             counted(group.occurrences.size(), "result"), rate_in_words(group))});
   document.line(fmt::format("First seen in {}, last in {}", seen(group.occurrences.front()),
                             seen(group.occurrences.back())));
   document.line("Cases: " + first_few(group.cases(), 12));
   document.table(builds_table(detail.builds), "Driver builds that ran these cases");
   document.heading("Smallest case");
-  document.line({linked(result.case_id, result_link(result.case_id, result.target->driver.name,
-                                                    result.target->device)),
-                 fmt::format(" in run {}, with {}, on {}", static_cast<std::int64_t>(detail.example.run),
-                             build_in_words(result.target->driver), device_in_words(result.target->device))});
+  document.line(
+      {linked(result.case_id,
+              result_link(result.case_id, result.target->driver.name, result.target->device)),
+       fmt::format(" in run {}, with {}, on {}", static_cast<std::int64_t>(detail.example.run),
+                   build_in_words(result.target->driver), device_in_words(result.target->device))});
   document.append(evidence_document(detail.example.failure));
   document.block(result.command, "To run it again");
   document.block(fmt::format("bench repro {0} --out bug-{0}", group.signature.id),
@@ -145,7 +164,8 @@ Document signature_document(const SignatureDetail& detail) {
 
 std::string expect_entries(const SignatureGroup& group) {
   std::set<std::pair<std::string, std::string>> cells;
-  for (const Occurrence& one : group.occurrences) cells.emplace(one.series->driver, one.series->case_id);
+  for (const Occurrence& one : group.occurrences)
+    cells.emplace(one.series->driver, one.series->case_id);
   std::string text;
   for (const auto& [driver, case_id] : cells) {
     text += fmt::format("[[expect]]\ndriver = {}\ncase = {}\nsignature = \"{}\"\nreason = {}\n\n",

@@ -28,6 +28,9 @@ struct SignatureDetail {
 
 SignatureDetail detail_of(const Store& store, SignatureGroup group);
 
+/// Which builds have the signature and which lack it.
+Table builds_table(const std::vector<BuildTally>& builds);
+
 /// One row for each signature.
 Table signatures_table(const std::vector<SignatureGroup>& groups);
 

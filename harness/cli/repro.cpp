@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "harness/cli/subcommands.hpp"
+#include "harness/repro/bug_report.hpp"
+#include "harness/repro/c_program.hpp"
+#include "support/file.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+struct ReproArguments {
+  std::string signature;
+  std::string folder;
+  FailureFilter filter;
+  std::optional<double> timeout;
+  bool no_try = false;
+};
+
+/// For a hang, the limit that it passed, but enough for a sound driver to start and compile.
+double watchdog_seconds(const Failure& failure) {
+  double passed = 0;
+  const bool hang = std::sscanf(failure.detail.c_str(), "still running after %lf", &passed) == 1;
+  return hang ? std::max(passed, 10.0) : 120;
+}
+
+void print_outcome(const Invocation& invocation, const std::string& id,
+                   const std::filesystem::path& folder, const std::vector<Attachment>& files,
+                   const Trial& trial) {
+  if (invocation.format == "json") {
+    Json out{{"signature", id},
+             {"folder", folder.string()},
+             {"files", Json::array({"report.md"})},
+             {"reproduced", nullptr},
+             {"detail", trial.words}};
+    for (const Attachment& file : files) out["files"].push_back(file.name);
+    if (trial.outcome != Trial::Outcome::not_tried) {
+      out["reproduced"] = trial.outcome == Trial::Outcome::reproduced;
+    }
+    invocation.out << json_text(out, 2) << '\n';
+    return;
+  }
+  Document document;
+  document.line("Wrote " + (folder / "report.md").string());
+  for (const Attachment& file : files) document.line("Wrote " + (folder / file.name).string());
+  document.block(trial.output);
+  document.line(trial.words,
+                trial.outcome == Trial::Outcome::reproduced ? Tone::good : Tone::warning);
+  document.print(invocation.out, "text", invocation.colour);
+}
+
+ExitStatus write_reproducer(const Invocation& invocation, const ReproArguments& arguments) {
+  if (arguments.timeout && !(*arguments.timeout > 0 && *arguments.timeout <= 1e6)) {
+    throw InputError("--timeout must be above 0 and at most 1000000 seconds");
+  }
+  const Store store = Store::open_to_read(invocation.database);
+  const SignatureDetail detail = detail_of(
+      store,
+      find_signature(store, invocation.settings.policy, arguments.signature, arguments.filter));
+  const std::string& id = detail.group.signature.id;
+  const Result& result = detail.example.result;
+  const Failure& failure = detail.example.failure;
+  const std::filesystem::path folder = arguments.folder;
+
+  const Plan plan = result.plan.empty() ? Plan{} : deserialised_plan(result.plan);
+  std::vector<Attachment> files = write_kernels_and_inputs(plan, folder);
+  std::optional<Trial> trial;
+  if (!result.plan.empty() && stands_alone(plan)) {
+    const double seconds = arguments.timeout.value_or(watchdog_seconds(failure));
+    write_file(folder / "repro.c", c_program(id, plan, failure, *result.target, seconds));
+    files.insert(files.begin(), {"repro.c", "the whole case, with its kernels and inputs inside"});
+    trial = arguments.no_try ? Trial{.words = "Not tried."}
+                             : try_reproducer(folder / "repro.c", invocation.settings,
+                                              *result.target, failure.status, seconds);
+  }
+  write_file(folder / "report.md", bug_report(detail, files, trial));
+  print_outcome(
+      invocation, id, folder, files,
+      trial.value_or(Trial{
+          .words = "This case is more than kernels, so it has no repro.c. To run it again:  " +
+                   result.command}));
+  return ExitStatus::fine;
+}
+
+}  // namespace
+
+Subcommand repro_command() {
+  const auto arguments = std::make_shared<ReproArguments>();
+  return {
+      .name = "repro",
+      .summary = "Write a bug report and a C program that reproduces the failure",
+      .examples = {"bench repro 3fa9c1d27b40 --out bug",
+                   "bench repro 3fa9 --driver pocl-7.1 --out bug"},
+      .formats = {"text", "json"},
+      .options = {{"SIGNATURE", "", "An id from `bench crashes`, or the start of one",
+                   &arguments->signature, true},
+                  {"--out", "DIR", "The folder to write into", &arguments->folder, true},
+                  {"--driver", "GLOB", "Take the failure from these drivers (repeatable)",
+                   &arguments->filter.drivers},
+                  {"--case", "GLOB", "Take it from these cases (repeatable)",
+                   &arguments->filter.cases},
+                  {"--timeout", "SECONDS", "What repro.c counts as a hang", &arguments->timeout},
+                  {"--no-try", "", "Do not build and run repro.c", &arguments->no_try}},
+      .run = [arguments](const Invocation& invocation) {
+        return write_reproducer(invocation, *arguments);
+      }};
+}
+
+}  // namespace clbench

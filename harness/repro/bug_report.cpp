@@ -1,0 +1,97 @@
+#include "harness/repro/bug_report.hpp"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "results/report/markdown.hpp"
+#include "results/report/views/evidence.hpp"
+#include "results/report/views/wording.hpp"
+#include "support/file.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+/// Trackers refuse larger attachments, and repro.c makes its own inputs.
+constexpr std::size_t max_attached_input = std::size_t{8} << 20;
+
+Table system_table(const SignatureDetail& detail) {
+  const Result& result = detail.example.result;
+  const auto& [driver, device, host] = *result.target;
+  const Rate rate = rate_of(detail.group);
+  Table table({{"what"}, {"value"}});
+  table.add_row({"driver", build_in_words(driver)});
+  table.add_row({"platform", driver.platform + ", " + driver.platform_version});
+  table.add_row({"device", device_in_words(device)});
+  table.add_row({"host", fmt::format("{}, {} cores, {}", host.cpu, host.cores, host.architecture)});
+  table.add_row({"system", host.system});
+  table.add_row({"case", result.case_id});
+  table.add_row({"rate", fmt::format("{} of {} attempts", rate.hits, rate.attempts)});
+  table.add_row({"clbench signature", detail.group.signature.id});
+  return table;
+}
+
+std::string reproducer_commands(const DriverBuild& driver) {
+  std::string assignments;
+  for (const auto& [name, value] : driver.environment) {
+    assignments += shell_quoted(name + "=" + value) + " ";
+  }
+  return fmt::format("cc repro.c -lOpenCL -o repro\n{}{}./repro", assignments.empty() ? "" : "env ",
+                     assignments);
+}
+
+}  // namespace
+
+std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
+                                                 const std::filesystem::path& folder) {
+  std::vector<Attachment> written;
+  const auto attach = [&](std::string name, std::string_view content, std::string description) {
+    write_file(folder / name, content);
+    written.push_back({std::move(name), std::move(description)});
+  };
+  for (std::size_t i = 0; i < plan.programs.size(); ++i) {
+    const Program& program = plan.programs[i];
+    attach(i == 0 ? "kernel.cl" : fmt::format("kernel{}.cl", i), program.source,
+           program.options.empty() ? "built with no options" : "built with " + program.options);
+  }
+  for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+    const Buffer& buffer = plan.buffers[i];
+    if (std::holds_alternative<Poison>(buffer.contents) || buffer.bytes > max_attached_input)
+      continue;
+    const Bytes bytes = initial_bytes(buffer);
+    attach(fmt::format("input{}.bin", i),
+           {reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+           fmt::format("the {} bytes that '{}' starts with", bytes.size(), buffer.name));
+  }
+  return written;
+}
+
+std::string bug_report(const SignatureDetail& detail, const std::vector<Attachment>& attachments,
+                       const std::optional<Trial>& trial) {
+  const Result& result = detail.example.result;
+  Document document;
+  document.table(system_table(detail));
+  document.heading("To reproduce");
+  if (trial) {
+    document.block(reproducer_commands(result.target->driver));
+    document.line("It needs only OpenCL, and exits non-zero on the failure. " + trial->words);
+    document.block(trial->output);
+    document.line("Or, with clbench:");
+  }
+  document.block(result.command);
+
+  document.heading("What happened");
+  document.append(evidence_document(detail.example.failure));
+  document.table(builds_table(detail.builds), "Driver builds that ran it");
+  Table files({{"file"}, {"content"}});
+  for (const auto& [name, description] : attachments) files.add_row({name, description});
+  document.table(std::move(files), "Files");
+
+  std::ostringstream out;
+  out << "# " << markdown_text(detail.group.signature.title) << "\n\n";
+  document.print(out, "markdown", false);
+  return out.str();
+}
+
+}  // namespace clbench

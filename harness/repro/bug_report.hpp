@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/repro/trial.hpp"
+#include "results/report/views/signature_documents.hpp"
+#include "workloads/plan.hpp"
+
+namespace clbench {
+
+/// A file beside report.md.
+struct Attachment {
+  std::string name;
+  std::string description;
+};
+
+/// Writes the plan's kernels and inputs into `folder`.
+std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
+                                                 const std::filesystem::path& folder);
+
+/// report.md, for a vendor's tracker. `trial` is empty if there is no repro.c.
+std::string bug_report(const SignatureDetail& detail, const std::vector<Attachment>& attachments,
+                       const std::optional<Trial>& trial);
+
+}  // namespace clbench

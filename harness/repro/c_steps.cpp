@@ -1,0 +1,163 @@
+#include "harness/repro/c_steps.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "harness/repro/c_literals.hpp"
+#include "support/overloaded.hpp"
+
+namespace clbench {
+namespace {
+
+std::string c_memory(BufferId id) { return fmt::format("m{}", static_cast<std::size_t>(id)); }
+
+std::string c_sizes(const std::vector<std::size_t>& sizes) {
+  return sizes.empty() ? "NULL" : fmt::format("SIZES({})", fmt::join(sizes, ", "));
+}
+
+/// A timed case can fail in its repetitions alone.
+int passes_for(const Plan& plan, const Failure& failure) {
+  if (failure.activity.phase == Phase::timing) return 100;
+  return plan.timed && failure.status == Status::wrong ? 3 : 1;
+}
+
+class StepWriter {
+ public:
+  void add_program(std::size_t index, const Program& program) {
+    needs_.insert("build");
+    sources_ +=
+        fmt::format("\nstatic const char source{}[] =\n    {};\n", index, c_text(program.source));
+    set_up_ += fmt::format("  cl_program program{0} = build(source{0}, {1}, {2:d});\n", index,
+                           c_text(program.options), program.must_fail);
+    release_at_end("clReleaseProgram", fmt::format("program{}", index));
+  }
+
+  void add_buffer(BufferId id, const Buffer& buffer) {
+    const std::string memory = c_memory(id);
+    const std::string kind = buffer.image ? "image" : "buffer";
+    needs_.insert({"memory", kind});
+    set_up_ += fmt::format("  struct memory {} = make_{}({}, {}", memory, kind, c_text(buffer.name),
+                           buffer.bytes);
+    if (const auto& image = buffer.image) {
+      set_up_ += fmt::format(", {:#x}, {:#x}, {}, {}", image->channel_order, image->channel_type,
+                             image->width, image->height);
+    }
+    set_up_ += ");\n";
+    add_contents(memory, buffer.contents);
+    pass_ += fmt::format("    upload(&{});\n", memory);
+    checks_ += fmt::format("    download(&{});\n", memory);
+    tear_down_.insert(0, fmt::format("  release(&{});\n", memory));
+  }
+
+  void add_launch(std::size_t step, const Launch& launch) {
+    needs_.insert({"finish", "launch"});
+    const std::string kernel = fmt::format("kernel{}", step);
+    set_up_ += fmt::format("\n  cl_kernel {} = make_kernel(program{}, {});\n", kernel,
+                           launch.program, c_text(launch.kernel));
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+      const std::string value = size_and_value(launch.arguments[index]);
+      set_up_ += fmt::format("  argument({}, {}, {});\n", kernel, index, value);
+    }
+    pass_ += fmt::format("    launch({}, {}, {}, {}, {});\n    finish();\n", kernel,
+                         launch.global.size(), c_sizes(launch.offset), c_sizes(launch.global),
+                         c_sizes(launch.local));
+    release_at_end("clReleaseKernel", kernel);
+  }
+
+  void add_fill(const FillBuffer& fill) {
+    needs_.insert("finish");
+    pass_ += fmt::format(
+        "    check(clEnqueueFillBuffer(queue, {0}.object, {1}, {2}, 0, {0}.size,\n"
+        "                              0, NULL, next_event()), \"clEnqueueFillBuffer\");\n"
+        "    finish();\n",
+        c_memory(fill.buffer), c_bytes(fill.pattern), fill.pattern.size());
+  }
+
+  void add_expectations(const Mismatch& mismatch) {
+    // download() checks the guard zones.
+    if (mismatch.kind == WrongKind::guard_before || mismatch.kind == WrongKind::guard_after) return;
+    for (const BadValue& bad : mismatch.first) {
+      const Scalar type = scalar_with_c_name(mismatch.type).value();
+      needs_.insert("expect");
+      if (type == Scalar::f16) needs_.insert("half");
+      checks_ += fmt::format("    EXPECT({}, cl_{}, {}, {}, {}, {}); /* got {} */\n",
+                             c_memory(BufferId{mismatch.buffer}), mismatch.type,
+                             type == Scalar::f16 ? "cl_half_to_float" : "+", bad.index,
+                             c_number(type, bad.expected), c_double(bad.tolerance),
+                             number_text(type, bad.got.data()));
+    }
+  }
+
+  CSteps steps(int passes) const {
+    return {fmt::format("{}\nstatic void reproduce(void) {{\n{}\n"
+                        "  for (int pass = 0; pass < {} && !wrong; ++pass) {{\n{}{}  }}\n\n{}}}\n",
+                        sources_, set_up_, passes, pass_, checks_, tear_down_),
+            needs_};
+  }
+
+ private:
+  void add_contents(const std::string& memory, const Contents& contents) {
+    const auto* literal = std::get_if<Literal>(&contents);
+    const Bytes pattern = literal != nullptr ? literal->bytes : Bytes{};
+    pass_ += fmt::format("    set_bytes(&{}, {}, {});\n", memory, c_bytes(pattern), pattern.size());
+    const auto* random = std::get_if<Random>(&contents);
+    if (random == nullptr) return;
+    needs_.insert("random");
+    if (random->type == Scalar::f16) needs_.insert("half");
+    const char* convert = is_floating(random->type) ? "+" : "rounded_down";
+    pass_ += fmt::format("    SET_RANDOM({}, cl_{}, {}, {}U, {}, {});\n", memory,
+                         c_name_of(random->type), random->type == Scalar::f16 ? "to_half" : convert,
+                         random->seed, c_double(random->low), c_double(random->high));
+  }
+
+  std::string size_and_value(const Argument& argument) {
+    return std::visit(
+        Overloaded{
+            [](BufferId id) { return "sizeof(cl_mem), &" + c_memory(id) + ".object"; },
+            [](NullBuffer) { return std::string("sizeof(cl_mem), NULL"); },
+            [](LocalMemory local) { return fmt::format("{}, NULL", local.bytes); },
+            [](const Value& value) {
+              return fmt::format("{}, {}", value.bytes.size(), c_bytes(value.bytes));
+            },
+            [&](const Sampler& sampler) { return "sizeof(cl_sampler), &" + add_sampler(sampler); }},
+        argument);
+  }
+
+  std::string add_sampler(const Sampler& sampler) {
+    needs_.insert("sampler");
+    std::string name = fmt::format("sampler{}", samplers_++);
+    set_up_ += fmt::format("  cl_sampler {} = make_sampler({:d}, {:#x}, {:#x});\n", name,
+                           sampler.normalized, sampler.addressing, sampler.filter);
+    release_at_end("clReleaseSampler", name);
+    return name;
+  }
+
+  void release_at_end(const char* function, const std::string& object) {
+    tear_down_.insert(0, fmt::format("  check({0}({1}), \"{0}\");\n", function, object));
+  }
+
+  std::string sources_, set_up_, pass_, checks_, tear_down_;
+  std::set<std::string> needs_;
+  std::size_t samplers_ = 0;
+};
+
+}  // namespace
+
+CSteps c_steps(const Plan& plan, const Failure& failure) {
+  StepWriter writer;
+  for (std::size_t i = 0; i < plan.programs.size(); ++i) writer.add_program(i, plan.programs[i]);
+  for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
+    writer.add_buffer(BufferId{i}, plan.buffers[i]);
+  }
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    if (const auto* launch = std::get_if<Launch>(&plan.steps[i])) {
+      writer.add_launch(i, *launch);
+    } else {
+      writer.add_fill(std::get<FillBuffer>(plan.steps[i]));
+    }
+  }
+  if (failure.mismatch) writer.add_expectations(*failure.mismatch);
+  return writer.steps(passes_for(plan, failure));
+}
+
+}  // namespace clbench

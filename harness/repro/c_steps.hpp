@@ -1,0 +1,19 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "workloads/plan.hpp"
+
+namespace clbench {
+
+/// The part of repro.c that is particular to one failure.
+struct CSteps {
+  std::string text;             ///< the programs' sources, and reproduce()
+  std::set<std::string> needs;  ///< the stems of the files in runtime/ that it calls into
+};
+
+/// The plan must stand alone.
+CSteps c_steps(const Plan& plan, const Failure& failure);
+
+}  // namespace clbench

@@ -1,0 +1,105 @@
+// From a real failure, through the database, to a program that fails without clbench.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/sandbox.hpp"
+
+namespace clbench::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr const char* doubling_test = R"(/*!
+[config]
+kernel_name: twice
+[test]
+global_size: 2 0 0
+arg_out: 0 buffer int[2] 6 8
+arg_in: 1 buffer int[2] 3 4
+!*/
+kernel void twice(global int* out, global int* in) { out[get_global_id(0)] = 2 * in[get_global_id(0)]; }
+)";
+
+class Repro : public ::testing::Test {
+ protected:
+  /// Runs one case, which must end with `status`, and returns its signature.
+  std::string fail(const std::string& settings, const std::string& status,
+                   const std::string& timeout = "100") {
+    sandbox.write("bench.toml", settings);
+    const auto row = sandbox.run({"--case", "*/mine", "--timeout", timeout}).at(0);
+    EXPECT_EQ(row["status"], status) << row;
+    return row["signature"];
+  }
+
+  std::string fail_kernel(const std::string& quirks, const std::string& status,
+                          const std::string& timeout = "100") {
+    sandbox.write("mine.cl", doubling_test);
+    std::string id =
+        fail(quirk_driver(quirks) + "[[kernels]]\nfiles = ['mine.cl']\n", status, timeout);
+    std::filesystem::remove(sandbox.path() / "mine.cl");
+    return id;
+  }
+
+  nlohmann::json repro(const std::string& id, const std::string& flags = "") const {
+    const Finished finished =
+        sandbox.shell(fmt::format("bench repro {} --out 'a bug' --format json {}", id, flags));
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    return finished.json();
+  }
+
+  Sandbox sandbox;
+};
+
+TEST_F(Repro, AWrongResultFailsOnItsDriverAloneAfterTheFileHasGone) {
+  const auto answer = repro(fail_kernel("corrupt:0,only:twice", "wrong"));
+  EXPECT_EQ(answer["reproduced"], true) << answer;
+  EXPECT_THAT(sandbox.read("a bug/kernel.cl"), HasSubstr("kernel void twice"));
+  EXPECT_EQ(sandbox.read("a bug/input1.bin"), std::string("\3\0\0\0\4\0\0\0", 8));
+  EXPECT_THAT(sandbox.read("a bug/report.md"), HasSubstr("Reproduced on quirk: wrong."));
+  const Finished sound = sandbox.shell(
+      "cc 'a bug/repro.c' -lOpenCL && OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so "
+      "./a.out 0");
+  EXPECT_EQ(sound.status, 0) << sound.out << sound.err;
+}
+
+TEST_F(Repro, SaysWhetherACrashReproducesOrCouldNotBeTried) {
+  const std::string id = fail_kernel("segv:clBuildProgram,only:twice", "crash");
+  EXPECT_EQ(repro(id)["reproduced"], true);
+  EXPECT_THAT(sandbox.read("a bug/report.md"), HasSubstr("quirk::allocate_registers"));
+  EXPECT_THAT(sandbox.shell("PATH=/nowhere " CLBENCH_BUILD_DIR "/bench repro --out bug " + id).out,
+              HasSubstr("Not tried: `cc repro.c -lOpenCL` does not work here"));
+
+  sandbox.write("bench.toml", quirk_driver("error:clCreateContext"));
+  EXPECT_EQ(repro(id)["detail"],
+            "Did not reproduce on quirk: repro.c ended in api_error, not crash.");
+  sandbox.write("bench.toml", pocl_driver());
+  EXPECT_EQ(repro(id)["detail"], "Not tried: no driver here is called quirk.");
+}
+
+TEST_F(Repro, AnExitInsideTheDriverIsNoPass) {
+  EXPECT_EQ(repro(fail_kernel("exit:clBuildProgram,only:twice", "crash"))["reproduced"], true);
+  EXPECT_THAT(sandbox.read("a bug/report.md"), HasSubstr("the driver called exit(0)"));
+}
+
+using FullRepro = Repro;
+
+TEST_F(FullRepro, TheWatchdogEndsAHang) {
+  const std::string id = fail_kernel("hang:clBuildProgram,only:twice", "timeout", "8");
+  EXPECT_EQ(repro(id, "--timeout 0.5")["detail"], "Reproduced on quirk: timeout.");
+}
+
+TEST_F(Repro, ACommandGetsItsCommandLine) {
+  const auto answer = repro(
+      fail(oclgrind_driver() + "[[command]]\nname = 'mine'\nargv = ['sh', '-c', 'kill -SEGV $$']\n",
+           "crash"));
+  EXPECT_EQ(answer["files"], nlohmann::json::array({"report.md"}));
+  EXPECT_THAT(sandbox.read("a bug/report.md"), HasSubstr("command/mine"));
+
+  const Finished unknown = sandbox.bench({"repro", "ffffffffffff", "--out", "none"});
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_FALSE(exists(sandbox.path() / "none"));
+}
+
+}  // namespace
+}  // namespace clbench::testing
