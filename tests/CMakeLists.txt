@@ -32,6 +32,7 @@ clbench_test(install SOURCES install_test.cpp)
 add_dependencies(install_test bench-worker manual-pages)
 
 add_subdirectory(benchmarks/noise)
+add_subdirectory(benchmarks/overhead)
 add_subdirectory(benchmarks/scale)
 if(CLBENCH_SANITIZE)
   add_subdirectory(fuzz)

@@ -23,7 +23,7 @@ TEST(Settings, AMistakeIsNamedWithItsPlace) {
                   {"[[kernels]]\nfiles = ['none/*.cl']", "no file matches"},
                   {"[[expect]]\ncase = 'a'", "either 'signature' or 'slowdown'"},
                   {"\n\nname = \"open", "bench.toml:3:"},
-                  {std::string(5 << 20, '#'), "larger than"}}) {
+                  {std::string(5 << 20, '#'), "over the limit"}}) {
     box.write("bench.toml", text);
     const Finished finished = box.bench({"list"});
     EXPECT_EQ(finished.status, 2) << message;
