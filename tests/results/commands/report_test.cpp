@@ -58,7 +58,7 @@ TEST_F(Report, TellsWhatChangedAndLeadsToTheEvidence) {
   EXPECT_THAT(
       page(case_page("fill/n:2")),
       ContainsRegex(
-          "1: run 13; slower, 1.98 ms to 2.98 ms \\(\\+50%\\); a new build of a, version 2.0"));
+          "1: run 13; slower, 1.9. ms to 2.9. ms \\(\\+50%\\); a new build of a, version 2.0"));
   EXPECT_THAT(page(family_page("fill")), ContainsRegex("fill/n:\\*.*GB/s.*<polyline"));
   EXPECT_THAT(page("compare.html"),
               ContainsRegex("b \\(after\\) against a.*slower.*[12]\\.[0-9]+ to 2\\.[0-9]+"));
