@@ -35,6 +35,7 @@ std::vector<Match> match_sides(const Side& a, const Side& b) {
     if (entry.ran()) unmatched[key_of(entry)].push_back(&entry);
   }
   std::vector<Match> matches;
+  matches.reserve(b.entries.size());
   for (const SideEntry& entry : b.entries) matches.push_back({.b = &entry});
   for (int wanted = most_alike; wanted >= 0; --wanted) {
     for (Match& match : matches) {

@@ -32,8 +32,11 @@ using Pairs = std::vector<std::pair<const Measured*, const Measured*>>;
 
 std::map<std::string, std::vector<Measured>> measured_by_driver(const Store& store) {
   std::map<std::string, std::vector<Measured>> all;
+  std::set<std::vector<std::string>> case_lists;
   for (const Run& run : store.runs()) {
     if (!run.finished || run.excluded) continue;
+    case_lists.insert(store.run(run.id).requests.at(0).cases);
+    if (case_lists.size() > 1) throw std::runtime_error("the runs are of different cases");
     for (Result& result : store.results(run.id)) {
       if (!result.timing)
         throw std::runtime_error(result.case_id + " was not timed: " + result.detail);
@@ -113,6 +116,7 @@ Verdicts without_history(const Pairs& pairs, double ratio = 1) {
 Round one_process(const Timing& timing) { return timing.rounds.front(); }
 Round every_process(const Timing& timing) {
   Round medians;
+  medians.reserve(timing.rounds.size());
   for (const Round& round : timing.rounds)
     medians.push_back(static_cast<float>(median_time_ns({.rounds = {round}})));
   return medians;
@@ -174,7 +178,7 @@ void print_cost(const std::string& name, const Pairs& pairs) {
                                             }) + ", with half that as the threshold.");
 }
 
-void report(const Store& store) {
+void report_noise(const Store& store) {
   auto measured = measured_by_driver(store);
   std::map<std::string, Pairs> paired;
   for (const std::string name : {"quiet", "busy", "slower"}) {
@@ -239,7 +243,8 @@ void report(const Store& store) {
 
 int main(int argc, char** argv) try {
   if (argc != 2) throw std::runtime_error("usage: noise-report DATABASE");
-  clbench::report(clbench::Store::open_to_read(argv[1]));
+  clbench::report_noise(clbench::Store::open_to_read(argv[1]));
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << "noise-report: " << error.what() << '\n';
   return 2;

@@ -1,0 +1,104 @@
+name: Nightly
+
+on:
+  schedule:
+    - cron: '17 2 * * *'
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+# Two nights at once would start from the same history, and one would be lost.
+concurrency: nightly
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    outputs:
+      # Set here, so that a shard which is run again joins its night.
+      label: nightly-${{ github.run_number }}.${{ github.run_attempt }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/quickstart
+      # An artifact does not keep its files' modes.
+      - run: tar -cf programs.tar build/bench build/bench-worker
+      - uses: actions/upload-artifact@v4
+        with:
+          name: programs
+          path: programs.tar
+          retention-days: 3
+          overwrite: true
+
+  shard:
+    needs: build
+    runs-on: ubuntu-24.04
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    env:
+      LABEL: ${{ needs.build.outputs.label }}
+      INDEX: ${{ matrix.shard }}
+      COUNT: ${{ strategy.job-total }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: programs
+      - run: scripts/packages build && tar -xf programs.tar
+      - run: scripts/nightly --label "$LABEL" --shard "$INDEX/$COUNT" --db "shard-$INDEX.db"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: ${{ env.LABEL }}-shard-${{ matrix.shard }}
+          path: shard-*.db
+          overwrite: true
+
+  merge:
+    needs: [build, shard]
+    # A shard that died must show as missing, so this runs all the same.
+    if: ${{ !cancelled() && needs.build.result == 'success' }}
+    runs-on: ubuntu-24.04
+    container: debian:12
+    env:
+      LABEL: ${{ needs.build.outputs.label }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: programs
+      - run: scripts/packages build && tar -xf programs.tar
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: ${{ env.LABEL }}-shard-*
+          merge-multiple: true
+          path: shards
+      # A cache entry never changes, so each night restores the newest and saves another.
+      - id: history
+        uses: actions/cache/restore@v4
+        with:
+          path: history.db
+          key: history-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: history-
+      - run: scripts/nightly --label "$LABEL" --merge shards --db history.db --out report
+      - if: ${{ !cancelled() && steps.history.outcome == 'success' }}
+        uses: actions/cache/save@v4
+        with:
+          path: history.db
+          key: ${{ steps.history.outputs.cache-primary-key }}
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: |
+            report
+            history.db
+          overwrite: true
+      - if: ${{ !cancelled() }}
+        run: cat report/summary.md >>"$GITHUB_STEP_SUMMARY"
