@@ -1,12 +1,14 @@
 #include "results/analysis/history.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "results/analysis/environment.hpp"
 #include "results/analysis/statuses.hpp"
 #include "results/analysis/times.hpp"
 #include "results/names.hpp"
+#include "results/stats/spread.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -68,6 +70,7 @@ std::vector<HistoryStep> time_steps(std::span<const RunResult> rows, double thre
   }
   std::vector<HistoryStep> steps;
   for (const LevelStep& found : find_steps(levels, threshold, alpha)) {
+    if (std::abs(found.after - found.before) < launch_jitter_ns) continue;
     HistoryStep& step = steps.emplace_back(
         step_between(*timed[found.first - 1], *timed[found.first], *timed[found.confirmed],
                      found.after > found.before ? Change::slower : Change::faster));

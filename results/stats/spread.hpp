@@ -8,6 +8,10 @@ namespace clbench {
 /// It is about twice what the recorded traces show, since they hold no drift from night to night.
 inline constexpr double assumed_run_spread = 0.10;
 
+/// Between runs, a time moves by this much with the clock's grain and with which core wakes first.
+/// That can double a case of a few elements, and means nothing.
+inline constexpr double launch_jitter_ns = 2000;
+
 /// The fewest changes from one run to the next that say something about a case's spread.
 inline constexpr std::size_t min_history_changes = 5;
 

@@ -34,7 +34,8 @@ double side_limit(const Level& level, std::size_t runs, Spread history, double a
   history.deviation = std::max(history.deviation, level.spread / root_rounds);
   // Real levels have a slow tail that falls off exponentially. With a long history Student's is
   // thinner than that, and a large matrix would raise false alarms on one night in five.
-  const double tail = history.degrees_of_freedom > 0 ? -tail_scale * std::log(alpha) * history.deviation : 0;
+  const double tail =
+      history.degrees_of_freedom > 0 ? -tail_scale * std::log(alpha) * history.deviation : 0;
   return std::max(noise_limit(history, assumed, alpha), tail) * std::sqrt(median_variance(runs));
 }
 
@@ -47,7 +48,8 @@ UnpairedEstimate unpaired_estimate(std::span<const Level> baseline, std::span<co
   // One step is forgiven. A spike makes two large changes and still counts: it may come again.
   const Spread spread = spread_of(history, 1);
   const double half_width = std::hypot(side_limit(a, baseline.size(), spread, alpha),
-                                       side_limit(b, other.size(), spread, alpha));
+                                       side_limit(b, other.size(), spread, alpha),
+                                       std::log1p(launch_jitter_ns / std::min(a.ns, b.ns)));
   const Estimate measured = Estimate::from_logs(std::log(b.ns / a.ns), half_width);
   const double host =
       a.yardstick_ns > 0 && b.yardstick_ns > 0 ? b.yardstick_ns / a.yardstick_ns : 1;

@@ -179,6 +179,9 @@ void print_comparison(Document& page, const SideComparison& comparison, bool all
                               ? "The two were timed side by side."
                               : "Times come from separate runs, which shows only large changes.",
                           100 * comparison.threshold));
+    page.line(
+        fmt::format("The chance that any case's interval misses its true ratio is set at {:g}%.",
+                    100 * false_alarm_budget));
   }
   print_cases(page, comparison.cases, all);
   print_averages(page, comparison);

@@ -61,6 +61,11 @@ TEST_F(NightlyGate, ASlowdownFailsWhenItAppearsAndOnceWhenItHasLasted) {
   EXPECT_EQ(mornings({2e6, 2e6, 2e6, 2e6, 2e6, 2e6, 2e6, 2e6, 4e6}), "a.s.....a");
 }
 
+TEST_F(NightlyGate, AFewHundredNanosecondsAreNoSlowdown) {
+  nights(12, {steady("x/1", "d", 150)});
+  EXPECT_EQ(mornings({400, 400, 400, 400, 20'000}), "....a");
+}
+
 TEST_F(NightlyGate, ASecondSlowdownOnTheNextNightIsNew) {
   nights(12, {steady("x/1", "d")});
   EXPECT_EQ(mornings({2e6, 5e6}), "aa");

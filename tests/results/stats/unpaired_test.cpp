@@ -15,8 +15,8 @@ UnpairedEstimate one_run_a_side(const Level& a, const Level& b,
   return unpaired_estimate({&a, 1}, {&b, 1}, history, alpha_for(20));
 }
 
-Level calm_level(double ns, double yardstick_ns = 0) {
-  return {.ns = ns, .rounds = 10, .yardstick_ns = yardstick_ns};
+Level calm_level(double ms, double yardstick_ns = 0) {
+  return {.ns = ms * 1e6, .rounds = 10, .yardstick_ns = yardstick_ns};
 }
 
 }  // namespace
@@ -65,9 +65,11 @@ TEST(FullUnpaired, ALargeMatrixWithALongHistoryKeepsItsBudget) {
     for (int i = 0; i < cases * nights; ++i) {
       const Level tonight = recorded[random() % recorded.size()];
       if (i > std::ssize(history)) {
-        alarms += judge(unpaired_estimate(past, {&tonight, 1}, history, alpha_for(cases)).estimate, 0.05) == Speed::slower;
+        alarms += judge(unpaired_estimate(past, {&tonight, 1}, history, alpha_for(cases)).estimate,
+                        0.05) == Speed::slower;
       }
-      history[i % history.size()] = std::log(tonight.ns / past[(i + past.size() - 1) % past.size()].ns);
+      history[i % history.size()] =
+          std::log(tonight.ns / past[(i + past.size() - 1) % past.size()].ns);
       past[i % past.size()] = tonight;
     }
     std::cout << name << ": " << alarms << " false alarms in " << nights << " nights\n";
@@ -99,7 +101,7 @@ TEST(Unpaired, AYardstickAloneMakesNoVerdict) {
 }
 
 TEST(Unpaired, FewerRoundsWidenTheInterval) {
-  const Level single{.ns = 1, .rounds = 1};
+  const Level single{.ns = 1e6, .rounds = 1};
   EXPECT_GT(one_run_a_side(single, single).estimate.high,
             1.5 * one_run_a_side(calm_level(1), calm_level(1)).estimate.high);
 }
