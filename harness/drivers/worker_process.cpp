@@ -78,8 +78,18 @@ Failure failure_of(ProcessEnd end, const Activity& activity, const ChildLimits& 
     failure.detail = fmt::format("exit({})", end.exit_code);
   }
   failure.detail += where(activity);
+  if (end.unkillable) failure.detail += "; it is stuck in the kernel, and outlived SIGKILL";
   if (end.signal == SIGKILL) failure.detail += "; Linux sends it when memory runs out";
   return failure;
+}
+
+void excuse_if_disk_full(Failure& failure, const std::filesystem::path& folder) {
+  // A compiler that ran out of room may have removed its files again.
+  constexpr std::uintmax_t least_room = 4 << 20;
+  std::error_code unknown;
+  if (failure.status == Status::skip || space(folder, unknown).available >= least_room) return;
+  failure.status = Status::error;
+  failure.detail = "the disk that holds TMPDIR is full, which may be why: " + failure.detail;
 }
 
 WorkerProcess::WorkerProcess(Supervisor& supervisor, const Driver& driver,
@@ -139,16 +149,18 @@ std::optional<Failure> WorkerProcess::finish() {
   while (next_report()) {
   }
   ProcessEnd end = child_.wait();
-  if (std::string report = head_of(simulator_log_); !report.empty()) {
+  if (const std::string report = head_of(simulator_log_); !report.empty()) {
     return Failure{
         .status = Status::error,
         .activity = {.phase = Phase::launch},
         .detail = "Oclgrind found the kernel at fault: " + report.substr(0, report.find('\n')),
-        .output = std::move(report)};
+        .output = report};
   }
   const bool clean = end.cause == Cause::exited && end.exit_code == worker_clean_exit;
   if (clean && last_words_ && !last_words_->failure) return std::nullopt;
-  return judged(std::move(end));
+  Failure failure = judged(std::move(end));
+  excuse_if_disk_full(failure, simulator_log_.parent_path());
+  return failure;
 }
 
 }  // namespace clbench

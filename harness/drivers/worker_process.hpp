@@ -18,6 +18,9 @@ struct ChildLimits {
 /// The facts of an end that the process did not choose or should not have: a `crash` or `timeout`.
 Failure failure_of(ProcessEnd end, const Activity& activity, const ChildLimits& limits);
 
+/// Makes the failure an `error` if a child's folder has no room: drivers compile through files.
+void excuse_if_disk_full(Failure& failure, const std::filesystem::path& folder);
+
 /// A live `bench-worker` with one driver, seen from `bench`.
 class WorkerProcess {
  public:

@@ -40,9 +40,11 @@ std::optional<Failure> command_failure(ProcessEnd end, const ChildLimits& limits
   const bool exited = end.cause == ProcessEnd::Cause::exited;
   if (exited && code == 0) return std::nullopt;
   // A shell or an interpreter between us and the crash turns it into an exit code.
-  if (exited && code > signal_exit_base && code < signal_exit_base + SIGRTMIN &&
-      end.signal != code - signal_exit_base) {
-    end.signal = code - signal_exit_base;
+  const int implied = code - signal_exit_base;
+  const bool really_sent =
+      end.traced ? end.fatal_signals.contains(implied) : is_fault_signal(implied);
+  if (exited && really_sent && end.signal != implied) {
+    end.signal = implied;
     end.threads.clear();
   }
   if (exited && end.signal != 0 && code != skip_exit) end.cause = ProcessEnd::Cause::signalled;
@@ -122,6 +124,7 @@ std::optional<Failure> attempt_command(const Rig& rig, const CommandSettings& co
   const double wall_ns = end.wall.count() * 1e9;
   std::string printed = std::move(end.kept_stdout);
   auto failure = command_failure(std::move(end), rig.options.limits);
+  if (failure) excuse_if_disk_full(*failure, folder.path());
   if (failure || !cell.result.failures.empty()) return failure;
 
   if (!warm) rig.caches.keep(cell.cache_key, folder.path());

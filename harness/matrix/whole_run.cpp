@@ -93,6 +93,7 @@ RunOutcome carry_out(const RunOrder& order, const Settings& settings,
   }
 
   Supervisor supervisor;
+  supervisor.require_executable_scratch();
   Progress progress(log, log_is_terminal);
   // A short --timeout is meant for the cases, and must not make a slow start look like a lost
   // driver.

@@ -35,7 +35,7 @@ Table system_table(const SignatureDetail& detail) {
 std::string reproducer_commands(const DriverBuild& driver) {
   std::string assignments;
   for (const auto& [name, value] : driver.environment) {
-    assignments += shell_quoted(name + "=" + value) + " ";
+    assignments += shell_quoted(fmt::format("{}={}", name, value)) + " ";
   }
   return fmt::format("cc repro.c -lOpenCL -o repro\n{}{}./repro", assignments.empty() ? "" : "env ",
                      assignments);

@@ -57,13 +57,17 @@ Child::Child(Supervisor& supervisor, ProcessSpec spec)
 
 Child::~Child() {
   if (!watcher_) return;
-  watcher_.reset();
+  watcher_->kill();
+  Watcher::retire(std::move(watcher_));
   kill_marked(mark_);
 }
 
 void Child::pause() { watcher_->pause(); }
 void Child::resume() { watcher_->resume(); }
-void Child::kill() { watcher_->kill(); }
+void Child::kill() {
+  watcher_->kill();
+  ended_ = true;
+}
 
 bool Child::read_output(Descriptor& pipe) {
   std::array<char, 1 << 16> block;
@@ -98,7 +102,7 @@ void Child::attend() {
       std::min<Seconds>(std::chrono::steady_clock::now() - start, 5 * limit_interval);
   waited_ += spent;
   since_weighing_ += spent;
-  if (end.revents == 0 && !limit_passed_) enforce_limits();
+  if (end.revents == 0) enforce_limits();
 }
 
 void Child::enforce_limits() {
@@ -109,7 +113,9 @@ void Child::enforce_limits() {
       limit_passed_ = ProcessEnd::Cause::out_of_memory;
     }
   }
-  if (limit_passed_) watcher_->examine_and_kill();
+  if (!limit_passed_) return;
+  watcher_->examine_and_kill();
+  ended_ = true;
 }
 
 std::optional<std::string> Child::receive() {
@@ -123,12 +129,11 @@ std::optional<std::string> Child::receive() {
 ProcessEnd Child::wait() {
   channel_ = Channel();
   while (!ended_) attend();
-  ProcessEnd end = watcher_->join();
-  if (!watcher_->traced()) {
+  ProcessEnd end = Watcher::retire(std::move(watcher_));
+  if (!end.traced) {
     if (spec_.trace) supervisor_.tracing_refused_ = true;
     kill_marked(mark_);
   }
-  watcher_.reset();
   // Bounded, in case a process that we could not find is still writing.
   constexpr int max_reads = 64;
   for (int i = 0; i < max_reads && (read_output(stdout_pipe_) || read_output(output_pipe_)); ++i) {

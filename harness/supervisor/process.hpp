@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,9 @@ struct ProcessEnd {
   int exit_code = 0;
   /// The signal that ended the child, or else the fault that last ended a process of its own.
   int signal = 0;
+  std::set<int> fatal_signals;  ///< all that ended a process of its own before it did, if traced
+  bool traced = false;
+  bool unkillable = false;
   std::vector<ThreadStack> threads;  ///< the one that ended it; at a limit, every one
   std::string output;                ///< the tail of stdout and stderr
   std::string kept_stdout;

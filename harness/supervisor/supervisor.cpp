@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/signalfd.h>
+#include <sys/statvfs.h>
 
 #include "support/error.hpp"
 
@@ -26,6 +27,14 @@ Supervisor::Supervisor()
       warden_(fmt::format("{}={}/", mark_variable, scratch().string()), scratch()) {
   // If our parent ignored this, children would be reaped before we could ask how they ended.
   std::signal(SIGCHLD, SIG_DFL);
+}
+
+void Supervisor::require_executable_scratch() const {
+  struct statvfs mount {};
+  if (statvfs(scratch().c_str(), &mount) != 0 || (mount.f_flag & ST_NOEXEC) == 0) return;
+  throw InputError(scratch().parent_path().string() +
+                   " is mounted noexec, so drivers could not load the kernels that they compile "
+                   "there; set TMPDIR to another folder");
 }
 
 std::filesystem::path Supervisor::worker_program() {

@@ -39,6 +39,8 @@ class Supervisor {
 
   /// A private folder that goes when we do, however that happens.
   const std::filesystem::path& scratch() const { return scratch_.path(); }
+  /// Throws InputError if no program may run from the scratch folder, as drivers' kernels do.
+  void require_executable_scratch() const;
   /// The path of `bench-worker`, which stands beside this program. Throws InputError if not.
   static std::filesystem::path worker_program();
   /// Whether a child that was to be traced could not be.

@@ -41,22 +41,20 @@ Watcher::Watcher(const ProcessSpec& spec, ChildEnds ends)
   started.get();
 }
 
-Watcher::~Watcher() {
-  if (!thread_.joinable()) return;
-  kill();
-  thread_.join();
-}
-
 void Watcher::watch() {
   while (true) {
     int status = 0;
     const pid_t thread = waitpid(-1, &status, __WALL | __WNOTHREAD | WUNTRACED);
     if (thread < 0 && errno == EINTR) continue;
-    if (thread < 0) return;
     const std::lock_guard lock(mutex_);
+    if (thread < 0) {
+      all_reaped_ = true;
+      changed_.notify_all();
+      return;
+    }
     if (!WIFSTOPPED(status)) {
       on_end(thread, status);
-    } else if (traced_) {
+    } else if (end_.traced) {
       on_stop(thread, status);
     } else if (WSTOPSIG(status) == SIGTRAP) {
       take_over(thread);
@@ -73,8 +71,8 @@ void Watcher::take_over(pid_t thread) {
   ptrace(PTRACE_DETACH, thread, nullptr, long{SIGSTOP});
   siginfo_t stop{};
   waitid(P_PID, static_cast<id_t>(thread), &stop, WSTOPPED | WEXITED | WNOWAIT);
-  traced_ = ptrace(PTRACE_SEIZE, thread, nullptr, trace_options) == 0;
-  if (traced_) last_signal_[thread] = 0;
+  end_.traced = ptrace(PTRACE_SEIZE, thread, nullptr, trace_options) == 0;
+  if (end_.traced) last_signal_[thread] = 0;
   ::kill(thread, SIGCONT);
 }
 
@@ -125,6 +123,7 @@ void Watcher::on_exit_stop(pid_t thread) {
 void Watcher::on_end(pid_t thread, int status) {
   last_signal_.erase(thread);
   to_examine_.erase(thread);
+  if (WIFSIGNALED(status) && !ended_) end_.fatal_signals.insert(WTERMSIG(status));
   if (thread == pid_) {
     end_.wall = std::chrono::steady_clock::now() - started_;
     if (WIFSIGNALED(status)) {
@@ -177,11 +176,21 @@ void Watcher::kill() {
   signal_all(SIGKILL);
 }
 
-ProcessEnd Watcher::join() {
-  thread_.join();
-  if (!examined_.empty()) end_.threads.clear();
-  for (auto& thread : examined_) end_.threads.push_back(std::move(thread.second));
-  return std::move(end_);
+ProcessEnd Watcher::retire(std::unique_ptr<Watcher> watcher) {
+  std::unique_lock lock(watcher->mutex_);
+  const bool gone =
+      watcher->changed_.wait_for(lock, longest_stop, [&] { return watcher->all_reaped_; });
+  ProcessEnd end = watcher->end_;
+  if (!watcher->examined_.empty()) end.threads.clear();
+  for (const auto& thread : watcher->examined_) end.threads.push_back(thread.second);
+  lock.unlock();
+  end.unkillable = !gone;
+  if (gone) {
+    watcher->thread_.join();
+  } else {
+    watcher.release()->thread_.detach();
+  }
+  return end;
 }
 
 }  // namespace clbench

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -17,9 +18,8 @@ namespace clbench {
 /// a handler in the child would need, and a tracer sees them regardless.
 class Watcher {
  public:
-  /// Throws InputError if the process cannot start.
+  /// Throws InputError if the process cannot start. Every watcher must be retired.
   Watcher(const ProcessSpec& spec, ChildEnds ends);
-  ~Watcher();
 
   pid_t pid() const { return pid_; }
   /// Becomes readable when the process has ended.
@@ -32,10 +32,9 @@ class Watcher {
   void examine_and_kill();
   void kill();
 
-  /// Waits for the end. Fills in the cause, exit code, signal, threads and wall time.
-  ProcessEnd join();
-  /// Whether the process was traced. Ask after join.
-  bool traced() const { return traced_; }
+  /// Waits for the end of a process that has ended or been killed, and says what it saw. One that
+  /// is stuck in the kernel is given up, and left to a watcher that is never freed.
+  static ProcessEnd retire(std::unique_ptr<Watcher> watcher);
 
  private:
   void watch();
@@ -52,9 +51,10 @@ class Watcher {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  bool traced_ = false;
+
   bool stopped_ = false;
   bool ended_ = false;
+  bool all_reaped_ = false;
   std::map<pid_t, int> last_signal_;  ///< of every live tracee
   std::set<pid_t> to_examine_;
   std::set<pid_t> were_on_cpu_;

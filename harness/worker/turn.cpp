@@ -26,11 +26,11 @@ class TurnReporter : public benchmark::BenchmarkReporter {
 }  // namespace
 
 double warm_up(const std::function<PassTime()>& pass) {
-  constexpr int most_passes = 8;
+  constexpr int longest_warm_up = 8;
   constexpr std::chrono::milliseconds enough{10};
   const Stopwatch warming;
   double least_ns = pass().host_ns;
-  for (int count = 1; count < most_passes && warming.elapsed() < enough; ++count) {
+  for (int count = 1; count < longest_warm_up && warming.elapsed() < enough; ++count) {
     least_ns = std::min(least_ns, pass().host_ns);
   }
   return least_ns;

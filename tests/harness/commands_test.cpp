@@ -60,6 +60,14 @@ TEST(Commands, ASignalIsACrashWhateverStandsBetween) {
   EXPECT_EQ(results[4].status, Status::pass);
 }
 
+TEST(Commands, AnExitStatusAboveTheShellsBaseIsASignalOnlyIfOneWasSent) {
+  const auto results =
+      command_results(Sandbox(), shell_entry("chosen", "exit 139") +
+                                     shell_entry("sent", "sh -c \"kill -TERM \\$\\$\"; exit"));
+  EXPECT_EQ(results.at(0).status, Status::wrong);
+  EXPECT_EQ(results.at(1).failures.at(0).signal, "SIGTERM");
+}
+
 TEST(Commands, AHangIsATimeout) {
   EXPECT_EQ(
       command_results(Sandbox(), shell_entry("slow", "trap \"\" TERM; sleep 600"), "--timeout 0.3")

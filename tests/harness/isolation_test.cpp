@@ -143,6 +143,21 @@ TEST(Isolation, WhereTracingIsForbiddenTheRunGoesOnAndSaysSoOnce) {
   EXPECT_TRUE(failure.threads.empty());
 }
 
+TEST(Isolation, AnUnfitTemporaryFolderIsNotTheDriversFault) {
+  const Sandbox box;
+  if (box.shell("unshare -rm true").status != 0) GTEST_SKIP() << "cannot mount here";
+  box.write("bench.toml", pocl_driver());
+  const auto run_in = [&](const char* options) {
+    return box.shell(
+        fmt::format("mkdir -p tmp; unshare -rm sh -c 'mount -t tmpfs -o {} none tmp; TMPDIR=tmp "
+                    "bench run --case {}'",
+                    options, kernel_case));
+  };
+  EXPECT_THAT(run_in("noexec").err, HasSubstr("set TMPDIR"));
+  EXPECT_THAT(run_in("size=16k").out, HasSubstr("TMPDIR is full"));
+  EXPECT_EQ(stored_results(box).at(0).status, Status::error);
+}
+
 class StoppingBench : public ::testing::TestWithParam<std::tuple<const char*, const char*>> {};
 
 TEST_P(StoppingBench, LeavesNoProcessAndNoFile) {

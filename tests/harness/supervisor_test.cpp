@@ -42,6 +42,26 @@ TEST(Supervisor, WhatAChildLeavesRunningIsKilled) {
   }
 }
 
+TEST(FullSupervisor, AChildThatCannotBeReapedIsGivenUp) {
+  const Sandbox box;
+  Supervisor supervisor;
+  ProcessSpec spec = shell_spec(box, "echo $$ >pid; exec sleep 600");
+  spec.trace = false;
+  spec.timeout = Seconds(0.1);
+  Child child(supervisor, spec);
+  ASSERT_TRUE(eventually([&] { return box.shell("test -s pid").status == 0; }));
+  // A tracer that is itself stopped holds the child as a hung GPU would.
+  ASSERT_EQ(
+      box.shell("strace -qq -o /dev/null -p $(cat pid) & echo $! >tracer; "
+                "while grep -q 'TracerPid:.0' /proc/$(cat pid)/status; do :; done; kill -STOP $!")
+          .status,
+      0);
+  const ProcessEnd end = child.wait();
+  box.shell("kill -KILL $(cat tracer)");
+  EXPECT_EQ(end.cause, ProcessEnd::Cause::timed_out);
+  EXPECT_TRUE(end.unkillable);
+}
+
 TEST(Channel, CarriesWholeMessagesAndRefusesAnythingElse) {
   std::array<int, 2> ends{};
   ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
