@@ -3,3 +3,4 @@ clbench_test(algebra
   USES clbench::workloads)
 add_dependencies(algebra_test bench bench-worker)
 add_subdirectory(piglit)
+add_subdirectory(physics)

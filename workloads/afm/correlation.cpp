@@ -49,6 +49,7 @@ Correlation correlated(const Grid& grid, std::vector<Complex> tip, std::vector<C
   }
   Correlation result{.floor = ulp_of(type) * std::sqrt(roundings) * scale * euclidean_norm(tip) *
                               euclidean_norm(sample)};
+  result.floor += ulp_of(type) * ulp_of(type);  // for what underflows
 
   const std::vector<std::size_t> shape(grid.n.begin(), grid.n.end());
   host_fft(tip, shape, Direction::forward);
@@ -185,8 +186,8 @@ Correlation pauli_energy(const Setup& setup, Scalar type) {
   // adds 16.
   const auto clouds = static_cast<double>(setup.atoms.size() + overlap.tip.size());
   result.share = ulp_of(type) * (exponent * (5.25 * 8 + 2 * 4 + clouds / 2) + 2 * 16);
-  // Densities that underflow, raised to the least exponent.
-  result.floor += 1e-12 * ulp_of(type) * (1 + overlap.factor);
+  // On a grid far from the sample, that floor is itself tiny and the densities may underflow.
+  result.floor += ulp_of(type) * overlap.factor / 100;
   return result;
 }
 

@@ -8,13 +8,21 @@
 namespace clbench::xray {
 namespace {
 
-Launch pixel_launch(const Pipeline& pipeline, std::string kernel, std::vector<Argument> arguments) {
+/// One buffer of complex numbers, or one of real and one of imaginary parts.
+using Wave = std::vector<BufferId>;
+
+/// The kernel takes the wave and the image's side, and then `rest`.
+void on_pixels(Plan& plan, const Pipeline& pipeline, std::string kernel, const Wave& wave,
+               const std::vector<Argument>& rest) {
   const std::size_t n = pipeline.experiment.n;
   const std::size_t group = group_size(pipeline.device, 64);
-  return {.kernel = std::move(kernel),
-          .arguments = std::move(arguments),
-          .global = {round_up(n, group), n},
-          .local = {group, 1}};
+  std::vector<Argument> arguments(wave.begin(), wave.end());
+  arguments.emplace_back(uint_value(n));
+  arguments.insert(arguments.end(), rest.begin(), rest.end());
+  plan.steps.emplace_back(Launch{.kernel = std::move(kernel),
+                                 .arguments = std::move(arguments),
+                                 .global = {round_up(n, group), n},
+                                 .local = {group, 1}});
 }
 
 FresnelTable ordered_table(Plan& plan, const Pipeline& pipeline) {
@@ -23,18 +31,10 @@ FresnelTable ordered_table(Plan& plan, const Pipeline& pipeline) {
   return {plan, pipeline, order};
 }
 
-void add_transmission(Plan& plan, const Pipeline& pipeline, const Energy& energy, BufferId wave) {
-  const Value n = uint_value(pipeline.experiment.n);
-  plan.steps.emplace_back(
-      pixel_launch(pipeline, "transmit", pipeline.with_sphere({wave, n}, energy)));
-}
-
 void add_propagator(Plan& plan, const Pipeline& pipeline, const Energy& energy,
-                    const FresnelTable& table, BufferId spectrum) {
-  const Value n = uint_value(pipeline.experiment.n);
+                    const FresnelTable& table, const Wave& spectrum) {
   plan.steps.emplace_back(table.launch(pipeline, energy));
-  plan.steps.emplace_back(
-      pixel_launch(pipeline, "apply_propagator", {spectrum, table.factors(), n}));
+  on_pixels(plan, pipeline, "apply_propagator", spectrum, {table.factors()});
 }
 
 }  // namespace
@@ -42,34 +42,36 @@ void add_propagator(Plan& plan, const Pipeline& pipeline, const Energy& energy,
 void add_plain_steps(Plan& plan, const Pipeline& pipeline, Transforms transforms) {
   const std::size_t n = pipeline.experiment.n;
   const bool propagates = pipeline.experiment.distance > 0;
-  plan.programs = {real_program(pipeline.type, {"fft.cl", "propagate_optics.cl", "propagate.cl"})};
-  BufferId wave = plan.add(pipeline.complex_image("wave"));
+  // For interleaved numbers clFFT writes invalid OpenCL C at some sizes, 1024 among them.
+  const bool planar = transforms == Transforms::clfft;
+  plan.programs = {real_program(pipeline.type, {"fft.cl", "propagate_optics.cl", "propagate.cl"},
+                                planar ? "-DPLANAR" : "")};
+  const std::size_t plane_bytes = n * n * size_of(pipeline.type);
+  Wave wave = planar ? Wave{plan.add({"wave_re", plane_bytes}), plan.add({"wave_im", plane_bytes})}
+                     : Wave{plan.add(pipeline.complex_image("wave"))};
 
   std::optional<FresnelTable> table;
   std::optional<PlainFft> fft;
   if (propagates) table = ordered_table(plan, pipeline);
-  if (propagates && transforms == Transforms::plain) {
+  if (propagates && !planar)
     fft = PlainFft(plan, pipeline.type, {n, n}, group_size(pipeline.device));
-  }
   const auto transform = [&](Direction direction) {
-    if (fft) return fft->transform(plan, wave, direction);
+    if (fft) return fft->transform(plan, wave[0], direction);
     plan.steps.emplace_back(LibraryCall{"clfft_2d",
-                                        {wave},
+                                        wave,
                                         {{"n", n},
                                          {"bits", 8 * size_of(pipeline.type)},
                                          {"inverse", direction == Direction::inverse ? 1 : 0}}});
   };
 
   for (const Energy& energy : pipeline.experiment.energies) {
-    add_transmission(plan, pipeline, energy, wave);
+    on_pixels(plan, pipeline, "transmit", wave, pipeline.with_sphere({}, energy));
     if (table) {
       transform(Direction::forward);
       add_propagator(plan, pipeline, energy, *table, wave);
       transform(Direction::inverse);
     }
-    plan.steps.emplace_back(
-        pixel_launch(pipeline, "detect",
-                     pipeline.with_weight({wave, pipeline.intensity, uint_value(n)}, energy)));
+    on_pixels(plan, pipeline, "detect", wave, pipeline.with_weight({pipeline.intensity}, energy));
   }
 }
 
@@ -78,13 +80,13 @@ void add_stage_dumps(Plan& plan, const Pipeline& pipeline) {
   Buffer stage = pipeline.complex_image("transmission");
   stage.output = true;
   const BufferId transmission = plan.add(stage);
-  add_transmission(plan, pipeline, energy, transmission);
+  on_pixels(plan, pipeline, "transmit", {transmission}, pipeline.with_sphere({}, energy));
 
   stage.name = "propagator";
   stage.contents = Literal{real_bytes(pipeline.type, {1, 0})};
   stage.reset = true;
   const BufferId propagator = plan.add(stage);
-  add_propagator(plan, pipeline, energy, ordered_table(plan, pipeline), propagator);
+  add_propagator(plan, pipeline, energy, ordered_table(plan, pipeline), {propagator});
 
   plan.check.dump = [=, dump_intensity = plan.check.dump, type = pipeline.type,
                      n = pipeline.experiment.n](const Outputs& outputs,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "harness/worker/peers/clblast.hpp"
+#include "harness/worker/peers/clfft.hpp"
 
 namespace clbench {
 
@@ -11,6 +12,9 @@ PeerStep prepare_peer(const LibraryCall& call, Session& session, const cl::Comma
   const std::map<std::string, decltype(&prepare_peer)> peers{
 #ifdef CLBENCH_HAS_CLBLAST
       {"clblast_gemm", prepare_clblast_gemm},
+#endif
+#ifdef CLBENCH_HAS_CLFFT
+      {"clfft_2d", prepare_clfft_2d},
 #endif
   };
   const auto peer = peers.find(call.function);
