@@ -2,7 +2,7 @@
 
 kernel void matmul(global const real* a, global const real* b, global real* c, uint m, uint n,
                    uint k) {
-  const uint column = get_global_id(0), row = get_global_id(1);
+  const size_t column = get_global_id(0), row = get_global_id(1);
   if (row >= m || column >= n) return;
   real sum = 0;
   for (uint i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + column];
@@ -13,8 +13,8 @@ kernel void matmul(global const real* a, global const real* b, global real* c, u
 kernel void matmul_tiled(global const real* a, global const real* b, global real* c, uint m, uint n,
                          uint k) {
   local real a_tile[SIDE][SIDE], b_tile[SIDE][SIDE];
-  const uint column = get_global_id(0), row = get_global_id(1);
-  const uint x = get_local_id(0), y = get_local_id(1);
+  const size_t column = get_global_id(0), row = get_global_id(1);
+  const size_t x = get_local_id(0), y = get_local_id(1);
   real sum = 0;
   for (uint first = 0; first < k; first += SIDE) {
     a_tile[y][x] = row < m && first + x < k ? a[row * k + first + x] : 0;

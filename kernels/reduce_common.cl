@@ -9,9 +9,9 @@ enum { SUM, DOT, MIN, MAX };
 
 // The work-group's size must be a power of two.
 INLINE void reduce_group(int op, real mine, local real* shared, global real* out) {
-  const uint id = get_local_id(0);
+  const size_t id = get_local_id(0);
   shared[id] = mine;
-  for (uint stride = get_local_size(0) / 2; stride > 0; stride /= 2) {
+  for (size_t stride = get_local_size(0) / 2; stride > 0; stride /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < stride) shared[id] = COMBINE(op, shared[id], shared[id + stride]);
   }

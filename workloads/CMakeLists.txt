@@ -1,5 +1,8 @@
+# Found, not listed, so that a new family needs only its line in families.hpp.
+file(GLOB top_level_sources CONFIGURE_DEPENDS *.cpp)
 clbench_library(workloads
   SOURCES
+    ${top_level_sources}
     afm/afm.cpp
     afm/check.cpp
     afm/correlation.cpp
@@ -12,21 +15,13 @@ clbench_library(workloads
     afm/scan_check.cpp
     afm/setup.cpp
     afm/xyz.cpp
-    bounded.cpp
-    catalogue.cpp
-    comparison.cpp
-    device_facts.cpp
     dump/npy.cpp
     dump/png.cpp
     fft/host_fft.cpp
     fft/passes.cpp
-    fill.cpp
-    fingerprint.cpp
-    launching.cpp
     matmul/launches.cpp
     matmul/matmul.cpp
     matmul/product.cpp
-    parameters.cpp
     piglit/arguments.cpp
     piglit/entries.cpp
     piglit/expectation.cpp
@@ -37,8 +32,6 @@ clbench_library(workloads
     piglit/recipe.cpp
     piglit/test_section.cpp
     piglit/workload.cpp
-    plan.cpp
-    plan_json.cpp
     propagate/check.cpp
     propagate/experiment.cpp
     propagate/pipeline.cpp
@@ -52,7 +45,6 @@ clbench_library(workloads
     probes/math_functions.cpp
     probes/math_probes.cpp
     probes/probes.cpp
-    scalar.cpp
   USES clbench::results
   PRIVATELY Boost::headers PNG::PNG nlohmann_json::nlohmann_json)
 clbench_embed(clbench_workloads kernel_files ${PROJECT_SOURCE_DIR}/kernels)

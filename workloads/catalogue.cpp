@@ -26,10 +26,9 @@ std::optional<Skip> memory_shortfall(const Plan& plan, const DeviceFacts& device
 }  // namespace
 
 std::vector<Workload> all_workloads() {
-  return {
-      fill_workload(), reduce_workload(), matmul_workload(), propagate_workload(),
-      afm_workload(),  kernel_workload(), probe_workload(),
-  };
+#define CLBENCH_MAKE_FAMILY(name) name##_workload(),
+  return {CLBENCH_FAMILIES(CLBENCH_MAKE_FAMILY)};
+#undef CLBENCH_MAKE_FAMILY
 }
 
 std::vector<Case> built_in_cases() {

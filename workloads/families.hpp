@@ -2,14 +2,22 @@
 
 #include "workloads/workload.hpp"
 
+// Every family, in the order in which its cases run. Each defines `Workload NAME_workload()`.
+// clang-format off
+#define CLBENCH_FAMILIES(FAMILY) \
+  FAMILY(fill)                   \
+  FAMILY(reduce)                 \
+  FAMILY(matmul)                 \
+  FAMILY(propagate)              \
+  FAMILY(afm)                    \
+  FAMILY(kernel)                 \
+  FAMILY(probe)
+// clang-format on
+
 namespace clbench {
 
-Workload fill_workload();
-Workload reduce_workload();
-Workload matmul_workload();
-Workload propagate_workload();
-Workload afm_workload();
-Workload kernel_workload();
-Workload probe_workload();
+#define CLBENCH_DECLARE_FAMILY(name) Workload name##_workload();
+CLBENCH_FAMILIES(CLBENCH_DECLARE_FAMILY)
+#undef CLBENCH_DECLARE_FAMILY
 
 }  // namespace clbench
