@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace clbench {
 namespace {
@@ -26,17 +25,18 @@ double side_limit(const Level& level, std::size_t runs, Spread history, double a
   // mostly processes stuck in a slow mode, and a part that they do not.
   constexpr double between_rounds = 0.22;
   constexpr double whole_run = 0.072;
-  constexpr double tail_scale = 1 / std::numbers::sqrt2;  // Laplace's distribution
   const double root_rounds = std::sqrt(std::max(level.rounds, 1));
   const double assumed =
       std::hypot(whole_run, std::max(between_rounds, level.spread) / root_rounds);
   // A run whose own rounds disagree is less sure than a calm history suggests.
   history.deviation = std::max(history.deviation, level.spread / root_rounds);
-  // Real levels have a slow tail that falls off exponentially. With a long history Student's is
-  // thinner than that, and a large matrix would raise false alarms on one night in five.
-  const double tail =
-      history.degrees_of_freedom > 0 ? -tail_scale * std::log(alpha) * history.deviation : 0;
-  return std::max(noise_limit(history, assumed, alpha), tail) * std::sqrt(median_variance(runs));
+  return noise_limit(history, assumed, alpha) * std::sqrt(median_variance(runs));
+}
+
+/// Noise only adds time, and its tail falls off exponentially. With a long history Student's is
+/// thinner than that, and a large matrix would raise a false alarm on one night in five.
+double tail_limit(const Spread& history, std::size_t fewest_runs, double alpha) {
+  return -std::log(alpha) * history.deviation * std::sqrt(median_variance(fewest_runs));
 }
 
 }  // namespace
@@ -47,9 +47,10 @@ UnpairedEstimate unpaired_estimate(std::span<const Level> baseline, std::span<co
   const Level b = typical_level(other);
   // One step is forgiven. A spike makes two large changes and still counts: it may come again.
   const Spread spread = spread_of(history, 1);
-  const double half_width = std::hypot(side_limit(a, baseline.size(), spread, alpha),
-                                       side_limit(b, other.size(), spread, alpha),
-                                       std::log1p(launch_jitter_ns / std::min(a.ns, b.ns)));
+  const double noise = std::max(std::hypot(side_limit(a, baseline.size(), spread, alpha),
+                                           side_limit(b, other.size(), spread, alpha)),
+                                tail_limit(spread, std::min(baseline.size(), other.size()), alpha));
+  const double half_width = std::hypot(noise, std::log1p(launch_jitter_ns / std::min(a.ns, b.ns)));
   const Estimate measured = Estimate::from_logs(std::log(b.ns / a.ns), half_width);
   const double host =
       a.yardstick_ns > 0 && b.yardstick_ns > 0 ? b.yardstick_ns / a.yardstick_ns : 1;
