@@ -41,7 +41,9 @@ class Grouper {
 
  private:
   SignatureGroup* group_of(std::int64_t number, const std::string& case_id) {
-    const auto [known, is_new] = signed_[case_id].try_emplace(number, nullptr);
+    const FailureOutline outline = store_.failure_outline(number);
+    const auto [known, is_new] =
+        signed_[case_id].try_emplace({outline.likeness, gist_of_output(outline.output)}, nullptr);
     if (!is_new) return known->second;
     const Failure failure = store_.failure(number);
     if (!has_signature(failure.status)) return nullptr;
@@ -55,7 +57,8 @@ class Grouper {
   const Store& store_;
   const Policy& policy_;
   std::map<std::string, SignatureGroup> groups_;
-  std::unordered_map<std::string, std::unordered_map<std::int64_t, SignatureGroup*>> signed_;
+  using Facts = std::pair<decltype(FailureOutline::likeness), std::string>;
+  std::unordered_map<std::string, std::map<Facts, SignatureGroup*>> signed_;  ///< by case
 };
 
 /// The newest occurrence in each series, newest first.

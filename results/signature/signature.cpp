@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "results/signature/messages.hpp"
 #include "results/signature/rules.hpp"
 
 namespace clbench {
@@ -23,6 +24,10 @@ Signature signature_of(const Failure& failure, std::string_view case_id, const P
 std::optional<Signature> signature_of(const Result& result, const Policy& policy) {
   if (result.failures.empty() || !has_signature(result.failures.front().status)) return {};
   return signature_of(result.failures.front(), result.case_id, policy);
+}
+
+std::string gist_of_output(std::string_view output) {
+  return fatal_message(output) + (tells_of_bad_heap(output) ? "\nheap" : "");
 }
 
 bool answers_to(std::string_view id, const Failure& failure, std::string_view case_id,

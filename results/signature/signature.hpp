@@ -34,6 +34,9 @@ Signature signature_of(const Failure& failure, std::string_view case_id, const P
 /// The first failed attempt's. Empty if the result's status has none.
 std::optional<Signature> signature_of(const Result& result, const Policy& policy);
 
+/// All that the newest rules read of a failure's output. They do not read its kernel log.
+std::string gist_of_output(std::string_view output);
+
 /// Whether the failure has or had this id: by any version of the rules, and before any of the
 /// policy's ignored frames were added to the end of their list.
 bool answers_to(std::string_view id, const Failure& failure, std::string_view case_id,

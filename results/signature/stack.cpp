@@ -36,7 +36,7 @@ bool in_runtime(const Frame& frame) {
 bool is_plumbing(const Frame& frame) {
   return in_runtime(frame) ||
          starts_with_any(file_of(frame), {"bench-worker", "libOpenCL.", "libbenchmark"}) ||
-         starts_with_any(frame.symbol, {"llvm::report_fatal_error", "llvm::llvm_unreachable",
+         starts_with_any(function_name(frame.symbol), {"llvm::report_fatal_error", "llvm::llvm_unreachable",
                                         "llvm::report_bad_alloc", "llvm::sys::RunSignalHandlers",
                                         "std::", "core::panic", "core::result::unwrap_failed",
                                         "core::option::", "rust_", "__rust", "panic_abort::",

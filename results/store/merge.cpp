@@ -114,7 +114,6 @@ MergeCounts Store::merge(const std::vector<std::filesystem::path>& files) {
   for (const auto& entry : by_first_run) {
     for (const auto& file : entry.second) {
       const Store source = open_to_read(file);
-      source.connection_->database.execute("BEGIN");  // One snapshot, if a run is writing to it.
       const std::vector<Run> held = source.runs();
       FileMerger merger(database, file, held);
       for (const Run& from : held) {

@@ -244,6 +244,15 @@ std::vector<FailedResult> Store::failed_results() const {
   return failed;
 }
 
+FailureOutline Store::failure_outline(std::int64_t number) const {
+  Query row = connection_->database.query(
+      "SELECT facts_id, threads_id, build_log_id, data FROM failure"
+      " JOIN content ON content.id = output_id WHERE failure.id = ?",
+      number);
+  if (!row.next()) connection_->database.fail("the database is damaged: a failure is missing");
+  return {{row.integer(0), row.integer(1), row.integer(2)}, row.text(3)};
+}
+
 Failure Store::failure(std::int64_t number) const { return read_failure(*connection_, number); }
 
 }  // namespace clbench

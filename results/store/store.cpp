@@ -22,7 +22,9 @@ Store Store::open_to_write(const std::filesystem::path& path) {
 }
 
 Store Store::open_to_read(const std::filesystem::path& path) {
-  return Store(std::make_unique<Connection>(Connection{open_readable(path, schema_migrations())}));
+  Store store(std::make_unique<Connection>(Connection{open_readable(path, schema_migrations())}));
+  store.connection_->database.execute("BEGIN");
+  return store;
 }
 
 Store::Store(std::unique_ptr<Connection> connection) : connection_(std::move(connection)) {

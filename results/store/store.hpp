@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <limits>
@@ -57,6 +58,12 @@ struct FailedResult {
   std::vector<std::int64_t> failures;
 };
 
+/// Far quicker to read than the failure itself.
+struct FailureOutline {
+  std::array<std::int64_t, 3> likeness{};  ///< equal if all is equal but the output and kernel log
+  std::string output;
+};
+
 struct TargetTally {
   std::shared_ptr<const Target> target;
   std::size_t results = 0;
@@ -73,7 +80,7 @@ class Store {
  public:
   /// Creates the database if there is none, and migrates an older one.
   static Store open_to_write(const std::filesystem::path& path);
-  /// Creates and changes nothing.
+  /// Creates and changes nothing. It goes on seeing the database as it was when first read.
   static Store open_to_read(const std::filesystem::path& path);
 
   Store(Store&&) noexcept;
@@ -134,6 +141,7 @@ class Store {
   /// Every result with a failed attempt, oldest run first, excluded ones too.
   std::vector<FailedResult> failed_results() const;
   Failure failure(std::int64_t number) const;
+  FailureOutline failure_outline(std::int64_t number) const;
 
   /// What the source files of the store share.
   struct Connection;

@@ -31,6 +31,14 @@ std::string build_digest(const DriverBuild& build) {
   return ids.empty() ? "" : hash_text(ids).substr(0, 8);
 }
 
+bool fared_alike(const BuildTally& a, const BuildTally& b) {
+  return a.build.name == b.build.name && a.build.environment == b.build.environment && (a.failed > 0) == (b.failed > 0);
+}
+
+std::string range_in_words(const std::string& first, const std::string& last) {
+  return first == last ? first : fmt::format("{} to {}", first, last);
+}
+
 std::string toml_string(std::string_view text) {
   std::string quoted = "\"";
   const std::string valid = valid_utf8(text);
@@ -69,6 +77,11 @@ Rate rate_of(const SignatureGroup& group) {
 }
 
 SignatureDetail detail_of(const Store& store, SignatureGroup group) {
+  CaseTallies known;
+  return detail_of(store, std::move(group), known);
+}
+
+SignatureDetail detail_of(const Store& store, SignatureGroup group, CaseTallies& known) {
   std::vector<BuildTally> builds;
   std::map<std::shared_ptr<const Target>, std::size_t> places;
   const auto tally_of = [&](const std::shared_ptr<const Target>& target) -> BuildTally& {
@@ -81,7 +94,8 @@ SignatureDetail detail_of(const Store& store, SignatureGroup group) {
     return builds[place->second];
   };
   for (const std::string& id : group.cases()) {
-    for (const TargetTally& tally : store.tallies(id))
+    if (!known.contains(id)) known[id] = store.tallies(id);
+    for (const TargetTally& tally : known[id])
       tally_of(tally.target).results += tally.results;
   }
   for (const Occurrence& one : group.occurrences) ++tally_of(one.target).failed;
@@ -98,14 +112,21 @@ Table builds_table(const std::vector<BuildTally>& builds) {
                {"environment"},
                {"has it"},
                {"results", Align::right}});
-  for (const auto& [build, results, failed] : builds) {
+  // A driver that is built every night would fill pages, so builds that fared alike share a row.
+  for (auto first = builds.begin(), end = first; first != builds.end(); first = end) {
+    std::size_t results = 0;
+    std::size_t failed = 0;
+    for (; end != builds.end() && fared_alike(*first, *end); ++end) {
+      results += end->results;
+      failed += end->failed;
+    }
+    const DriverBuild& oldest = first->build;
+    const DriverBuild& newest = std::prev(end)->build;
     std::string environment;
-    for (const auto& [name, value] : build.environment)
-      environment += fmt::format("{}={} ", name, value);
-    table.add_row({build.name, build.version, build.revision, build_digest(build),
-                   trimmed(environment),
-                   failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good),
-                   fmt::format("{} of {}", failed, results)});
+    for (const auto& [name, value] : oldest.environment) environment += fmt::format("{}={} ", name, value);
+    table.add_row({oldest.name, range_in_words(oldest.version, newest.version), range_in_words(oldest.revision, newest.revision),
+                   end - first == 1 ? build_digest(oldest) : fmt::format("{} builds", end - first), trimmed(environment),
+                   failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good), fmt::format("{} of {}", failed, results)});
   }
   return table;
 }

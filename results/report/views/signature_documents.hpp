@@ -28,6 +28,10 @@ struct SignatureDetail {
 
 SignatureDetail detail_of(const Store& store, SignatureGroup group);
 
+/// Store::tallies by case, so that a pass over many signatures reads each case's history once.
+using CaseTallies = std::map<std::string, std::vector<TargetTally>>;
+SignatureDetail detail_of(const Store& store, SignatureGroup group, CaseTallies& known);
+
 /// Which builds have the signature and which lack it.
 Table builds_table(const std::vector<BuildTally>& builds);
 

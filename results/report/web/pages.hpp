@@ -21,8 +21,9 @@ struct Site {
   Gate gate;
   History history;
   std::vector<SignatureGroup> signatures;
+  std::map<RunId, const Run*> runs;  ///< those of `history`
 
-  const Run& run(RunId id) const;
+  const Run& run(RunId id) const { return *runs.at(id); }
 };
 
 void write_index_page(const Site& site);

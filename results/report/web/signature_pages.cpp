@@ -15,6 +15,8 @@ Chart occurrences_chart(const Site& site, const SignatureGroup& group) {
   }
   ChartLine line;
   for (const Run& run : site.history.runs) {
+    constexpr std::chrono::days margin{30};
+    if (run.started < group.occurrences.front().started - margin || run.started > group.occurrences.back().started + margin) continue;
     if (relevant.contains(run.id)) line.points.push_back({chart_time(run.started), static_cast<double>(counts[run.id])});
   }
   return {.title = "In each run of the drivers that have it", .across = Chart::Across::time,
@@ -24,9 +26,10 @@ Chart occurrences_chart(const Site& site, const SignatureGroup& group) {
 }  // namespace
 
 void write_signature_pages(const Site& site) {
+  CaseTallies tallies;
   for (const SignatureGroup& group : site.signatures) {
     WebPage page("Signature");
-    page.add(signature_document(detail_of(site.store, group)));
+    page.add(signature_document(detail_of(site.store, group, tallies)));
     page.add_heading("History");
     page.add(html_of(occurrences_chart(site, group)));
     if (group.trend != Trend::gone) {

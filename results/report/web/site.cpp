@@ -50,12 +50,6 @@ void write_history_page(const Site& site) {
 
 }  // namespace
 
-const Run& Site::run(RunId id) const {
-  // Another process may have added the run since the list was read.
-  const auto found = std::ranges::find(history.runs, id, &Run::id);
-  return found == history.runs.end() ? tonight.run : *found;
-}
-
 void write_site(const Store& store, RunId run, const GateOptions& options,
                 const std::filesystem::path& folder) {
   write_assets(folder);  // First, so that a bad folder is refused before the long work.
@@ -66,6 +60,7 @@ void write_site(const Store& store, RunId run, const GateOptions& options,
             .gate = gate(store, run, options),
             .history = history(store, {.policy = options.policy}),
             .signatures = signature_groups(store, options.policy)};
+  for (const Run& each : site.history.runs) site.runs[each.id] = &each;
   add_recent_results(site);
   write_matrix_page(site);
   write_signature_pages(site);

@@ -57,6 +57,24 @@ TEST_F(Crashes, ShowsOneInFull) {
   EXPECT_THAT(refusal({"crashes", "000000000000"}), HasSubstr("no failure has the signature"));
 }
 
+TEST_F(Crashes, FoldsBuildsThatFaredAlike) {
+  for (const int day : {2, 3, 4}) {
+    Result result = day < 4 ? sample_pass("afm/n:1", "a") : crashed_in("late", "afm/n:1");
+    result.target = sample_target("a", std::to_string(day));
+    store(day, {result});
+  }
+  EXPECT_THAT(output({"crashes", crash_id("late")}), ContainsRegex("a +2 to 3 +2 builds +no +0 of 2\na +4 +[0-9a-f]+ +yes"));
+}
+
+TEST_F(Crashes, TellsApartFailuresThatDifferOnlyInTheirOutput) {
+  Result result = crashed_in("verify", "afm/n:1");
+  result.failures.front().signal = "SIGABRT";
+  result.failures.resize(2, result.failures.front());
+  result.failures.back().output = "Assertion `valid' failed.\n";
+  store(2, {result});
+  EXPECT_EQ(listed({"--case", "afm*"}).size(), 2);
+}
+
 TEST_F(Crashes, AnIdResolvesAfterItsFrameIsIgnored) {
   sandbox.write("bench.toml", "[signatures]\nignore_frames = ['young', 'old']\n");
   ASSERT_EQ(listed({}).size(), 2);
