@@ -42,13 +42,13 @@ bool is_signal_trampoline(Dwfl_Module* module, Dwarf_Addr address) {
 
 }  // namespace
 
-Unwinder::Unwinder(pid_t process)
-    : process_(process),
-      mappings_(mappings_of(process)),
+Unwinder::Unwinder(pid_t thread)
+    : process_(process_of(thread)),
+      mappings_(mappings_of(thread)),
       session_(dwfl_begin(&local_files), dwfl_end) {
-  dwfl_linux_proc_report(session_.get(), process);
+  dwfl_linux_proc_report(session_.get(), thread);
   dwfl_report_end(session_.get(), nullptr, nullptr);
-  dwfl_linux_proc_attach(session_.get(), process, true);
+  dwfl_linux_proc_attach(session_.get(), thread, true);
 }
 
 const Mapping* Unwinder::code_at(std::uint64_t address) const {

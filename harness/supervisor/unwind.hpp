@@ -16,7 +16,9 @@ namespace clbench {
 /// Reads the stacks of one process, whose threads the calling thread traces and has stopped.
 class Unwinder {
  public:
-  explicit Unwinder(pid_t process);
+  /// `thread` is any stopped one. The process's own id will not do: when another thread takes a
+  /// fatal signal, the first may be gone already, and its view of the memory with it.
+  explicit Unwinder(pid_t thread);
 
   /// The stack ends at the first frame in anonymous memory: what lies beyond would be a guess.
   ThreadStack stack_of(pid_t thread) const;

@@ -85,7 +85,7 @@ void Watcher::on_stop(pid_t thread, int status) {
   if (event == PTRACE_EVENT_STOP && signal != SIGTRAP) {
     if (to_examine_.erase(thread) != 0) {
       const pid_t process = process_of(thread);
-      const Unwinder& unwinder = unwinders_.try_emplace(process, process).first->second;
+      const Unwinder& unwinder = unwinders_.try_emplace(process, thread).first->second;
       (examined_[thread] = unwinder.stack_of(thread)).running = were_on_cpu_.contains(thread);
     }
     ptrace(PTRACE_LISTEN, thread, nullptr, nullptr);
@@ -116,7 +116,7 @@ void Watcher::on_exit_stop(pid_t thread) {
   // A shell may pass on its child's signal, and then the child's stack is the one that matters.
   if (process == pid_ && !clean_exit_ && signal == end_.signal) return;
   end_.signal = signal;
-  end_.threads = {Unwinder(process).stack_of(thread)};
+  end_.threads = {Unwinder(thread).stack_of(thread)};
   end_.threads.front().running = true;
 }
 
