@@ -1,3 +1,3 @@
 clbench_library(signature
-  SOURCES expectations.cpp groups.cpp messages.cpp rules.cpp signature.cpp stack.cpp
+  SOURCES expectations.cpp frame.cpp groups.cpp messages.cpp rules.cpp signature.cpp stack.cpp
   USES clbench::store)

@@ -95,8 +95,10 @@ std::string first_diagnostic(std::string_view build_log) {
     }
     return scrubbed(line);
   }
-  for (const std::string_view line : lines) {
-    if (holds(line, "rror") || holds(line, "Cannot ")) return scrubbed(line);
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (!holds(*line, "rror") && !holds(*line, "Cannot ")) continue;
+    // "Error(s) while linking:" only introduces the cause.
+    return scrubbed(trimmed(*line).ends_with(':') && line + 1 != lines.end() ? line[1] : *line);
   }
   return "";
 }

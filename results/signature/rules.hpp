@@ -4,7 +4,7 @@
 
 namespace clbench {
 
-/// The first version of the rules, which stack.hpp and messages.hpp are part of.
+/// The first version of the rules, which frame.hpp, stack.hpp and messages.hpp are part of.
 Signature rules_1(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames);
 

@@ -1,78 +1,21 @@
 #include "results/signature/stack.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
-#include "support/text.hpp"
+#include "results/signature/frame.hpp"
 
 namespace clbench {
 namespace {
 
 using Frames = std::vector<const Frame*>;
 
-/// One function alone is often a helper that many bugs pass through; a third changes too often
-/// between versions.
-constexpr std::size_t naming_frames = 2;
+/// The library's helpers are shared by many bugs, so its callers count, up to this many frames.
+constexpr std::size_t library_frames = 3;
+/// A thread blocks in a helper that waits, and its caller says for what.
+constexpr std::size_t waiting_frames = 2;
 /// A busy thread is caught at a random moment, so only its outermost calls are sure to recur.
 constexpr std::size_t outer_frames = 5;
-
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
-}
-
-std::string_view file_of(const Frame& frame) {
-  return std::string_view(frame.module).substr(frame.module.rfind('/') + 1);
-}
-
-bool in_runtime(const Frame& frame) {
-  return starts_with_any(file_of(frame),
-                         {"libc.so", "libc-", "libpthread", "libm.so", "libdl", "ld-", "libgcc_s",
-                          "libstdc++", "libc++", "libasan", "libubsan", "linux-vdso", "[vdso"});
-}
-
-/// The C and C++ runtimes, the ICD loader, ourselves, and ways of aborting.
-bool is_plumbing(const Frame& frame) {
-  return in_runtime(frame) ||
-         starts_with_any(file_of(frame), {"bench-worker", "libOpenCL.", "libbenchmark"}) ||
-         starts_with_any(function_name(frame.symbol), {"llvm::report_fatal_error", "llvm::llvm_unreachable",
-                                        "llvm::report_bad_alloc", "llvm::sys::RunSignalHandlers",
-                                        "std::", "core::panic", "core::result::unwrap_failed",
-                                        "core::option::", "rust_", "__rust", "panic_abort::",
-                                        "__clang_call_terminate", "__cxa_", "__cxxabiv1::"});
-}
-
-/// Intel and Mesa run kernels in anonymous memory, and PoCL in CACHE/NAME/SHAPE/NAME.so.
-bool is_generated(const Frame& frame) {
-  if (frame.module.empty() || frame.symbol.starts_with("_pocl_kernel_")) return true;
-  const std::string_view file = file_of(frame);
-  const auto shape = frame.module.rfind('/', frame.module.size() - file.size() - 2);
-  return file.ends_with(".so") && !file.starts_with("lib") && shape != std::string::npos &&
-         std::string_view(frame.module)
-             .substr(0, shape)
-             .ends_with(fmt::format("/{}", file.substr(0, file.size() - 3)));
-}
-
-bool in_compiler_library(const Frame& frame) {
-  return starts_with_any(file_of(frame), {"libLLVM", "libclang"}) ||
-         starts_with_any(function_name(frame.symbol), {"llvm::", "clang::"});
-}
-
-bool is_ignored(const Frame& frame, std::span<const std::string> globs) {
-  return std::ranges::any_of(globs, [&](const std::string& glob) {
-    return glob_matches(glob, std::string(file_of(frame))) ||
-           (!frame.symbol.empty() &&
-            (glob_matches(glob, frame.symbol) || glob_matches(glob, function_name(frame.symbol))));
-  });
-}
-
-/// Without a symbol, only the offset tells functions apart, and it holds for one build.
-std::string frame_name(const Frame& frame) {
-  if (!frame.symbol.empty()) return function_name(frame.symbol);
-  const std::string_view file = file_of(frame);
-  return fmt::format("{}+{:#x}", file.substr(0, file.find(".so")), frame.offset);
-}
 
 /// The frames from the fault outwards: a driver's signal handler may stand above it.
 std::span<const Frame> below_handlers(const ThreadStack& thread) {
@@ -127,70 +70,67 @@ std::vector<std::string> first_names(Iterator frame, Iterator end, std::size_t c
   return names;
 }
 
-FaultSite innermost_site(const Frames& frames) {
+FaultSite innermost_site(const Frames& frames, std::size_t depth) {
   if (frames.empty()) return {};
   if (is_generated(*frames.front())) return {FaultSite::Kind::kernel};
-  FaultSite site{FaultSite::Kind::driver, first_names(frames.begin(), frames.end(), naming_frames)};
+  FaultSite site{FaultSite::Kind::driver, first_names(frames.begin(), frames.end(), depth)};
   site.words = site.functions.front();
   const auto named = std::ranges::find_if(frames, [](auto* one) { return !one->symbol.empty(); });
-  if (named != frames.begin() && named != frames.end())
+  if (named != frames.begin() && named != frames.end()) {
     site.words += " under " + frame_name(**named);
+  }
   return site;
+}
+
+/// Callers are renamed and inlined from version to version, so a fault in a driver's own code is
+/// named by one function.
+std::size_t depth_of_fault(const Frames& frames) {
+  const auto own =
+      std::ranges::find_if_not(frames, [](auto* one) { return in_compiler_library(*one); });
+  return std::min(static_cast<std::size_t>(own - frames.begin()) + 1, library_frames);
 }
 
 FaultSite busy_site(Frames frames) {
-  // A compiler that takes for ever is in another of its passes each time.
+  // The innermost frame is at another offset each time.
+  if (frames.front()->symbol.empty()) frames.erase(frames.begin());
+  const auto manager = std::ranges::find_if(frames, [](auto* one) { return runs_passes(*one); });
+  if (manager != frames.begin() && manager != frames.end()) {
+    const std::string pass = frame_name(**std::prev(manager));
+    return {FaultSite::Kind::driver, {pass}, "the compiler's pass " + pass};
+  }
   const auto library = std::find_if(frames.rbegin(), frames.rend(),
-                                    [](auto* frame) { return in_compiler_library(*frame); });
-  const bool compiling = library != frames.rend();
-  if (compiling) frames.erase(frames.begin(), library.base());
-  if (!compiling && frames.front()->symbol.empty()) frames.erase(frames.begin());
-  if (frames.empty()) return {};
-  FaultSite site{FaultSite::Kind::driver,
-                 first_names(frames.rbegin(), frames.rend(), outer_frames)};
+                                    [](auto* one) { return in_compiler_library(*one); });
+  FaultSite site{FaultSite::Kind::driver, first_names(frames.rbegin(), library, outer_frames)};
   if (site.functions.empty()) return {};
-  site.words = (compiling ? "the compiler, under " : "") + site.functions.back();
+  site.words = (library == frames.rend() ? "" : "the compiler, under ") + site.functions.back();
   return site;
 }
 
-}  // namespace
+/// How much a thread can say of a hang. The main one may spin as it waits for another.
+enum class Witness { none, waiting_main, busy_main, busy_helper, compiler };
 
-std::string function_name(std::string_view symbol) {
-  constexpr std::string_view anonymous = "(anonymous namespace)::";
-  std::string name;
-  int depth = 0;
-  for (std::size_t i = 0; i < symbol.size(); ++i) {
-    const char letter = symbol[i];
-    if (symbol.substr(i).starts_with(anonymous)) {
-      i += anonymous.size() - 1;
-    } else if (depth == 0 && name.ends_with("operator")) {
-      return name.append(symbol.substr(i, symbol.find('(', i + 1) - i));
-    } else if (letter == '<' || letter == '(' || letter == '[' || letter == '{') {
-      ++depth;
-    } else if (letter == '>' || letter == ')' || letter == ']' || letter == '}') {
-      depth = std::max(depth - 1, 0);
-    } else if (depth == 0 && (letter == '.' || letter == '@')) {
-      break;
-    } else if (depth == 0 && letter == ' ') {
-      if (symbol.substr(0, i).ends_with(')')) break;
-      name.clear();  // That was the return type.
-    } else if (depth == 0) {
-      name += letter;
-    }
-  }
-  constexpr std::size_t rust_hash = std::string_view("::h0123456789abcdef").size();
-  if (name.size() > rust_hash && name.rfind("::h") == name.size() - rust_hash &&
-      name.find_first_not_of("0123456789abcdef", name.size() - 16) == std::string::npos) {
-    name.resize(name.size() - rust_hash);
-  }
-  return name.empty() ? std::string(symbol) : name;
+Witness witness_of(const ThreadStack& thread, const Frames& frames) {
+  if (frames.empty()) return Witness::none;
+  if (!thread.running) return thread.main ? Witness::waiting_main : Witness::none;
+  if (std::ranges::any_of(frames, [](auto* one) { return in_compiler_library(*one); }))
+    return Witness::compiler;
+  return thread.main ? Witness::busy_main : Witness::busy_helper;
 }
+
+/// Every kernel that hangs a GPU leaves the host in the same place, which says nothing of the bug.
+bool may_wait_for_device(const ThreadStack& thread, const Frames& frames, Phase phase) {
+  return (phase == Phase::launch || phase == Phase::timing) &&
+         (frames.front()->symbol.empty() ||
+          called_runtime(thread, {"ioctl", "__GI___ioctl", "poll", "__poll", "__GI___poll"}));
+}
+
+}  // namespace
 
 FaultSite crash_site(const Failure& failure, std::span<const std::string> ignored_frames) {
   const auto thread = std::ranges::find_if(failure.threads, &ThreadStack::running);
   if (thread == failure.threads.end()) return {};
   const Frames frames = telling_frames(*thread, ignored_frames);
-  FaultSite site = innermost_site(frames);
+  FaultSite site = innermost_site(frames, depth_of_fault(frames));
   if (site.kind == FaultSite::Kind::kernel) return site;
   if (auto cycle = endless_cycle(frames); !cycle.empty()) {
     return {FaultSite::Kind::recursion, cycle, cycle.front()};
@@ -204,36 +144,24 @@ FaultSite crash_site(const Failure& failure, std::span<const std::string> ignore
 
 FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored_frames) {
   const ThreadStack* chosen = nullptr;
-  Frames frames;
-  // A driver's thread that is at work says more than the main one, which may spin as it waits.
-  const auto rank = [](const ThreadStack& thread, const Frames& its) {
-    if (its.empty()) return 0;
-    if (!thread.running) return thread.main ? 1 : 0;
-    if (std::ranges::any_of(its, [](auto* frame) { return in_compiler_library(*frame); })) return 4;
-    return thread.main ? 2 : 3;
-  };
-  int best = 0;
+  Witness best = Witness::none;
   for (const ThreadStack& thread : failure.threads) {
-    Frames its = telling_frames(thread, ignored_frames);
-    if (thread.running && !its.empty() && is_generated(*its.front()))
+    const Frames frames = telling_frames(thread, ignored_frames);
+    if (thread.running && !frames.empty() && is_generated(*frames.front()))
       return {FaultSite::Kind::kernel};
-    if (const int standing = rank(thread, its); standing > best) {
-      best = standing;
+    if (const Witness witness = witness_of(thread, frames); witness > best) {
+      best = witness;
       chosen = &thread;
-      frames = std::move(its);
     }
   }
   if (chosen == nullptr) return {};
-  // Every kernel that hangs a GPU leaves the host waiting in the same place.
+  const Frames frames = telling_frames(*chosen, ignored_frames);
   const Phase phase = failure.activity.phase;
-  const bool opaque =
-      best < 4 &&
-      (frames.front()->symbol.empty() ||
-       called_runtime(*chosen, {"ioctl", "__GI___ioctl", "poll", "__poll", "__GI___poll"}));
-  if (phase == Phase::command || (opaque && (phase == Phase::launch || phase == Phase::timing))) {
-    if (best < 4) return {};
-  }
-  return chosen->running ? busy_site(frames) : innermost_site(frames);
+  // An interpreter's stack looks the same whichever script hangs.
+  if (best != Witness::compiler &&
+      (phase == Phase::command || may_wait_for_device(*chosen, frames, phase)))
+    return {};
+  return chosen->running ? busy_site(frames) : innermost_site(frames, waiting_frames);
 }
 
 }  // namespace clbench

@@ -27,8 +27,4 @@ struct FaultSite {
 FaultSite crash_site(const Failure& failure, std::span<const std::string> ignored_frames);
 FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored_frames);
 
-/// A demangled symbol less what changes between builds: arguments, template arguments, return
-/// type, symbol version and the compiler's suffixes.
-std::string function_name(std::string_view symbol);
-
 }  // namespace clbench

@@ -56,6 +56,8 @@ Json result_fields(const JudgedResult& row) {
   fields["detail"] = result.detail;
   fields["signature"] = row.signature ? Json(row.signature->id) : Json();
   fields["title"] = row.signature ? Json(row.signature->title) : Json();
+  fields["signatures"] = Json::array();
+  for (const Signature& signature : row.signatures) fields["signatures"].push_back(signature.id);
   fields["expected"] = row.expected.has_value();
   fields["attempts"] = result.attempts;
   fields["failed_attempts"] = result.failures.size();

@@ -54,7 +54,7 @@ void add_device_results(Document& document, const DeviceRows& rows) {
 void add_signatures(Document& document, const RunSummary& summary) {
   std::map<std::string, DeviceRows> by_id;
   for (const JudgedResult& row : summary.results) {
-    if (row.signature) by_id[row.signature->id].push_back(&row);
+    for (const Signature& signature : row.signatures) by_id[signature.id].push_back(&row);
   }
   Table table({{"signature"}, {"results", Align::right}, {"drivers"}, {"title"}, {"expected"}});
   for (const auto& [id, rows] : by_id) {
@@ -64,7 +64,8 @@ void add_signatures(Document& document, const RunSummary& summary) {
     const Expectation entry = rows.front()->expected.value_or(Expectation{});
     table.add_row({linked({id, known ? Tone::warning : Tone::bad}, signature_page(id)),
                    std::to_string(rows.size()), first_few(drivers, 3),
-                   abridged(rows.front()->signature->title, detail_width),
+                   abridged(std::ranges::find(rows.front()->signatures, id, &Signature::id)->title,
+                            detail_width),
                    known ? fmt::format("yes {} {}", entry.reason, entry.link) : ""});
   }
   document.table(std::move(table), "Failures");

@@ -29,7 +29,14 @@ std::vector<MissingResult> missing_results(const Run& run, const std::vector<Res
 }  // namespace
 
 JudgedResult judged(Result result, const Policy& policy) {
-  JudgedResult row{.signature = signature_of(result, policy), .expected = expectation_for(result, policy)};
+  JudgedResult row{.signature = signature_of(result, policy),
+                   .expected = expectation_for(result, policy)};
+  for (const Failure& failure : result.failures) {
+    if (!has_signature(failure.status)) continue;
+    Signature signature = signature_of(failure, result.case_id, policy);
+    if (std::ranges::count(row.signatures, signature.id, &Signature::id) == 0)
+      row.signatures.push_back(std::move(signature));
+  }
   row.result = std::move(result);
   return row;
 }

@@ -11,6 +11,7 @@ struct JudgedResult {
   Result result;
   std::optional<Signature> signature;
   std::optional<Expectation> expected;
+  std::vector<Signature> signatures;  ///< the different ones of all its failed attempts
 
   bool unexpected() const;
 };

@@ -32,7 +32,8 @@ std::string build_digest(const DriverBuild& build) {
 }
 
 bool fared_alike(const BuildTally& a, const BuildTally& b) {
-  return a.build.name == b.build.name && a.build.environment == b.build.environment && (a.failed > 0) == (b.failed > 0);
+  return a.build.name == b.build.name && a.build.environment == b.build.environment &&
+         (a.failed > 0) == (b.failed > 0);
 }
 
 std::string range_in_words(const std::string& first, const std::string& last) {
@@ -95,8 +96,7 @@ SignatureDetail detail_of(const Store& store, SignatureGroup group, CaseTallies&
   };
   for (const std::string& id : group.cases()) {
     if (!known.contains(id)) known[id] = store.tallies(id);
-    for (const TargetTally& tally : known[id])
-      tally_of(tally.target).results += tally.results;
+    for (const TargetTally& tally : known[id]) tally_of(tally.target).results += tally.results;
   }
   for (const Occurrence& one : group.occurrences) ++tally_of(one.target).failed;
   std::ranges::stable_sort(builds, {}, [](const BuildTally& tally) { return tally.build.name; });
@@ -123,10 +123,14 @@ Table builds_table(const std::vector<BuildTally>& builds) {
     const DriverBuild& oldest = first->build;
     const DriverBuild& newest = std::prev(end)->build;
     std::string environment;
-    for (const auto& [name, value] : oldest.environment) environment += fmt::format("{}={} ", name, value);
-    table.add_row({oldest.name, range_in_words(oldest.version, newest.version), range_in_words(oldest.revision, newest.revision),
-                   end - first == 1 ? build_digest(oldest) : fmt::format("{} builds", end - first), trimmed(environment),
-                   failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good), fmt::format("{} of {}", failed, results)});
+    for (const auto& [name, value] : oldest.environment)
+      environment += fmt::format("{}={} ", name, value);
+    table.add_row({oldest.name, range_in_words(oldest.version, newest.version),
+                   range_in_words(oldest.revision, newest.revision),
+                   end - first == 1 ? build_digest(oldest) : fmt::format("{} builds", end - first),
+                   trimmed(environment),
+                   failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good),
+                   fmt::format("{} of {}", failed, results)});
   }
   return table;
 }

@@ -16,11 +16,17 @@ Chart occurrences_chart(const Site& site, const SignatureGroup& group) {
   ChartLine line;
   for (const Run& run : site.history.runs) {
     constexpr std::chrono::days margin{30};
-    if (run.started < group.occurrences.front().started - margin || run.started > group.occurrences.back().started + margin) continue;
-    if (relevant.contains(run.id)) line.points.push_back({chart_time(run.started), static_cast<double>(counts[run.id])});
+    if (run.started < group.occurrences.front().started - margin ||
+        run.started > group.occurrences.back().started + margin)
+      continue;
+    if (relevant.contains(run.id))
+      line.points.push_back({chart_time(run.started), static_cast<double>(counts[run.id])});
   }
-  return {.title = "In each run of the drivers that have it", .across = Chart::Across::time,
-          .x_label = "UTC", .y_label = "results", .lines = {line}};
+  return {.title = "In each run of the drivers that have it",
+          .across = Chart::Across::time,
+          .x_label = "UTC",
+          .y_label = "results",
+          .lines = {line}};
 }
 
 }  // namespace

@@ -40,9 +40,10 @@ void write_portability_page(const Site& site) {
 
 void write_history_page(const Site& site) {
   WebPage page("History");
-  page.add_line({site.history.steps.empty()
-                     ? "No case has a lasting step in its time or its status."
-                     : "Lasting steps in time or status, newest first. Each case leads to its chart."});
+  page.add_line(
+      {site.history.steps.empty()
+           ? "No case has a lasting step in its time or its status."
+           : "Lasting steps in time or status, newest first. Each case leads to its chart."});
   if (!site.history.steps.empty()) page.add_filter();
   page.add(html_of(steps_table(site, site.history.steps)));
   page.write(site.folder / "history.html");

@@ -63,7 +63,8 @@ TEST_F(Crashes, FoldsBuildsThatFaredAlike) {
     result.target = sample_target("a", std::to_string(day));
     store(day, {result});
   }
-  EXPECT_THAT(output({"crashes", crash_id("late")}), ContainsRegex("a +2 to 3 +2 builds +no +0 of 2\na +4 +[0-9a-f]+ +yes"));
+  EXPECT_THAT(output({"crashes", crash_id("late")}),
+              ContainsRegex("a +2 to 3 +2 builds +no +0 of 2\na +4 +[0-9a-f]+ +yes"));
 }
 
 TEST_F(Crashes, TellsApartFailuresThatDifferOnlyInTheirOutput) {

@@ -57,6 +57,7 @@ TEST_F(Show, AnExpectationAcceptsOnlyItsOwnFailure) {
   for (const auto& row : shown["results"])
     EXPECT_EQ(row["expected"], row["case"] == "kernel/x" && row["driver"] == "a") << row;
   EXPECT_TRUE(shown["fixed"].empty());
+  EXPECT_THAT(output({"show"}), ContainsRegex(crash_id("other") + " +2 +a +SIGSEGV in other"));
 }
 
 TEST_F(Show, AnExpectationIsFixedOnlyWhenItsCasesRanAndPassed) {

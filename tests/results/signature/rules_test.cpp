@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include "results/signature/frame.hpp"
 #include "results/signature/messages.hpp"
 #include "results/signature/signature.hpp"
-#include "results/signature/stack.hpp"
 #include "tests/results/records.hpp"
 
 namespace clbench::testing {
@@ -116,17 +116,28 @@ TEST(Rules, HeapCorruptionIsNotBlamedOnTheCallThatNoticed) {
   EXPECT_THAT(signature_of(first, "kernel/a", {}).title, HasSubstr("Heap corruption"));
 }
 
-TEST(Rules, ABusyCompilerIsOneHangWhicheverPassIsCaught) {
+TEST(Rules, AFaultInLlvmsHelperIsToldApartByItsCaller) {
+  const auto called_by = [](const std::string& caller) {
+    return id_of(
+        crash_with({driver_frame("llvm::Value::getContext() const"), driver_frame(caller)}));
+  };
+  EXPECT_NE(called_by("fold"), called_by("schedule"));
+}
+
+TEST(Rules, ABusyCompilerIsNamedByItsPassWhereverItIsCaught) {
   const ThreadStack waiting{.main = true,
                             .frames = {libc_frame("pthread_cond_wait"), driver_frame("join")}};
-  const auto compiling = [&](const std::string& pass) {
-    return hang_with({waiting,
-                      {.running = true,
-                       .frames = {driver_frame(pass), driver_frame("llvm::PassManager::run()"),
-                                  driver_frame("generate")}}});
+  const auto compiling = [&](const std::string& pass, const std::string& leaf) {
+    return hang_with(
+        {waiting,
+         {.running = true,
+          .frames = {driver_frame(leaf), driver_frame(pass),
+                     driver_frame("llvm::PassManager::run()"), driver_frame("generate")}}});
   };
-  EXPECT_EQ(id_of(compiling("a"), "kernel/a"), id_of(compiling("b"), "kernel/b"));
-  EXPECT_NE(id_of(compiling("a")), id_of(hang_with({waiting})));
+  EXPECT_EQ(id_of(compiling("unroll", "a"), "kernel/a"),
+            id_of(compiling("unroll", "b"), "kernel/b"));
+  EXPECT_NE(id_of(compiling("unroll", "a")), id_of(compiling("inline", "a")));
+  EXPECT_NE(id_of(compiling("unroll", "a")), id_of(hang_with({waiting})));
   const Failure looping = hang_with({waiting, {.running = true, .frames = {{}}}});
   EXPECT_NE(id_of(looping, "kernel/a"), id_of(looping, "kernel/b"));
 }
@@ -158,6 +169,8 @@ TEST(Rules, ABuildErrorIsItsFirstDiagnostic) {
             id_of(build_error_with("1:7:2: error: no matching function for call to 'modf'\n")));
   EXPECT_NE(id_of(pocl),
             id_of(build_error_with("1:7:2: error: no matching function for call to 'frexp'\n")));
+  EXPECT_NE(id_of(build_error_with("Error(s) while linking: \nCannot find symbol f\n")),
+            id_of(build_error_with("Error(s) while linking: \nRecursion detected\n")));
   EXPECT_NE(id_of(build_error_with(""), "kernel/a"), id_of(build_error_with(""), "kernel/b"));
 }
 
