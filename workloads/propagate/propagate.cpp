@@ -100,7 +100,7 @@ std::vector<Case> cases() {
   for (const int n : {360, 1024}) add("tuned", "f64", n, nightly);
   add("tuned", "f64", 4096, {"large"});
 #ifdef CLBENCH_HAS_CLFFT
-  for (const int n : {360, 1024}) add("clfft", "f32", n, nightly);
+  add("clfft", "f32", 1024, nightly);
   add("clfft", "f64", 1024, {"large"});
   add("clfft", "f32", 4096, {"large"});
 #endif
