@@ -68,6 +68,26 @@ TEST(FullAlgebraKernels, AreWrongIfTheDriverRunsNothingOrChangesAByte) {
   for (const auto& row : rows) EXPECT_EQ(row["status"], "wrong") << row;
 }
 
+TEST(FullAlgebraKernels, ClblastIsCheckedLikeAnyOther) {
+  const Sandbox sandbox;
+  sandbox.write("bench.toml",
+                pocl_driver() + algebra_cases("matmul", {"variant='clblast';m=33;n=129;k=65"}));
+  const auto row =
+      sandbox.run({"--case", "matmul/own0", "--rounds", "1", "--timeout", "300"}).at(0);
+  EXPECT_EQ(row["status"], "pass") << row;
+}
+
+TEST(AlgebraKernels, ClblastIsSkippedWhereItDoesNotLoad) {
+  const Sandbox sandbox;
+  sandbox.write("libclblast.so.1", "not a library");
+  sandbox.write("bench.toml", fmt::format("{}env = {{ LD_LIBRARY_PATH = '{}' }}\n{}",
+                                          oclgrind_driver(), sandbox.path().string(),
+                                          algebra_cases("matmul", {"variant='clblast';n=2"})));
+  const auto row = sandbox.run({"--case", "matmul/own0"}).at(0);
+  EXPECT_EQ(row["status"], "skip");
+  EXPECT_THAT(row["detail"].get<std::string>(), ::testing::HasSubstr("clblast"));
+}
+
 TEST(AlgebraKernels, DumpTheMatrices) {
   const Sandbox sandbox;
   sandbox.write("bench.toml",

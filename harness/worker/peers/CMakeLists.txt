@@ -4,20 +4,21 @@ clbench_library(peers
   USES clbench::opencl clbench::workloads
   PRIVATELY ${CMAKE_DL_LIBS})
 
-find_path(CLBLAST_INCLUDE_DIR clblast_c.h)
-if(CLBLAST_INCLUDE_DIR)
-  target_sources(clbench_peers PRIVATE clblast.cpp)
-  target_include_directories(clbench_peers SYSTEM PRIVATE ${CLBLAST_INCLUDE_DIR})
-  target_compile_definitions(clbench_peers PRIVATE CLBENCH_HAS_CLBLAST)
-  set_property(SOURCE ${PROJECT_SOURCE_DIR}/workloads/matmul/matmul.cpp
-               TARGET_DIRECTORY clbench_workloads APPEND PROPERTY COMPILE_DEFINITIONS CLBENCH_HAS_CLBLAST)
-endif()
+# Builds NAME.cpp if the library's header is found, and tells the family's source, which then lists
+# the peer's cases.
+function(clbench_peer name header family_source)
+  string(TOUPPER ${name} upper)
+  find_path(${upper}_INCLUDE_DIR ${header})
+  if(NOT ${upper}_INCLUDE_DIR)
+    return()
+  endif()
+  target_sources(clbench_peers PRIVATE ${name}.cpp)
+  target_include_directories(clbench_peers SYSTEM PRIVATE ${${upper}_INCLUDE_DIR})
+  target_compile_definitions(clbench_peers PRIVATE CLBENCH_HAS_${upper})
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/workloads/${family_source}
+               TARGET_DIRECTORY clbench_workloads
+               APPEND PROPERTY COMPILE_DEFINITIONS CLBENCH_HAS_${upper})
+endfunction()
 
-find_path(CLFFT_INCLUDE_DIR clFFT.h)
-if(CLFFT_INCLUDE_DIR)
-  target_sources(clbench_peers PRIVATE clfft.cpp)
-  target_include_directories(clbench_peers SYSTEM PRIVATE ${CLFFT_INCLUDE_DIR})
-  target_compile_definitions(clbench_peers PRIVATE CLBENCH_HAS_CLFFT)
-  set_property(SOURCE ${PROJECT_SOURCE_DIR}/workloads/propagate/propagate.cpp
-               TARGET_DIRECTORY clbench_workloads APPEND PROPERTY COMPILE_DEFINITIONS CLBENCH_HAS_CLFFT)
-endif()
+clbench_peer(clblast clblast_c.h matmul/matmul.cpp)
+clbench_peer(clfft clFFT.h propagate/propagate.cpp)
