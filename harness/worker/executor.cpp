@@ -31,6 +31,16 @@ std::string last_user(const Plan& plan, BufferId buffer) {
   return kernel;
 }
 
+/// The driver would refuse the launch, for a fault of the test's file.
+void require_arguments(Session& session, const cl::Kernel& kernel, const Launch& launch) {
+  const cl_uint taken = session.create(
+      "clGetKernelInfo", [&](cl_int* error) { return kernel.getInfo<CL_KERNEL_NUM_ARGS>(error); });
+  if (taken == launch.arguments.size()) return;
+  throw session.ending(Status::error,
+                       fmt::format("the test gives {} arguments, and kernel {} takes {}",
+                                   launch.arguments.size(), launch.kernel, taken));
+}
+
 const std::size_t* sizes_or_null(const std::vector<std::size_t>& sizes) {
   return sizes.empty() ? nullptr : sizes.data();
 }
@@ -77,6 +87,7 @@ std::optional<std::size_t> Executor::build(const Plan& plan) {
     kernels_[step] = session_.create("clCreateKernel", [&](cl_int* error) {
       return cl::Kernel(programs.at(launch->program), launch->kernel.c_str(), error);
     });
+    require_arguments(session_, kernels_[step], *launch);
     if (launch->local.empty()) continue;
     const auto limit = session_.create("clGetKernelWorkGroupInfo", [&](cl_int* error) {
       return kernels_[step].getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_, error);

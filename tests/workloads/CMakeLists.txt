@@ -4,3 +4,4 @@ clbench_test(algebra
 add_dependencies(algebra_test bench bench-worker)
 add_subdirectory(piglit)
 add_subdirectory(physics)
+add_subdirectory(probes)

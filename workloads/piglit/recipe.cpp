@@ -1,6 +1,7 @@
 #include "workloads/piglit/recipe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -66,7 +67,7 @@ std::string excess_of(const KernelTest& test, const DeviceFacts& device) {
   for (std::size_t axis = 0; axis < test.local.size(); ++axis) {
     fits &= test.local[axis] <= device.max_work_item_sizes.at(axis);
   }
-  if (!fits) return fmt::format("needs work-groups of {} items", work_items(test.local));
+  if (!fits) return fmt::format("needs work-groups of {} items", fmt::join(test.local, "x"));
   std::uint64_t local_bytes = 0;
   for (const KernelParameter& parameter : test.parameters) {
     if (parameter.either().fill == Fill::null) local_bytes += parameter.either().bytes();
@@ -154,15 +155,13 @@ Recipe recipe_of(const ProgramTest& file, const DeviceFacts& device) {
       file.program.options.find("-cl-denorms-are-zero") != std::string::npos;
   Plan plan{.programs = {file.program}, .timed = file.timed};
   std::vector<TestCheck> checks;
-  std::string excess;
+  checks.reserve(file.tests.size());
   for (const KernelTest& test : file.tests) {
-    if (std::string reason = excess_of(test, device); !reason.empty()) {
-      excess = std::move(reason);
-    } else {
-      checks.push_back(add_test(plan, test, flushes_denormals));
-    }
+    // The whole file, since a pass must mean that every test of it ran.
+    if (std::string excess = excess_of(test, device); !excess.empty())
+      return Skip{std::move(excess)};
+    checks.push_back(add_test(plan, test, flushes_denormals));
   }
-  if (checks.empty() && !excess.empty()) return Skip{excess};
   plan.check.compare = [checks = std::move(checks)](const Outputs& outputs, const Reference&) {
     return first_failure(checks, outputs);
   };

@@ -1,3 +1,4 @@
 clbench_test(piglit
-  SOURCES malformed_test.cpp parser_test.cpp properties_test.cpp recipe_test.cpp
+  SOURCES malformed_test.cpp on_drivers_test.cpp parser_test.cpp properties_test.cpp recipe_test.cpp
   USES clbench::workloads rapidcheck)
+add_dependencies(piglit_test bench bench-worker)

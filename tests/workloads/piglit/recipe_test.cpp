@@ -61,6 +61,11 @@ TEST(PiglitCheck, AnExpectedFailureMustHappen) {
   EXPECT_THAT(complaint<int>(plan, {1}), ::testing::HasSubstr("expect_test_fail"));
 }
 
+TEST(PiglitSkip, AFileNeverPassesWithATestLeftOut) {
+  EXPECT_TRUE(std::holds_alternative<Skip>(
+      recipe_from(one_test("[test]\nlocal_size: 512", "global_size: 512"))));
+}
+
 TEST(PiglitSkip, NamesWhatTheDeviceLacks) {
   const auto reason = [](const std::string& config, const std::string& test = "") {
     const Recipe recipe = recipe_from(one_test(test, config),

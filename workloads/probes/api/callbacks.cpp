@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -18,13 +19,26 @@ using Entries = std::vector<std::string>;
 constexpr std::chrono::milliseconds a_moment(200);
 constexpr const char* invalid_source = "kernel void answer() { undeclared = 1; }";
 
-void CL_CALLBACK log_message(const char* message, const void*, std::size_t, void* log) {
+constexpr const char* wrong_user_data = "(another user_data)";
+
+/// The context callback finds its log here, so that a wrong user_data is named and not followed.
+CallLog& context_log() {
+  static CallLog& log = CallLog::immortal();
+  return log;
+}
+
+void CL_CALLBACK log_message(const char* message, const void*, std::size_t, void* data) {
+  CallLog* log = &context_log();
+  if (data != log) return CallLog::add(log, wrong_user_data);
   CallLog::add(log, message == nullptr ? std::string(1, '\0')
                                        : std::string(message, strnlen(message, 4096)));
 }
 
 void require_readable(const Session& session, const Entries& messages) {
   for (const std::string& message : messages) {
+    if (message == wrong_user_data) {
+      throw session.ending(Status::wrong, "the context callback is not given its user_data");
+    }
     const bool controls = std::ranges::any_of(message, [](unsigned char letter) {
       return letter < ' ' && std::isspace(letter) == 0 && letter != '\x1b';
     });
@@ -68,7 +82,7 @@ cl_int build_with_callback(const ProbeContext& probe, const cl::Program& program
 }  // namespace
 
 std::string context_callback(const ProbeContext& probe) {
-  CallLog& log = CallLog::immortal();
+  CallLog& log = context_log();
   Rig rig(probe, log_message, &log);
   // Two errors, which a driver may report or not.
   probe.session.announce("clCreateBuffer");
@@ -87,7 +101,7 @@ std::string context_callback(const ProbeContext& probe) {
 }
 
 std::string build_warning(const ProbeContext& probe) {
-  CallLog& log = CallLog::immortal();
+  CallLog& log = context_log();
   Rig rig(probe, log_message, &log);
   // Valid code that compilers warn of.
   rig.require_answer(
