@@ -5,7 +5,7 @@ clbench_library(test_records SOURCES records.cpp USES clbench::results)
 clbench_test(results
   SOURCES commands/crashes_test.cpp commands/export_test.cpp commands/hostile_text_test.cpp
           commands/merge_test.cpp commands/report_test.cpp commands/show_test.cpp
-          commands/stored.cpp commands/survival_test.cpp 
+          commands/stored.cpp fixture/fixture_test.cpp commands/survival_test.cpp signature/real_stacks_test.cpp
           signature/rules_test.cpp
           store/store_test.cpp
   USES clbench::test_records clbench::views pugixml::pugixml rapidcheck)

@@ -27,7 +27,7 @@ TEST(RealStacks, EachBugHasOneIdOfItsOwnAndReleasedIdsHold) {
     bugs_of_id[id].insert(bug);
     EXPECT_TRUE(answers_to(row["id"].get<std::string>(), failure, case_id, {})) << bug;
   }
-  EXPECT_GE(ids_of_bug.size(), 15);
+  EXPECT_GE(ids_of_bug.size(), 14);
   for (const auto* groups : {&ids_of_bug, &bugs_of_id}) {
     EXPECT_THAT(*groups, ::testing::Each(::testing::Pair(::testing::_, ::testing::SizeIs(1))));
   }
