@@ -80,9 +80,10 @@ struct Failure {
   Status status = Status::error;
   Activity activity;
   std::string detail;
-  std::string signal;            ///< "SIGSEGV", if a signal ended the process
-  std::optional<int> exit_code;  ///< if the process ended by itself when it should not have
-  std::string api_error;         ///< "CL_INVALID_VALUE"
+  std::string signal;               ///< "SIGSEGV", if a signal ended the process
+  std::optional<int> exit_code;     ///< if the process ended by itself when it should not have
+  std::string api_error;            ///< "CL_INVALID_VALUE"
+  std::optional<double> timeout_s;  ///< the limit that a hang passed
   std::optional<Mismatch> mismatch;
   std::vector<ThreadStack> threads;  ///< empty where tracing is off or forbidden
   std::string build_log;

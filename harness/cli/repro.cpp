@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cstdio>
-
 #include "harness/cli/subcommands.hpp"
 #include "harness/repro/bug_report.hpp"
 #include "harness/repro/c_program.hpp"
@@ -22,9 +20,7 @@ struct ReproArguments {
 
 /// For a hang, the limit that it passed, but enough for a sound driver to start and compile.
 double watchdog_seconds(const Failure& failure) {
-  double passed = 0;
-  const bool hang = std::sscanf(failure.detail.c_str(), "still running after %lf", &passed) == 1;
-  return hang ? std::max(passed, 10.0) : 120;
+  return std::max(failure.timeout_s.value_or(120), 10.0);
 }
 
 void print_outcome(const Invocation& invocation, const std::string& id,

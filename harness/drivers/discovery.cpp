@@ -79,8 +79,6 @@ Driver located(const DriverSettings& settings) {
 std::vector<fs::path> registered_places() {
   Properties environment = own_environment();
   std::vector<fs::path> places;
-  for (const auto library : split(environment["OCL_ICD_FILENAMES"], ":"))
-    places.emplace_back(library);
   fs::path vendors = environment["OPENCL_VENDOR_PATH"];
   if (vendors.empty()) vendors = "/etc/OpenCL/vendors";
   if (const fs::path chosen = environment["OCL_ICD_VENDORS"]; !chosen.empty()) {
@@ -91,6 +89,8 @@ std::vector<fs::path> registered_places() {
   } else if (!environment["OCL_ICD_VENDORS"].empty()) {
     places.push_back(vendors);
   }
+  for (const auto library : split(environment["OCL_ICD_FILENAMES"], ":"))
+    places.emplace_back(library);
   return places;
 }
 
@@ -102,6 +102,7 @@ std::vector<Driver> installed_drivers() {
     while (!names.insert(name).second) name += '+';
     drivers.push_back(
         located({.name = name, .icd = place.has_parent_path() ? absolute(place) : place}));
+    if (place.extension() != ".icd") drivers.back().origin = Origin::library;
   }
   // Containers get NVIDIA's libraries but not its .icd file. Only loading it tells if it is there.
   if (std::ranges::none_of(drivers, [](const Driver& driver) {
@@ -109,7 +110,7 @@ std::vector<Driver> installed_drivers() {
                driver.build.library.find("nvidia-opencl") != std::string::npos;
       })) {
     drivers.push_back(located({.name = "nvidia", .icd = nvidia_library}));
-    drivers.back().guessed = true;
+    drivers.back().origin = Origin::library;
     drivers.back().note = fmt::format(
         "no .icd file names this library, so other programs will not find it; to register it, run "
         "`echo {} | sudo tee /etc/OpenCL/vendors/nvidia.icd`",
@@ -124,7 +125,7 @@ std::vector<Driver> find_drivers(const Settings& settings) {
   if (settings.drivers.empty()) return installed_drivers();
   std::vector<Driver> drivers;
   for (const DriverSettings& entry : settings.drivers) {
-    drivers.emplace_back(located(entry)).configured = true;
+    drivers.emplace_back(located(entry)).origin = Origin::user;
   }
   return drivers;
 }

@@ -14,14 +14,20 @@ struct DriverDevice {
   DeviceFacts facts;
 };
 
+/// How a driver came to be known.
+enum class Origin {
+  user,      ///< the settings or `--driver` name it, so it must be there
+  icd_file,  ///< it is registered with the loader
+  library,   ///< a bare library, which is forgotten if it is absent or is another driver again
+};
+
 /// One OpenCL implementation, and what a child process found when it loaded it.
 struct Driver {
   DriverBuild build;
   std::filesystem::path prefix;  ///< empty unless it was installed in one of its own
-  bool configured = false;       ///< the settings name it, so it must be there
-  bool guessed = false;          ///< nothing names it, so it is forgotten unless it is there
-  std::string problem;           ///< why it is unusable, and the remedy; empty if it is usable
-  std::string note;              ///< something that its user should know
+  Origin origin = Origin::icd_file;
+  std::string problem;  ///< why it is unusable, and the remedy; empty if it is usable
+  std::string note;     ///< something that its user should know
   std::vector<DriverDevice> devices;
 };
 

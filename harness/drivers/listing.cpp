@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <future>
 
 #include "harness/drivers/host.hpp"
@@ -59,6 +60,13 @@ void take_listing(Driver& driver, const Listing& listing) {
   if (!listing.devices.empty()) driver.build.version = listing.devices.front().driver_version;
 }
 
+bool repeats_one_of(const Driver& driver, const std::vector<Driver>& others) {
+  return driver.origin == Origin::library && !driver.build.modules.empty() &&
+         std::ranges::any_of(others, [&](const Driver& other) {
+           return other.build.modules == driver.build.modules;
+         });
+}
+
 std::optional<Driver> listed(Supervisor& supervisor, Driver driver, const ChildLimits& limits) {
   if (!driver.problem.empty()) return driver;
   const TemporaryFolder folder(supervisor.scratch());
@@ -74,7 +82,8 @@ std::optional<Driver> listed(Supervisor& supervisor, Driver driver, const ChildL
                   [&](const auto& module) { return own_modules.contains(module.first); });
     worker.order(Finish{});
     worker.child().wait();
-    if (driver.guessed && library_is_absent(driver, listing->load_error)) return std::nullopt;
+    if (driver.origin == Origin::library && library_is_absent(driver, listing->load_error))
+      return std::nullopt;
     take_listing(driver, *listing);
     return driver;
   }
@@ -98,7 +107,8 @@ std::vector<Driver> listed_drivers(Supervisor& supervisor, std::vector<Driver> d
   }
   drivers.clear();
   for (auto& listing : listings) {
-    if (auto driver = listing.get()) drivers.push_back(std::move(*driver));
+    auto driver = listing.get();
+    if (driver && !repeats_one_of(*driver, drivers)) drivers.push_back(std::move(*driver));
   }
   return drivers;
 }

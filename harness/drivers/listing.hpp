@@ -7,7 +7,7 @@
 namespace clbench {
 
 /// Loads each driver in a child of its own, all at once, and fills in its devices or its problem.
-/// A guessed driver that is not installed is left out.
+/// A bare library that is absent, or is an earlier driver again, is left out.
 std::vector<Driver> listed_drivers(Supervisor& supervisor, std::vector<Driver> drivers,
                                    const ChildLimits& limits);
 

@@ -68,6 +68,7 @@ Failure failure_of(ProcessEnd end, const Activity& activity, const ChildLimits& 
                   .output = std::move(end.output),
                   .kernel_log = std::move(end.kernel_log)};
   if (end.cause == Cause::timed_out) {
+    failure.timeout_s = limits.timeout.count();
     failure.detail = fmt::format("still running after {:g} s", limits.timeout.count());
   } else if (end.cause == Cause::out_of_memory) {
     failure.detail = fmt::format("used more than {} MB of memory", limits.memory >> 20);

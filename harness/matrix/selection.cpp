@@ -57,7 +57,8 @@ void require_devices(const std::vector<Driver>& drivers, const Selection& select
     std::vector<std::string> offered;
     bool found = false;
     for (const Driver& driver : drivers) {
-      found |= driver.configured && driver.devices.empty();  // it may be the lost driver's
+      found |=
+          driver.origin == Origin::user && driver.devices.empty();  // it may be the lost driver's
       for (const DriverDevice& device : driver.devices) {
         const Device& identity = device.identity;
         found |= device_matches(choice, identity);
@@ -128,14 +129,12 @@ std::vector<Driver> selected_drivers(std::vector<Driver> drivers, const Selectio
   for (const std::string& name : selection.drivers) {
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {
-      std::erase_if(names, [&](const std::string& known) {
-        return known == drivers.back().build.name && drivers.back().guessed;
-      });
+      if (!drivers.empty() && !drivers.back().note.empty()) names.pop_back();  // only a guess
       throw InputError(fmt::format("--driver: no driver is called '{}' (there are: {}){}", name,
                                    fmt::join(names, ", "), did_you_mean(name, names)));
     }
     if (taken.insert(name).second)
-      chosen.emplace_back(drivers[found - names.begin()]).guessed = false;
+      chosen.emplace_back(drivers[found - names.begin()]).origin = Origin::user;
   }
   return chosen;
 }
@@ -153,9 +152,7 @@ std::vector<Request> requests_for(const std::vector<Driver>& drivers,
       if (selection.devices.empty() || std::ranges::any_of(selection.devices, matches))
         devices.push_back(device.identity);
     }
-    if (driver.devices.empty() &&
-        (driver.configured || holds(selection.drivers, driver.build.name)))
-      devices.emplace_back();
+    if (driver.devices.empty() && driver.origin == Origin::user) devices.emplace_back();
 
     for (const Device& device : devices) {
       Request request{driver.build.name, device};

@@ -7,15 +7,10 @@
 
 #include "support/overloaded.hpp"
 #include "support/stopwatch.hpp"
+#include "workloads/launching.hpp"
 
 namespace clbench {
 namespace {
-
-std::string kernel_of(const Step& step) {
-  if (const auto* call = std::get_if<LibraryCall>(&step)) return call->function;
-  const auto* launch = std::get_if<Launch>(&step);
-  return launch == nullptr ? "" : launch->kernel;
-}
 
 /// The last kernel that is given the buffer.
 std::string last_user(const Plan& plan, BufferId buffer) {

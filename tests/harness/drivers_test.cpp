@@ -56,6 +56,12 @@ TEST(Devices, AnNvidiaLibraryThatNoIcdNamesIsUsed) {
   EXPECT_THAT(drivers[0]["note"], HasSubstr("nvidia.icd"));
 }
 
+TEST(Devices, ADriverThatTheEnvironmentNamesAgainIsListedOnce) {
+  const Finished finished = Sandbox().shell(
+      "OCL_ICD_VENDORS=pocl.icd OCL_ICD_FILENAMES=libpocl.so.2 bench devices | grep -c Portable");
+  EXPECT_EQ(finished.out, "1\n");
+}
+
 TEST(Devices, ALoaderWithNoDriverSaysWhatToInstallAndCreatesNothing) {
   const Sandbox box;
   const Finished finished =
