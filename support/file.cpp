@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -41,6 +42,8 @@ std::string read_text(const std::filesystem::path& path, std::uintmax_t limit) {
     throw InputError(fmt::format("{}: holds zero bytes; save it as UTF-8 text", path.string()));
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  // Lines may end in CR LF, or in CR alone.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
   return text;
 }

@@ -13,7 +13,7 @@ inline constexpr std::uintmax_t max_input_bytes = std::uintmax_t{64} << 20;
 /// A file's bytes. Throws InputError if it cannot be read or is larger than `limit`.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t limit = max_input_bytes);
 
-/// A text file as an editor saved it, less its byte-order mark and carriage returns.
+/// A text file as an editor saved it, less its byte-order mark, and with LF ending its lines.
 /// Throws InputError as read_file does, and for UTF-16 or binary content.
 std::string read_text(const std::filesystem::path& path, std::uintmax_t limit = max_input_bytes);
 

@@ -21,8 +21,8 @@ inline Value real_value(Scalar type, const std::vector<double>& values) {
 }
 
 /// An input that holds `values`.
-inline Buffer real_table(std::string name, Scalar type, const std::vector<double>& values) {
-  return {std::move(name), values.size() * size_of(type), Literal{real_bytes(type, values)}};
+inline Buffer real_table(const std::string& name, Scalar type, const std::vector<double>& values) {
+  return {name, values.size() * size_of(type), Literal{real_bytes(type, values)}};
 }
 
 /// An output's values as doubles. `outputs` must outlive this.

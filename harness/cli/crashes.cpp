@@ -43,13 +43,15 @@ void print_signatures(const Invocation& invocation, const std::vector<SignatureG
   }
 }
 
-void print_signature(const Invocation& invocation, const Store& store, const SignatureGroup& group) {
+void print_signature(const Invocation& invocation, const Store& store,
+                     const SignatureGroup& group) {
   if (invocation.format == "json") {
     invocation.out << signature_json(detail_of(store, group));
   } else if (invocation.format == "expect") {
     invocation.out << expect_entries(group);
   } else {
-    signature_document(detail_of(store, group)).print(invocation.out, invocation.format, invocation.colour);
+    signature_document(detail_of(store, group))
+        .print(invocation.out, invocation.format, invocation.colour);
   }
 }
 
@@ -63,7 +65,8 @@ Subcommand crashes_command() {
                        "bench crashes 3fa9c1d27b40", "bench crashes --format expect >> bench.toml"},
           .formats = {"text", "json", "markdown", "expect"},
           .options = {{"SIGNATURE", "", "An id, or the start of one", &arguments->signature},
-                      {"--driver", "GLOB", "Only these drivers (repeatable)", &arguments->filter.drivers},
+                      {"--driver", "GLOB", "Only these drivers (repeatable)",
+                       &arguments->filter.drivers},
                       {"--case", "GLOB", "Only these cases (repeatable)", &arguments->filter.cases},
                       {"--run", "RUN", "Only this run, by id or label", &arguments->run}},
           .run = [arguments](const Invocation& invocation) {
@@ -73,7 +76,8 @@ Subcommand crashes_command() {
             if (arguments->signature.empty()) {
               print_signatures(invocation, signature_groups(store, policy, filter));
             } else {
-              print_signature(invocation, store, find_signature(store, policy, arguments->signature, filter));
+              print_signature(invocation, store,
+                              find_signature(store, policy, arguments->signature, filter));
             }
             return ExitStatus::fine;
           }};

@@ -22,13 +22,15 @@ void keep_drivers(RunSummary& summary, const std::vector<std::string>& globs) {
   const auto unwanted = [&](const std::string& name) {
     return std::ranges::none_of(globs, [&](const auto& glob) { return glob_matches(glob, name); });
   };
-  std::erase_if(summary.results, [&](auto& row) { return unwanted(row.result.target->driver.name); });
+  std::erase_if(summary.results,
+                [&](auto& row) { return unwanted(row.result.target->driver.name); });
   std::erase_if(summary.missing, [&](auto& one) { return unwanted(one.driver); });
 }
 
 ExitStatus export_run(const Invocation& invocation, const ExportArguments& arguments) {
   const Store store = Store::open_to_read(invocation.database);
-  RunSummary summary = summarise_run(store, store.find_run(arguments.run).id, invocation.settings.policy);
+  RunSummary summary =
+      summarise_run(store, store.find_run(arguments.run).id, invocation.settings.policy);
   if (!arguments.drivers.empty()) keep_drivers(summary, arguments.drivers);
   if (invocation.format == "csv") write_csv(invocation.out, summary);
   if (invocation.format == "junit") write_junit(invocation.out, summary);
@@ -41,14 +43,17 @@ ExitStatus export_run(const Invocation& invocation, const ExportArguments& argum
 
 Subcommand export_command() {
   const auto arguments = std::make_shared<ExportArguments>();
-  return {.name = "export",
-          .summary = "Print a run as CSV, JUnit XML or Google Benchmark's JSON",
-          .examples = {"bench export > results.csv", "bench export nightly --format junit > junit.xml",
-                       "bench export --format benchmark --driver pocl-7.1 > new.json"},
-          .formats = {"csv", "junit", "benchmark", "json"},
-          .options = {{"RUN", "", "A run's id or label (default: the newest run)", &arguments->run},
-                      {"--driver", "GLOB", "Only these drivers (repeatable)", &arguments->drivers}},
-          .run = [arguments](const Invocation& invocation) { return export_run(invocation, *arguments); }};
+  return {
+      .name = "export",
+      .summary = "Print a run as CSV, JUnit XML or Google Benchmark's JSON",
+      .examples = {"bench export > results.csv", "bench export nightly --format junit > junit.xml",
+                   "bench export --format benchmark --driver pocl-7.1 > new.json"},
+      .formats = {"csv", "junit", "benchmark", "json"},
+      .options = {{"RUN", "", "A run's id or label (default: the newest run)", &arguments->run},
+                  {"--driver", "GLOB", "Only these drivers (repeatable)", &arguments->drivers}},
+      .run = [arguments](const Invocation& invocation) {
+        return export_run(invocation, *arguments);
+      }};
 }
 
 }  // namespace clbench

@@ -28,7 +28,9 @@ ExitStatus merge_files(const Invocation& invocation, const std::vector<std::stri
   for (const Run& run : store.runs()) {
     const auto merged = [&](const RunPart& part) { return parts.contains(part.key); };
     if (!run.finished && std::ranges::any_of(run.parts, merged)) {
-      invocation.log << printable_line(fmt::format("warning: {}: {}", run_title(run), run_state(run))) << '\n';
+      invocation.log << printable_line(
+                            fmt::format("warning: {}: {}", run_title(run), run_state(run)))
+                     << '\n';
     }
   }
   return ExitStatus::fine;

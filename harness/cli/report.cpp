@@ -16,7 +16,9 @@ ExitStatus report_on_run(const Invocation& invocation, const ReportArguments& ar
   const Store store = Store::open_to_read(invocation.database);
   const std::filesystem::path folder = arguments.folder;
   write_site(store, store.find_run(arguments.run).id,
-             {.policy = invocation.settings.policy, .drivers_discovered = invocation.settings.drivers.empty()}, folder);
+             {.policy = invocation.settings.policy,
+              .drivers_discovered = invocation.settings.drivers.empty()},
+             folder);
   invocation.out << printable_line((folder / "index.html").string()) << '\n';
   return ExitStatus::fine;
 }
@@ -30,7 +32,9 @@ Subcommand report_command() {
           .examples = {"bench report --out report", "bench report nightly --out public"},
           .options = {{"RUN", "", "A run's id or label (default: the newest run)", &arguments->run},
                       {"--out", "DIR", "The folder for the pages", &arguments->folder, true}},
-          .run = [arguments](const Invocation& invocation) { return report_on_run(invocation, *arguments); }};
+          .run = [arguments](const Invocation& invocation) {
+            return report_on_run(invocation, *arguments);
+          }};
 }
 
 }  // namespace clbench

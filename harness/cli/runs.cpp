@@ -10,16 +10,26 @@ namespace clbench {
 namespace {
 
 Document runs_document(const Store& store) {
-  Table table({{"run", Align::right}, {"started (UTC)"}, {"label"}, {"selection"}, {"host"},
-               {"results"}, {"state"}});
+  Table table({{"run", Align::right},
+               {"started (UTC)"},
+               {"label"},
+               {"selection"},
+               {"host"},
+               {"results"},
+               {"state"}});
   for (const Run& run : store.runs()) {
     const auto counts = store.status_counts(run.id);
-    const bool failed = std::ranges::any_of(counts, [](auto& entry) { return is_failure(entry.first); });
+    const bool failed =
+        std::ranges::any_of(counts, [](auto& entry) { return is_failure(entry.first); });
     std::string state = run.finished ? "" : run_state(run);
     if (run.excluded) state += state.empty() ? "excluded" : ", excluded";
-    table.add_row({std::to_string(static_cast<std::int64_t>(run.id)), format_moment(run.started),
-                   run.label, abridged(run.selection, 60), run.host.name,
-                   {counts_in_words(counts), failed ? Tone::bad : Tone::plain}, {state, Tone::warning}});
+    table.add_row({std::to_string(static_cast<std::int64_t>(run.id)),
+                   format_moment(run.started),
+                   run.label,
+                   abridged(run.selection, 60),
+                   run.host.name,
+                   {counts_in_words(counts), failed ? Tone::bad : Tone::plain},
+                   {state, Tone::warning}});
   }
   Document document;
   if (table.empty()) document.line("No runs yet; `bench run` makes one.");

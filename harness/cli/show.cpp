@@ -22,7 +22,8 @@ Subcommand show_command() {
   const auto run = std::make_shared<std::string>();
   return {.name = "show",
           .summary = "Print one run's results",
-          .examples = {"bench show", "bench show nightly --format markdown", "bench show 12 --format json"},
+          .examples = {"bench show", "bench show nightly --format markdown",
+                       "bench show 12 --format json"},
           .formats = {"text", "json", "markdown"},
           .options = {{"RUN", "", "A run's id or label (default: the newest run)", run.get()}},
           .run = [run](const Invocation& invocation) {

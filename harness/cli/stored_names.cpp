@@ -13,8 +13,8 @@ void require_matches(std::string_view flag, const std::vector<std::string>& glob
                      const std::vector<std::string>& names) {
   for (const std::string& glob : globs) {
     if (std::ranges::none_of(names, [&](const auto& name) { return glob_matches(glob, name); })) {
-      throw InputError(fmt::format("{} '{}' matches no stored result{}", flag, glob,
-                                   did_you_mean(glob, names)));
+      throw InputError(
+          fmt::format("{} '{}' matches no stored result{}", flag, glob, did_you_mean(glob, names)));
     }
   }
 }

@@ -94,11 +94,19 @@ std::vector<fs::path> registered_places() {
   return places;
 }
 
+/// "pocl" for pocl.icd and for libpocl.so.2.
+std::string name_for(const fs::path& place) {
+  if (place.extension() == ".icd") return place.stem();
+  const std::string file = place.filename();
+  if (file.starts_with("libnvidia-opencl")) return "nvidia";
+  return file.substr(0, file.find(".so")).substr(file.starts_with("lib") ? 3 : 0);
+}
+
 std::vector<Driver> installed_drivers() {
   std::vector<Driver> drivers;
   std::set<std::string> names;
   for (const fs::path& place : registered_places()) {
-    std::string name = place.stem();
+    std::string name = name_for(place);
     while (!names.insert(name).second) name += '+';
     drivers.push_back(
         located({.name = name, .icd = place.has_parent_path() ? absolute(place) : place}));

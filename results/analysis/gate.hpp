@@ -25,6 +25,6 @@ struct Gate {
   bool passed() const { return alarms.empty() && steps.empty(); }
 };
 
-Gate gate(const Store& store, RunId run, const GateOptions& options);
+Gate gate(const Store& store, RunId id, const GateOptions& options);
 
 }  // namespace clbench

@@ -13,7 +13,8 @@ void print_text_part(std::ostream& out, const Document::Part& part, bool colour)
                           out << (colour ? "\x1b[1m" + text + "\x1b[0m" : text) << '\n';
                         },
                         [&](const Document::Line& line) {
-                          for (const Cell& piece : line) out << toned(piece.text, piece.tone, colour);
+                          for (const Cell& piece : line)
+                            out << toned(piece.text, piece.tone, colour);
                           out << '\n';
                         },
                         [&](const Table& table) { table.print_text(out, colour); },

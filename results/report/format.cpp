@@ -61,7 +61,7 @@ std::string run_title(const Run& run) {
 
 std::string abridged(std::string_view text, std::size_t limit) {
   text = trimmed(text);
-  const std::string line = valid_utf8(text.substr(0, text.find('\n')));
+  std::string line = valid_utf8(text.substr(0, text.find('\n')));
   std::size_t characters = 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
     const bool starts_character = (static_cast<unsigned char>(line[i]) & 0xc0) != 0x80;

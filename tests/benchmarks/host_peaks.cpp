@@ -58,4 +58,5 @@ int main() {
   const double seconds =
       seconds_on_all_threads([&] { std::memset(&memory[omp_get_thread_num() * share], 1, share); });
   std::printf("memset: %.1f GB/s\n", static_cast<double>(memory.size()) / seconds / 1e9);
+  return 0;
 }

@@ -63,7 +63,7 @@ TEST(Commands, ASignalIsACrashWhateverStandsBetween) {
 TEST(Commands, AnExitStatusAboveTheShellsBaseIsASignalOnlyIfOneWasSent) {
   const auto results =
       command_results(Sandbox(), shell_entry("chosen", "exit 139") +
-                                     shell_entry("sent", "sh -c \"kill -TERM \\$\\$\"; exit"));
+                                     shell_entry("sent", R"(sh -c "kill -TERM \$\$"; exit)"));
   EXPECT_EQ(results.at(0).status, Status::wrong);
   EXPECT_EQ(results.at(1).failures.at(0).signal, "SIGTERM");
 }

@@ -29,10 +29,16 @@ TEST(Isolation, ACrashCostsItsCaseAloneAndKeepsItsStack) {
 }
 
 TEST(Isolation, AFaultOnADriversThreadGivesThatThread) {
-  const Failure failure = quirky_result("thread-segv:clEnqueueFillBuffer").failures.at(0);
-  ASSERT_EQ(failure.threads.size(), 1U);
-  EXPECT_FALSE(failure.threads[0].main);
-  EXPECT_TRUE(has_frame(failure.threads[0], "quirk::allocate_registers"));
+  // Many times, since the main thread dies before or after it by chance.
+  const Result result = results_of(Sandbox(), quirk_driver("thread-segv:clEnqueueFillBuffer"),
+                                   fmt::format("--retries 9 --case {}", quick_case))
+                            .at(0);
+  ASSERT_EQ(result.failures.size(), 10U);
+  for (const Failure& failure : result.failures) {
+    ASSERT_EQ(failure.threads.size(), 1U);
+    EXPECT_FALSE(failure.threads[0].main);
+    EXPECT_TRUE(has_frame(failure.threads[0], "quirk::allocate_registers"));
+  }
 }
 
 TEST(Isolation, AStackOverflowIsUnwound) {

@@ -50,6 +50,12 @@ TEST(Settings, ReadTheSameHoweverTheyWereSaved) {
   }));
 }
 
+TEST(Settings, LinesMayEndInCarriageReturnsAlone) {
+  const Sandbox box;
+  box.write("bench.toml", "[compare]\rthreshold = 10\r");
+  EXPECT_EQ(load_settings(box.path() / "bench.toml").policy.threshold, 0.1);
+}
+
 TEST(Settings, SpacesAndAccentsWorkInEveryPath) {
   const Sandbox box;
   box.write("mes réglages/é x.toml", pocl_driver("pilote é"));

@@ -33,7 +33,7 @@ TEST(Rounds, OneDriverIsTimedAloneInFreshProcesses) {
   EXPECT_EQ(result.attempts, 3);
   EXPECT_EQ(result.timing->rounds.size(), 3U);
   EXPECT_EQ(result.timing->pairing, Pairing::alone);
-  EXPECT_EQ(result.timing->work.bytes, 16 * 100001);
+  EXPECT_EQ(result.timing->work.bytes, 16.0 * 100001);
   EXPECT_GT(result.timing->yardstick_ns, 0);
   EXPECT_TRUE(result.transfer_ns);
   EXPECT_EQ(result.target->device.type, "cpu");

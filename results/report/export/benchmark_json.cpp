@@ -9,8 +9,8 @@ namespace clbench {
 namespace {
 
 Json benchmark_entry(const std::string& name, const Timing& timing, double ns) {
-  Json entry = {{"name", name},   {"run_name", name}, {"repetitions", timing.rounds.size()},
-                {"threads", 1},   {"real_time", ns},  {"cpu_time", ns},
+  Json entry = {{"name", name},     {"run_name", name}, {"repetitions", timing.rounds.size()},
+                {"threads", 1},     {"real_time", ns},  {"cpu_time", ns},
                 {"time_unit", "ns"}};
   const auto add_rate = [&](const char* field, double amount) {
     if (amount > 0 && ns > 0) entry[field] = amount / ns * 1e9;
@@ -52,13 +52,17 @@ void write_benchmark_json(std::ostream& out, const RunSummary& summary) {
     for (const JudgedResult* row : devices[i]) {
       if (!row->result.timing) continue;
       const std::string& id = row->result.case_id;
-      add_benchmark(benchmarks, devices.size() == 1 ? id : headings[i] + "/" + id, row->result, family++);
+      add_benchmark(benchmarks, devices.size() == 1 ? id : headings[i] + "/" + id, row->result,
+                    family++);
     }
   }
   const Run& run = summary.run;
-  const Json context = {{"date", iso_moment(run.started)}, {"host_name", run.host.name},
-                        {"executable", "bench"},           {"num_cpus", run.host.cores},
-                        {"caches", Json::array()},         {"json_schema_version", 1},
+  const Json context = {{"date", iso_moment(run.started)},
+                        {"host_name", run.host.name},
+                        {"executable", "bench"},
+                        {"num_cpus", run.host.cores},
+                        {"caches", Json::array()},
+                        {"json_schema_version", 1},
                         {"label", run.label}};
   out << json_text({{"context", context}, {"benchmarks", benchmarks}}, 2) << '\n';
 }

@@ -24,22 +24,35 @@ std::string csv_number(std::optional<double> value) {
   return value > 0.0 ? fmt::format("{:.9g}", *value) : "";
 }
 
-void write_row(std::ostream& out, const Run& run, const JudgedResult& row, std::string_view status) {
+void write_row(std::ostream& out, const Run& run, const JudgedResult& row,
+               std::string_view status) {
   const Result& result = row.result;
   const Target& target = *result.target;
   const std::optional<double> ns = median_ns(result);
   const bool timed = ns > 0.0;
-  std::vector<std::string> fields = {
-      std::to_string(static_cast<std::int64_t>(run.id)), run.label, iso_moment(run.started),
-      target.host.name, result.case_id, target.driver.name, target.driver.version,
-      target.device.name, target.device.type, std::to_string(target.device.index),
-      std::string(status), std::string(name_of(result.phase)),
-      row.signature ? row.signature->id : "", row.expected ? "1" : "0",
-      std::to_string(result.attempts), std::to_string(result.failures.size()), csv_number(ns),
-      timed ? csv_number(result.timing->work.bytes / *ns) : "",
-      timed ? csv_number(result.timing->work.flops / *ns) : "",
-      std::string(timed ? name_of(result.timing->clock) : ""), csv_number(result.build_ns),
-      csv_number(result.transfer_ns), result.detail};
+  std::vector<std::string> fields = {std::to_string(static_cast<std::int64_t>(run.id)),
+                                     run.label,
+                                     iso_moment(run.started),
+                                     target.host.name,
+                                     result.case_id,
+                                     target.driver.name,
+                                     target.driver.version,
+                                     target.device.name,
+                                     target.device.type,
+                                     std::to_string(target.device.index),
+                                     std::string(status),
+                                     std::string(name_of(result.phase)),
+                                     row.signature ? row.signature->id : "",
+                                     row.expected ? "1" : "0",
+                                     std::to_string(result.attempts),
+                                     std::to_string(result.failures.size()),
+                                     csv_number(ns),
+                                     timed ? csv_number(result.timing->work.bytes / *ns) : "",
+                                     timed ? csv_number(result.timing->work.flops / *ns) : "",
+                                     std::string(timed ? name_of(result.timing->clock) : ""),
+                                     csv_number(result.build_ns),
+                                     csv_number(result.transfer_ns),
+                                     result.detail};
   for (std::string& field : fields) field = csv_field(field);
   out << fmt::format("{}\r\n", fmt::join(fields, ","));
 }

@@ -37,13 +37,16 @@ class JunitWriter {
 
   void add(const JudgedResult& row) {
     const Result& result = row.result;
-    pugi::xml_node test = add_case(result.case_id, result.target->driver.name, result.target->device);
-    test.append_attribute("time") = fmt::format("{:.9f}", median_ns(result).value_or(0) / 1e9).c_str();
+    pugi::xml_node test =
+        add_case(result.case_id, result.target->driver.name, result.target->device);
+    test.append_attribute("time") =
+        fmt::format("{:.9f}", median_ns(result).value_or(0) / 1e9).c_str();
     std::string message = result.detail;
     if (row.signature) message = fmt::format("{} [{}]", row.signature->title, row.signature->id);
     if (row.expected) {
-      add_outcome(test, "skipped", "skipped",
-                  fmt::format("expected: {} {} {}", message, row.expected->reason, row.expected->link));
+      add_outcome(
+          test, "skipped", "skipped",
+          fmt::format("expected: {} {} {}", message, row.expected->reason, row.expected->link));
     } else if (result.status == Status::skip) {
       add_outcome(test, "skipped", "skipped", message);
     } else if (is_failure(result.status)) {
@@ -78,7 +81,8 @@ class JunitWriter {
   }
 
   static void start_counts(pugi::xml_node node) {
-    for (const char* name : {"tests", "failures", "errors", "skipped"}) node.append_attribute(name) = 0;
+    for (const char* name : {"tests", "failures", "errors", "skipped"})
+      node.append_attribute(name) = 0;
   }
 
   void count(pugi::xml_node test, const char* name) {
@@ -87,7 +91,8 @@ class JunitWriter {
     }
   }
 
-  pugi::xml_node add_case(const std::string& case_id, const std::string& driver, const Device& device) {
+  pugi::xml_node add_case(const std::string& case_id, const std::string& driver,
+                          const Device& device) {
     const std::string name = xml_text(fmt::format("{} {} {}", driver, device.type, device.index));
     pugi::xml_node suite = root_.find_child_by_attribute("name", name.c_str());
     if (suite.empty()) {

@@ -13,7 +13,8 @@ namespace {
 std::string frame_text(const Frame& frame) {
   if (frame.module.empty()) return "(anonymous memory: generated code)";
   constexpr std::size_t symbol_width = 160;
-  return fmt::format("{} ({}+{:#x})", frame.symbol.empty() ? "??" : abridged(frame.symbol, symbol_width),
+  return fmt::format("{} ({}+{:#x})",
+                     frame.symbol.empty() ? "??" : abridged(frame.symbol, symbol_width),
                      frame.module.substr(frame.module.rfind('/') + 1), frame.offset);
 }
 
@@ -49,7 +50,10 @@ std::string stacks_text(const std::vector<ThreadStack>& threads) {
   for (const auto& [thread, frames, others] : stacks) {
     text += fmt::format("{} '{}'{}{}:\n{}", thread->main ? "Main thread" : "Thread", thread->name,
                         others > 0 ? fmt::format(" and {} more", others) : "",
-                        threads.size() == 1 ? "" : thread->running ? ", running" : ", waiting", frames);
+                        threads.size() == 1 ? ""
+                        : thread->running   ? ", running"
+                                            : ", waiting",
+                        frames);
   }
   return text;
 }

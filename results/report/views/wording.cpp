@@ -17,7 +17,8 @@ namespace {
 std::string slug_of(std::string_view text) {
   constexpr std::size_t readable_length = 60;
   std::string slug(text.substr(0, readable_length));
-  std::ranges::replace_if(slug, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+  std::ranges::replace_if(
+      slug, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
   return fmt::format("{}-{:.8}", slug, hash_text(text));
 }
 
@@ -90,7 +91,8 @@ std::string run_state(const Run& run) {
 }
 
 std::string first_few(const std::set<std::string>& names, std::size_t shown) {
-  const auto end = std::next(names.begin(), static_cast<std::ptrdiff_t>(std::min(shown, names.size())));
+  const auto end =
+      std::next(names.begin(), static_cast<std::ptrdiff_t>(std::min(shown, names.size())));
   std::string words = fmt::format("{}", fmt::join(names.begin(), end, ", "));
   return names.size() > shown ? fmt::format("{} and {} more", words, names.size() - shown) : words;
 }

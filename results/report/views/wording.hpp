@@ -22,7 +22,8 @@ std::string build_in_words(const DriverBuild& build);
 /// "cpu 0: NAME"; "no device" for a driver that did not load.
 std::string device_in_words(const Device& device);
 /// A short heading for each device: its driver's name, and "gpu 1" too where that is needed.
-std::vector<std::string> device_headings(const std::vector<std::vector<const JudgedResult*>>& devices);
+std::vector<std::string> device_headings(
+    const std::vector<std::vector<const JudgedResult*>>& devices);
 
 /// "the device's events", "the host's clock", ...
 std::string_view clock_in_words(Clock clock);
@@ -40,6 +41,7 @@ std::string signature_page(std::string_view id);
 /// The id of a device's section in a case's page.
 std::string device_anchor(const std::string& driver, const Device& device);
 /// The case's page, at that section.
-std::string result_link(const std::string& case_id, const std::string& driver, const Device& device);
+std::string result_link(const std::string& case_id, const std::string& driver,
+                        const Device& device);
 
 }  // namespace clbench

@@ -14,10 +14,16 @@
 namespace clbench {
 namespace {
 
-Chart history_chart(const Site& site, const std::vector<RunResult>& rows, const std::vector<const HistoryStep*>& steps) {
-  Chart chart{.title = "History", .across = Chart::Across::time, .x_label = "UTC", .y_label = "median time, ms", .lines = {{}}};
+Chart history_chart(const Site& site, const std::vector<RunResult>& rows,
+                    const std::vector<const HistoryStep*>& steps) {
+  Chart chart{.title = "History",
+              .across = Chart::Across::time,
+              .x_label = "UTC",
+              .y_label = "median time, ms",
+              .lines = {{}}};
   std::map<RunId, std::string> events;
-  for (const HistoryStep* step : steps) events[step->first] += fmt::format("; {}, {}", name_of(step->change), step_in_words(*step));
+  for (const HistoryStep* step : steps)
+    events[step->first] += fmt::format("; {}, {}", name_of(step->change), step_in_words(*step));
   const Target* before = nullptr;
   for (const RunResult& row : rows) {
     const double x = chart_time(row.started);
@@ -36,7 +42,8 @@ Chart history_chart(const Site& site, const std::vector<RunResult>& rows, const 
   constexpr std::size_t most_marks = 16;
   if (chart.marks.size() > most_marks) {
     std::erase_if(chart.marks, [&](const ChartMark& mark) {
-      return std::ranges::none_of(steps, [&](auto* step) { return chart_time(site.run(step->first).started) == mark.x; });
+      return std::ranges::none_of(
+          steps, [&](auto* step) { return chart_time(site.run(step->first).started) == mark.x; });
     });
   }
   return chart;
@@ -48,14 +55,20 @@ Document result_document(const Site& site, const RunResult& newest) {
   Document::Line line = {status_cell(row), " in " + run_title(site.run(newest.run))};
   if (const auto ns = median_ns(result)) {
     const Timing& timing = *result.timing;
-    line.emplace_back(fmt::format(": {} by {}, over {}", format_duration(*ns), clock_in_words(timing.clock), counted(timing.rounds.size(), "round")));
-    if (timing.work.bytes > 0) line.emplace_back(fmt::format(", {} GB/s", format_rate(timing.work.bytes, *ns)));
-    if (timing.work.flops > 0) line.emplace_back(fmt::format(", {} GFLOP/s", format_rate(timing.work.flops, *ns)));
+    line.emplace_back(fmt::format(": {} by {}, over {}", format_duration(*ns),
+                                  clock_in_words(timing.clock),
+                                  counted(timing.rounds.size(), "round")));
+    if (timing.work.bytes > 0)
+      line.emplace_back(fmt::format(", {} GB/s", format_rate(timing.work.bytes, *ns)));
+    if (timing.work.flops > 0)
+      line.emplace_back(fmt::format(", {} GFLOP/s", format_rate(timing.work.flops, *ns)));
   }
   if (result.build_ns) line.emplace_back("; built in " + format_duration(*result.build_ns));
   Document document;
   document.line(std::move(line));
-  if (row.signature) document.line({linked(row.signature->id + ": " + row.signature->title, signature_page(row.signature->id))});
+  if (row.signature)
+    document.line({linked(row.signature->id + ": " + row.signature->title,
+                          signature_page(row.signature->id))});
   if (row.expected) {
     // Other schemes, such as javascript:, stay text.
     const std::string& link = row.expected->link;
@@ -79,10 +92,13 @@ Html pictures_of(const Site& site, const Result& result) {
     const std::string png(picture.png.begin(), picture.png.end());
     const std::string file = fmt::format("picture-{}.png", hash_text(png));
     write_file(site.folder / file, png);
-    const std::string words = fmt::format("{}: {}", target.driver.name, picture.name == "difference" ? "where it differs from the reference" : picture.name);
-    figures.markup += fmt::format(R"(<figure><a href="{0}"><img src="{1}" alt="{2}"></a><figcaption>{2} ({3})</figcaption></figure>)",
-                                  result_link(result.case_id, target.driver.name, target.device), file, html_text(words),
-                                  html_of(Cell(name_of(result.status), tone_of(result.status))).markup);
+    const std::string words = fmt::format(
+        "{}: {}", target.driver.name,
+        picture.name == "difference" ? "where it differs from the reference" : picture.name);
+    figures.markup += fmt::format(
+        R"(<figure><a href="{0}"><img src="{1}" alt="{2}"></a><figcaption>{2} ({3})</figcaption></figure>)",
+        result_link(result.case_id, target.driver.name, target.device), file, html_text(words),
+        html_of(Cell(name_of(result.status), tone_of(result.status))).markup);
   }
   return figures;
 }
@@ -106,8 +122,10 @@ class CasePageWriter {
     for (const auto& [id, all] : cases_) {
       WebPage page(id);
       Html figures;
-      for (auto one = missing_.lower_bound({id}); one != missing_.end() && one->case_id == id; ++one) {
-        page.add_line({{"missing", Tone::bad}, fmt::format(" on {} in {}", one->driver, run_title(site_.tonight.run))});
+      for (auto one = missing_.lower_bound({id}); one != missing_.end() && one->case_id == id;
+           ++one) {
+        page.add_line({{"missing", Tone::bad},
+                       fmt::format(" on {} in {}", one->driver, run_title(site_.tonight.run))});
       }
       for (const Series& series : all) figures.markup += add_series(page, series).markup;
       page.write(site_.folder / case_page(id));
@@ -134,8 +152,10 @@ class CasePageWriter {
       return {};
     }
     const Target& target = *rows.back().result.target;
-    page.add(Html{fmt::format(R"(<section id="{}">)", device_anchor(series.driver, target.device))});
-    page.add_heading(fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device)));
+    page.add(
+        Html{fmt::format(R"(<section id="{}">)", device_anchor(series.driver, target.device))});
+    page.add_heading(
+        fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device)));
     page.add(result_document(site_, rows.back()));
     if (rows.size() > 1) page.add(html_of(history_chart(site_, rows, steps_[series])));
     Html figures = pictures_of(site_, rows.back().result);

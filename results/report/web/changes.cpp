@@ -31,18 +31,26 @@ std::string driver_and_device(const std::string& driver, const Device& device) {
 }  // namespace
 
 Html changes_table(std::span<const CaseComparison> cases, double threshold) {
-  Table table({{"change"}, {"case"}, {"driver"}, {"before"}, {"after"}, {"time ratio", Align::right}, {"interval"}});
+  Table table({{"change"},
+               {"case"},
+               {"driver"},
+               {"before"},
+               {"after"},
+               {"time ratio", Align::right},
+               {"interval"}});
   std::vector<Html> notes;
   for (const CaseComparison& row : cases) {
     const Estimate estimate = row.estimate.value_or(Estimate{});
-    table.add_row({change_cell(row.change, row.expected.has_value()),
-                   linked(row.case_id, result_link(row.case_id, row.driver, row.device)),
-                   driver_and_device(row.driver, row.device), outcome_cell(row.a), outcome_cell(row.b),
-                   row.estimate ? fmt::format("{:.3f}", estimate.ratio) : "",
-                   estimate.bounded() ? fmt::format("{:.3f} to {:.3f}", estimate.low, estimate.high) : ""});
+    table.add_row(
+        {change_cell(row.change, row.expected.has_value()),
+         linked(row.case_id, result_link(row.case_id, row.driver, row.device)),
+         driver_and_device(row.driver, row.device), outcome_cell(row.a), outcome_cell(row.b),
+         row.estimate ? fmt::format("{:.3f}", estimate.ratio) : "",
+         estimate.bounded() ? fmt::format("{:.3f} to {:.3f}", estimate.low, estimate.high) : ""});
     const std::string why = row.explanation.empty() && row.b ? row.b->detail : row.explanation;
     notes.push_back(estimate.bounded()
-                        ? Html{fmt::format(R"(<span title="{}">{}</span>)", html_text(why), interval_bar(estimate, threshold).markup)}
+                        ? Html{fmt::format(R"(<span title="{}">{}</span>)", html_text(why),
+                                           interval_bar(estimate, threshold).markup)}
                         : html_of(Cell(abridged(why, 100), Tone::faint)));
   }
   return html_of(table, notes);
@@ -61,12 +69,15 @@ Table steps_table(const Site& site, std::span<const HistoryStep> steps) {
   for (const HistoryStep& step : steps) {
     std::string causes;
     for (const Difference& cause : step.causes) {
-      causes += fmt::format("{}{}: {} to {}", causes.empty() ? "" : "; ", cause.what, cause.a, cause.b);
+      causes +=
+          fmt::format("{}{}: {} to {}", causes.empty() ? "" : "; ", cause.what, cause.a, cause.b);
     }
     const Run& first = site.run(step.first);
-    table.add_row({change_cell(step.change), linked(step.case_id, result_link(step.case_id, step.driver, step.device)),
+    table.add_row({change_cell(step.change),
+                   linked(step.case_id, result_link(step.case_id, step.driver, step.device)),
                    driver_and_device(step.driver, step.device), step_in_words(step),
-                   fmt::format("{}, {}", format_date(first.started), run_title(first)), abridged(causes, 200)});
+                   fmt::format("{}, {}", format_date(first.started), run_title(first)),
+                   abridged(causes, 200)});
   }
   return table;
 }

@@ -21,7 +21,8 @@ constexpr std::size_t most_markers = 40;
 
 const char* colour_of(std::size_t style) {
   // Okabe and Ito's palette for colour-blind readers, less its yellow.
-  constexpr std::array colours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000"};
+  constexpr std::array colours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                  "#e69f00", "#56b4e9", "#000"};
   return colours.at(style % colours.size());
 }
 
@@ -30,7 +31,8 @@ std::string marker(std::size_t style, double x, double y) {
                                  "m0-4l4 7h-8z", "m0-4l4 4l-4 4l-4-4z", "m0 4l4-7h-8z"};
   const bool hollow = style / shapes.size() % 2 == 1;
   return fmt::format(R"(<path d="M{:.1f} {:.1f}{}" stroke="{}" fill="{}"/>)", x, y,
-                     shapes.at(style % shapes.size()), colour_of(style), hollow ? "white" : colour_of(style));
+                     shapes.at(style % shapes.size()), colour_of(style),
+                     hollow ? "white" : colour_of(style));
 }
 
 /// 1, 2 or 5 times a power of ten, that covers `span` in about four steps.
@@ -59,16 +61,19 @@ class Plotter {
   bool empty() const { return first_ > last_; }
 
   std::string axes() const {
-    std::string svg = label(0, 14, "start", chart_.title, R"( class="title")") +
-                      label(0, 29, "start", has_values_ ? chart_.y_label : "") +
-                      label((plot_left + plot_right) / 2, plot_bottom + 34, "middle", chart_.x_label);
+    std::string svg =
+        label(0, 14, "start", chart_.title, R"( class="title")") +
+        label(0, 29, "start", has_values_ ? chart_.y_label : "") +
+        label((plot_left + plot_right) / 2, plot_bottom + 34, "middle", chart_.x_label);
     for (int i = 0; i <= y_ticks_; ++i) {
       const double y = y_of(i * y_step_);
       svg += fmt::format(R"(<path class="grid" d="M{} {:.1f}H{}"/>)", plot_left, y, plot_right);
-      if (has_values_) svg += label(plot_left - 10, y + 4, "end", fmt::format("{:.6g}", i * y_step_));
+      if (has_values_)
+        svg += label(plot_left - 10, y + 4, "end", fmt::format("{:.6g}", i * y_step_));
     }
     for (const auto& [x, text] : x_ticks()) {
-      svg += fmt::format(R"(<path class="grid" d="M{:.1f} {}V{}"/>)", x_of(x), plot_top, plot_bottom + 4);
+      svg += fmt::format(R"(<path class="grid" d="M{:.1f} {}V{}"/>)", x_of(x), plot_top,
+                         plot_bottom + 4);
       svg += label(x_of(x), plot_bottom + 18, "middle", text);
     }
     return svg;
@@ -82,10 +87,12 @@ class Plotter {
         points += fmt::format("{:.1f},{:.1f} ", x_of(x), y_of(y));
         if (line.points.size() <= most_markers) svg += marker(line.style, x_of(x), y_of(y));
       }
-      svg += fmt::format(R"(<polyline fill="none" stroke="{}" points="{}"/>)", colour_of(line.style), points);
+      svg += fmt::format(R"(<polyline fill="none" stroke="{}" points="{}"/>)",
+                         colour_of(line.style), points);
     }
     for (const double x : chart_.failures) {
-      svg += fmt::format(R"(<path class="failure" d="M{:.1f} {}m-3-3l6 6m0-6l-6 6"/>)", x_of(x), plot_bottom);
+      svg += fmt::format(R"(<path class="failure" d="M{:.1f} {}m-3-3l6 6m0-6l-6 6"/>)", x_of(x),
+                         plot_bottom);
     }
     for (std::size_t i = 0; i < chart_.marks.size(); ++i) {
       const double x = x_of(chart_.marks[i].x);
@@ -96,8 +103,10 @@ class Plotter {
   }
 
  private:
-  static std::string label(double x, double y, const char* anchor, std::string_view text, const char* more = "") {
-    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}"{}>{}</text>)", x, y, anchor, more, html_text(text));
+  static std::string label(double x, double y, const char* anchor, std::string_view text,
+                           const char* more = "") {
+    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}"{}>{}</text>)", x, y, anchor,
+                       more, html_text(text));
   }
 
   double scaled(double x) const { return chart_.across == Chart::Across::size ? std::log10(x) : x; }
@@ -117,7 +126,8 @@ class Plotter {
   std::vector<std::pair<double, std::string>> x_ticks() const {
     std::vector<std::pair<double, std::string>> ticks;
     if (chart_.across == Chart::Across::size) {
-      for (auto power = static_cast<int>(std::ceil(scaled(first_))); power <= scaled(last_); ++power) {
+      for (auto power = static_cast<int>(std::ceil(scaled(first_))); power <= scaled(last_);
+           ++power) {
         ticks.emplace_back(std::pow(10, power), fmt::format("1e{}", power));
       }
       if (ticks.size() >= 2) return ticks;
@@ -127,7 +137,8 @@ class Plotter {
     for (int i = 0; i <= (last_ > first_ ? 3 : 0); ++i) {
       const double x = std::lerp(first_, last_, i / 3.0);
       const Moment moment{std::chrono::seconds(std::llround(x))};
-      ticks.emplace_back(x, last_ - first_ > week ? format_date(moment) : format_moment(moment).substr(5));
+      ticks.emplace_back(
+          x, last_ - first_ > week ? format_date(moment) : format_moment(moment).substr(5));
     }
     return ticks;
   }
@@ -144,7 +155,8 @@ std::string caption_of(const Chart& chart) {
   std::string caption;
   for (const ChartLine& line : chart.lines) {
     if (line.name.empty()) continue;
-    caption += fmt::format(R"(<span><svg width="12" height="12">{}</svg> {}</span>)", marker(line.style, 6, 6), html_text(line.name));
+    caption += fmt::format(R"(<span><svg width="12" height="12">{}</svg> {}</span>)",
+                           marker(line.style, 6, 6), html_text(line.name));
   }
   if (!chart.failures.empty()) caption += "<div>&times; a run in which it failed</div>";
   for (std::size_t i = 0; i < chart.marks.size(); ++i) {
@@ -155,7 +167,9 @@ std::string caption_of(const Chart& chart) {
 
 }  // namespace
 
-double chart_time(Moment moment) { return std::chrono::duration<double>(moment.time_since_epoch()).count(); }
+double chart_time(Moment moment) {
+  return std::chrono::duration<double>(moment.time_since_epoch()).count();
+}
 
 Html html_of(const Chart& chart) {
   const Plotter plotter(chart);

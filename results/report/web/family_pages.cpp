@@ -17,8 +17,11 @@ std::string variant_of(const std::string& case_id) {
   std::string variant;
   for (const std::string_view axis : split(case_id, "/")) {
     const auto colon = axis.find(':');
-    const bool numeric = colon != std::string_view::npos && axis.find_first_of("0123456789", colon) == colon + 1;
-    variant += fmt::format("{}{}", variant.empty() ? "" : "/", numeric ? fmt::format("{}:*", axis.substr(0, colon)) : std::string(axis));
+    const bool numeric =
+        colon != std::string_view::npos && axis.find_first_of("0123456789", colon) == colon + 1;
+    variant +=
+        fmt::format("{}{}", variant.empty() ? "" : "/",
+                    numeric ? fmt::format("{}:*", axis.substr(0, colon)) : std::string(axis));
   }
   return variant;
 }
@@ -58,7 +61,8 @@ void add_variant(WebPage& page, Table& table, const std::string& variant, const 
     for (const auto& [device, result] : results) {
       const Work& work = result->timing->work;
       const double rate = work.*unit.amount / median_ns(*result).value_or(0);
-      lines.try_emplace(device, ChartLine{headings[device], device}).first->second.points.push_back({work.items, rate});
+      lines.try_emplace(device, ChartLine{headings[device], device})
+          .first->second.points.push_back({work.items, rate});
       row[2 + device] = format_number(rate);
     }
     rows.emplace(results.begin()->second->timing->work.items, std::move(row));
@@ -83,7 +87,8 @@ void write_family_pages(const Site& site) {
     columns.push_back({headings[i], Align::right});
     for (const JudgedResult* row : devices[i]) {
       const std::string& id = row->result.case_id;
-      if (declares_work(row->result)) families[std::string(family_of(id))][variant_of(id)][id][i] = &row->result;
+      if (declares_work(row->result))
+        families[std::string(family_of(id))][variant_of(id)][id][i] = &row->result;
     }
   }
   WebPage list("Throughput against size");
@@ -91,10 +96,12 @@ void write_family_pages(const Site& site) {
   for (const auto& [family, variants] : families) {
     WebPage page("Throughput of " + family);
     Table table(columns);
-    for (const auto& [variant, cases] : variants) add_variant(page, table, variant, cases, headings);
+    for (const auto& [variant, cases] : variants)
+      add_variant(page, table, variant, cases, headings);
     page.add(html_of(table));
     page.write(site.folder / family_page(family));
-    list.add_line({linked(family, family_page(family)), {": " + counted(table.rows().size(), "case"), Tone::faint}});
+    list.add_line({linked(family, family_page(family)),
+                   {": " + counted(table.rows().size(), "case"), Tone::faint}});
   }
   list.write(site.folder / "throughput.html");
 }

@@ -26,34 +26,43 @@ void write_matrix_page(const Site& site) {
   std::map<std::string, std::map<std::string, Cell>> cells;
   // A device with only missing results has a column too.
   std::vector<std::pair<std::string, Device>> devices;
-  const auto place = [&](const std::string& case_id, const std::string& driver, const Device& device, const Cell& cell) {
+  const auto place = [&](const std::string& case_id, const std::string& driver,
+                         const Device& device, const Cell& cell) {
     if (!cells.contains(case_id)) cases.push_back(case_id);
     const bool known = std::ranges::any_of(devices, [&](const auto& other) {
-      return other.first == driver && other.second.index == device.index && other.second.type == device.type;
+      return other.first == driver && other.second.index == device.index &&
+             other.second.type == device.type;
     });
     if (!known) devices.emplace_back(driver, device);
-    cells[case_id][device_anchor(driver, device)] = linked(cell, result_link(case_id, driver, device));
+    cells[case_id][device_anchor(driver, device)] =
+        linked(cell, result_link(case_id, driver, device));
   };
   for (const JudgedResult& row : site.latest.results) {
     const Target& target = *row.result.target;
     place(row.result.case_id, target.driver.name, target.device, matrix_cell(site, row));
   }
-  for (const MissingResult& one : site.latest.missing) place(one.case_id, one.driver, one.device, {"missing", Tone::bad});
+  for (const MissingResult& one : site.latest.missing)
+    place(one.case_id, one.driver, one.device, {"missing", Tone::bad});
 
   std::vector<std::string> headings;
   std::vector<Column> columns = {{"case"}};
   for (const auto& [driver, device] : devices) {
     columns.push_back({headings.emplace_back(
-        device.type.empty() ? driver + " (no device)" : fmt::format("{} ({} {})", driver, device.type, device.index))});
+        device.type.empty() ? driver + " (no device)"
+                            : fmt::format("{} ({} {})", driver, device.type, device.index))});
   }
   Table table(columns);
   for (const std::string& id : cases) {
     std::vector<Cell> row = {linked(id, case_page(id))};
-    for (const auto& [driver, device] : devices) row.push_back(cells[id][device_anchor(driver, device)]);
+    for (const auto& [driver, device] : devices)
+      row.push_back(cells[id][device_anchor(driver, device)]);
     table.add_row(std::move(row));
   }
   WebPage page("Cases and drivers");
-  page.add_line({{run_heading(site.tonight.run) + (site.earlier_runs.empty() ? "" : ". A cell that names a run is from the week before."), Tone::faint}});
+  page.add_line(
+      {{run_heading(site.tonight.run) +
+            (site.earlier_runs.empty() ? "" : ". A cell that names a run is from the week before."),
+        Tone::faint}});
   page.add_filter(headings);
   page.add(html_of(table));
   page.write(site.folder / "matrix.html");

@@ -22,7 +22,8 @@ Html html_of(const Cell& cell) {
   constexpr std::array classes = {"", "good", "bad", "warning", "faint"};
   std::string markup = html_text(cell.text);
   if (cell.tone != Tone::plain && !markup.empty()) {
-    markup = fmt::format(R"(<span class="{}">{}</span>)", classes.at(static_cast<std::size_t>(cell.tone)), markup);
+    markup = fmt::format(R"(<span class="{}">{}</span>)",
+                         classes.at(static_cast<std::size_t>(cell.tone)), markup);
   }
   if (cell.link.empty()) return {markup};
   return {fmt::format(R"(<a href="{}">{}</a>)", html_text(cell.link), markup)};
@@ -33,7 +34,8 @@ Html html_of(const Table& table, const std::vector<Html>& last_column) {
   const std::vector<std::size_t> used = table.used_columns();
   const auto element = [&](const char* tag, std::size_t column, const Cell& cell) {
     const bool right = table.columns()[column].align == Align::right;
-    return fmt::format("<{0}{1}>{2}</{0}>", tag, right ? R"( class="right")" : "", html_of(cell).markup);
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, right ? R"( class="right")" : "",
+                       html_of(cell).markup);
   };
   std::string markup = "<table><thead><tr>";
   for (const std::size_t i : used) markup += element("th", i, table.columns()[i].heading);
@@ -73,15 +75,18 @@ void WebPage::add_filter(const std::vector<std::string>& columns) {
   body_ += R"(<form class="filter"><label>Rows with <input name="words" type="search"></label>)";
   if (!columns.empty()) {
     body_ += R"(<label>Driver <select name="column"><option>all</option>)";
-    for (const std::string& column : columns) body_ += fmt::format("<option>{}</option>", html_text(column));
+    for (const std::string& column : columns)
+      body_ += fmt::format("<option>{}</option>", html_text(column));
     body_ += "</select></label>";
   }
-  body_ += R"(<label><input name="trouble" type="checkbox"> Only trouble</label><output name="count"></output></form>)";
+  body_ +=
+      R"(<label><input name="trouble" type="checkbox"> Only trouble</label><output name="count"></output></form>)";
 }
 
 void WebPage::write(const std::filesystem::path& file) const {
   kainjow::mustache::mustache frame{std::string(embedded_text(web_assets(), "page.mustache"))};
-  write_file(file, frame.render(kainjow::mustache::object{{"title", printable_line(title_)}, {"body", body_}}));
+  write_file(file, frame.render(kainjow::mustache::object{{"title", printable_line(title_)},
+                                                          {"body", body_}}));
 }
 
 void write_assets(const std::filesystem::path& folder) {

@@ -86,7 +86,7 @@ std::string context_callback(const ProbeContext& probe) {
   Rig rig(probe, log_message, &log);
   // Two errors, which a driver may report or not.
   probe.session.announce("clCreateBuffer");
-  cl::Buffer(rig.context(), CL_MEM_READ_WRITE, 0);
+  const cl::Buffer empty(rig.context(), CL_MEM_READ_WRITE, 0);
   {
     const cl::Program invalid = rig.program(invalid_source);
     probe.session.announce("clBuildProgram");
