@@ -7,11 +7,10 @@
 
 #include "harness/matrix/attempt.hpp"
 #include "harness/matrix/command_attempt.hpp"
+#include "harness/matrix/final_results.hpp"
 #include "harness/matrix/round.hpp"
 #include "harness/matrix/timing.hpp"
 #include "results/stats/stopping.hpp"
-#include "support/hash.hpp"
-#include "support/text.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace clbench {
@@ -23,29 +22,6 @@ void close_cell(MatrixCell& cell, Status status, std::string detail) {
   cell.open = false;
   cell.result.status = status;
   cell.result.detail = std::move(detail);
-}
-
-/// A result with a failed attempt is that failure, however many others passed.
-void follow_first_failure(Result& result) {
-  const Failure& first = result.failures.front();
-  result.status = first.status;
-  result.phase = first.activity.phase;
-  result.detail = first.detail;
-  result.timing.reset();
-  result.build_ns.reset();
-  result.transfer_ns.reset();
-}
-
-std::string rerun_command(const Rig& rig, const Case& test, const Target& target) {
-  std::string command = "bench run";
-  if (!rig.settings.file.empty())
-    command += " --config " + shell_quoted(rig.settings.file.string());
-  command += fmt::format(" --driver {} --device {} --case {}", shell_quoted(target.driver.name),
-                         target.device.index, shell_quoted(glob_escaped(test.id)));
-  const Seconds timeout = rig.options.limits.timeout;
-  return timeout == ChildLimits().timeout
-             ? command
-             : fmt::format("{} --timeout {:g}", command, timeout.count());
 }
 
 }  // namespace
@@ -210,23 +186,6 @@ bool CaseRun::wants_round(std::size_t comparisons) const {
   return false;
 }
 
-void CaseRun::add_evidence(MatrixCell& cell) const {
-  Result& result = cell.result;
-  follow_first_failure(result);
-  result.command = rerun_command(rig_, test_, *result.target);
-  if (command_ != nullptr || result.fingerprint.empty()) return;
-  // Plans are too large to keep for a whole run, so this one is made again.
-  try {
-    const Recipe recipe = recipe_for(test_, cell.facts);
-    const auto* plan = std::get_if<Plan>(&recipe);
-    if (plan != nullptr && fingerprint_of(*plan) == result.fingerprint)
-      result.plan = serialised(*plan);
-  } catch (const InputError& error) {
-    rig_.progress.warn(fmt::format("{} cannot be reproduced, as its file has changed: {}", test_.id,
-                                   error.what()));
-  }
-}
-
 std::vector<Result> CaseRun::take_results() {
   std::error_code ignored;
   remove(reference_file(rig_, test_), ignored);
@@ -238,22 +197,8 @@ std::vector<Result> CaseRun::take_results() {
   std::vector<Result> results;
   for (MatrixCell& cell : cells_) {
     if (is_timed(cell)) cell.result.timing = timing_of(cell);
-    if (!cell.result.failures.empty()) add_evidence(cell);
-    const bool passed = results.emplace_back(std::move(cell.result)).status == Status::pass;
-    for (auto& [name, benchmark] : cell.benchmarks) {
-      if (!benchmark.failures.empty()) {
-        follow_first_failure(benchmark);
-        benchmark.command = rerun_command(rig_, test_, *benchmark.target);
-      } else if (!passed) {
-        continue;
-      } else if (benchmark.timing) {
-        benchmark.timing->pairing = pairing_;
-        benchmark.timing->yardstick_ns = yardstick_ns_;
-      }
-      results.push_back(std::move(benchmark));
-    }
+    std::ranges::move(final_results(rig_, test_, std::move(cell)), std::back_inserter(results));
   }
-  for (Result& result : results) result.key = unique_key();
   return results;
 }
 

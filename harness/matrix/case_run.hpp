@@ -34,7 +34,7 @@ class CaseRun {
   std::optional<Failure> attempt_alone(MatrixCell& cell);
   void settle(MatrixCell& cell, Failure failure);
   void check_device(Lane& lane, const Failure& failure);
-  void add_evidence(MatrixCell& cell) const;
+
   Timing timing_of(const MatrixCell& cell) const;
 
   const Rig& rig_;

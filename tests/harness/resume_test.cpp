@@ -80,6 +80,18 @@ TEST(Resume, WithNoFlagsTakesTheInterruptedRun) {
   EXPECT_EQ(stored_results(box).size(), std::size_t{counted_cases + 1});
 }
 
+TEST(Runs, SeveralWriteToOneDatabaseWhileAnotherCommandReads) {
+  const Sandbox box;
+  box.write("bench.toml", counting_settings());
+  const Finished finished = box.shell(
+      "for i in 1 2 3; do (bench run --suite user --rounds 1 >/dev/null 2>log$i; echo $? >>ends) & "
+      "done\n"
+      "until grep -qs pass log1 || [ -s ends ]; do sleep 0.01; done\n"
+      "until [ \"$(cat ends 2>/dev/null | wc -l)\" = 3 ]; do bench show >/dev/null || exit; done\n"
+      "cat ends; sqlite3 bench.db 'SELECT count(DISTINCT run), count(*) FROM results'");
+  EXPECT_EQ(finished.out, "0\n0\n0\n3|90\n") << finished.err << box.read("log1");
+}
+
 TEST(Shards, SplitTheCasesAndMergeIntoOneRun) {
   const Sandbox box;
   box.write("bench.toml", counting_settings());

@@ -175,9 +175,9 @@ void print_comparison(Document& page, const SideComparison& comparison, bool all
   page.line(side_in_words("B", comparison.b));
   if (!comparison.families.empty()) {
     page.line(fmt::format("{} Changes under {:g}% count as the same.",
-                          comparison.paired
-                              ? "The two were timed side by side."
-                              : "Times come from separate runs, which shows only large changes.",
+                          comparison.paired ? "The two were timed side by side."
+                                            : "Separate runs show only large changes; A and B are "
+                                              "the times of their faster rounds.",
                           100 * comparison.threshold));
     page.line(
         fmt::format("The chance that any case's interval misses its true ratio is set at {:g}%.",
