@@ -24,11 +24,12 @@ std::vector<std::string> suites_in(const SettingsTable& entry) {
 }
 
 DriverSettings driver_in(const SettingsTable& entry, const fs::path& folder) {
-  entry.allow_only({"name", "icd", "prefix", "env", "revision"});
+  entry.allow_only({"name", "icd", "prefix", "env", "revision", "trace"});
   DriverSettings driver{.name = entry.required_text("name"),
                         .icd = entry.text("icd"),
                         .env = entry.environment("env"),
-                        .revision = entry.text("revision")};
+                        .revision = entry.text("revision"),
+                        .trace = entry.flag("trace").value_or(true)};
   if (driver.name.find_first_of("@=") != std::string::npos) {
     throw entry.error("name", "a driver's name cannot hold '@' or '=', which `compare` reads");
   }

@@ -17,6 +17,7 @@ struct DriverSettings {
   std::filesystem::path prefix;
   Properties env;
   std::string revision;
+  bool trace = true;
 };
 
 /// A `[[command]]` entry.

@@ -64,7 +64,8 @@ Properties inherited_settings() {
 Driver located(const DriverSettings& settings) {
   Driver driver{
       .build = {.name = settings.name, .revision = settings.revision, .environment = settings.env},
-      .prefix = settings.prefix};
+      .prefix = settings.prefix,
+      .trace = settings.trace};
   driver.build.environment.merge(inherited_settings());
   try {
     driver.build.library = library_named_by(settings.icd.empty() ? icd_under(settings.prefix)

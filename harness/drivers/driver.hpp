@@ -25,6 +25,7 @@ enum class Origin {
 struct Driver {
   DriverBuild build;
   std::filesystem::path prefix;  ///< empty unless it was installed in one of its own
+  bool trace = true;
   Origin origin = Origin::icd_file;
   std::string problem;  ///< why it is unusable, and the remedy; empty if it is usable
   std::string note;     ///< something that its user should know

@@ -24,7 +24,7 @@ ProcessSpec worker_spec(const Driver& driver, const std::filesystem::path& folde
           .folder = folder,
           .timeout = limits.timeout,
           .memory_limit = limits.memory,
-          .trace = limits.trace,
+          .trace = limits.trace && driver.trace,
           .channel = true,
           .clean_exit = worker_clean_exit};
 }

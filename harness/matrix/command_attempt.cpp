@@ -31,7 +31,7 @@ ProcessSpec command_spec(const Rig& rig, const CommandSettings& command, const L
           .folder = command.cwd,
           .timeout = limits.timeout,
           .memory_limit = limits.memory,
-          .trace = limits.trace && command.trace,
+          .trace = limits.trace && lane.driver->trace && command.trace,
           .keep_stdout = true};
 }
 

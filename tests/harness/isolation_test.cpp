@@ -41,6 +41,16 @@ TEST(Isolation, AFaultOnADriversThreadGivesThatThread) {
   }
 }
 
+TEST(Isolation, ADriverThatIsNotTracedHasNoStacks) {
+  const Failure failure =
+      results_of(Sandbox(), quirk_driver("segv:clEnqueueFillBuffer") + "trace = false\n",
+                 fmt::format("--retries 0 --case {}", quick_case))
+          .at(0)
+          .failures.at(0);
+  EXPECT_EQ(failure.signal, "SIGSEGV");
+  EXPECT_TRUE(failure.threads.empty());
+}
+
 TEST(Isolation, AStackOverflowIsUnwound) {
   const Failure failure = quirky_result("overflow:clEnqueueFillBuffer").failures.at(0);
   EXPECT_EQ(failure.signal, "SIGSEGV");

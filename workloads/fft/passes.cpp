@@ -22,10 +22,10 @@ Complex root_of_unity(std::size_t k, std::size_t n) {
   return {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle))};
 }
 
-Buffer complex_table(std::string name, Scalar type, const std::vector<Complex>& values) {
+Buffer complex_table(const std::string& name, Scalar type, const std::vector<Complex>& values) {
   std::vector<double> parts;
   for (const Complex& value : values) parts.insert(parts.end(), {value.real(), value.imag()});
-  return real_table(std::move(name), type, parts);
+  return real_table(name, type, parts);
 }
 
 PlainFft::PlainFft(Plan& plan, Scalar type, std::vector<std::size_t> shape, std::size_t group)

@@ -26,7 +26,7 @@ constexpr int signed_index(std::size_t index, std::size_t n) {
 Complex root_of_unity(std::size_t k, std::size_t n);
 
 /// An input of complex numbers whose parts are rounded to `type`.
-Buffer complex_table(std::string name, Scalar type, const std::vector<Complex>& values);
+Buffer complex_table(const std::string& name, Scalar type, const std::vector<Complex>& values);
 
 enum class Direction { forward = 1, inverse = -1 };
 
