@@ -14,6 +14,8 @@ add_custom_target(manual-pages ALL DEPENDS ${manual}/bench.1 ${manual}/bench.bas
 install(FILES ${manual}/bench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/bench.bash RENAME bench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY scripts DESTINATION ${CMAKE_INSTALL_DATADIR}/clbench USE_SOURCE_PERMISSIONS
+        REGEX "/(lint|packages|quickstart|test)$" EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
@@ -30,6 +32,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
-# The peer libraries, and what `bench repro` needs to try its program.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclblast1, libclfft2, gcc, ocl-icd-opencl-dev")
+# The peer libraries, what `bench repro` needs to try its program, and what the scripts use.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclblast1, libclfft2, gcc, ocl-icd-opencl-dev, jq")
 include(CPack)

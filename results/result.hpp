@@ -68,7 +68,8 @@ struct Result {
   std::vector<Picture> pictures;
 };
 
-/// The median of all its samples; empty unless it was timed.
+/// The median of all samples: the time that reports show. Empty if there are none.
+std::optional<double> median_ns(const std::vector<Round>& rounds);
 std::optional<double> median_ns(const Result& result);
 
 }  // namespace clbench

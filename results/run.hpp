@@ -15,6 +15,9 @@ using Moment = std::chrono::sys_time<std::chrono::microseconds>;
 /// A run's number in one database. Only its key is the same in every database.
 enum class RunId : std::int64_t {};
 
+/// fmt prints a RunId as this.
+constexpr std::int64_t format_as(RunId id) { return static_cast<std::int64_t>(id); }
+
 struct Shard {
   int index = 1;  ///< from 1
   int count = 1;

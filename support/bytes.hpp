@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -15,6 +16,12 @@ template <class Range>
 Bytes bytes_of_each(const Range& values) {
   const auto* first = reinterpret_cast<const std::uint8_t*>(std::data(values));
   return Bytes(first, first + std::span(values).size_bytes());
+}
+
+/// The same memory, in place, for what takes text: files, hashes and sockets.
+template <class Range>
+std::string_view chars_of(const Range& values) {
+  return {reinterpret_cast<const char*>(std::data(values)), std::span(values).size_bytes()};
 }
 
 /// The memory of one value.

@@ -1,6 +1,6 @@
 #include "support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 #include <utf8.h>
 
@@ -28,6 +28,11 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 bool glob_matches(const std::string& pattern, const std::string& text) {
   return pattern == text || fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+bool passes_filter(const std::vector<std::string>& patterns, const std::string& text) {
+  const auto matches = [&](const std::string& pattern) { return glob_matches(pattern, text); };
+  return patterns.empty() || std::ranges::any_of(patterns, matches);
 }
 
 std::string glob_escaped(const std::string& text) {

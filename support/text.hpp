@@ -9,6 +9,9 @@ namespace clbench {
 /// Whether `text` matches the shell pattern. `*` crosses `/`.
 bool glob_matches(const std::string& pattern, const std::string& text);
 
+/// Whether `text` matches any of `patterns`. A filter with none lets everything pass.
+bool passes_filter(const std::vector<std::string>& patterns, const std::string& text);
+
 /// The pattern that matches `text` alone.
 std::string glob_escaped(const std::string& text);
 

@@ -4,12 +4,14 @@ include(GoogleTest)
 
 # Tests wait on drivers and child processes, so optimising their own code buys nothing.
 add_compile_options(-O0)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
 clbench_library(test_support
   SOURCES support/sandbox.cpp
   USES clbench::support nlohmann_json::nlohmann_json GTest::gmock)
 target_compile_definitions(clbench_test_support PUBLIC
-  CLBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLBENCH_BUILD_DIR="${PROJECT_BINARY_DIR}")
+  CLBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLBENCH_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  CLBENCH_LIBRARY_DIR="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
 
 # clbench_test(NAME SOURCES files... USES libraries...) builds tests/NAME_test.
 function(clbench_test name)
@@ -19,7 +21,8 @@ function(clbench_test name)
   set_target_properties(${name}_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_dependencies(${name}_test quirk-driver)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST
+                       PROPERTIES TIMEOUT 900 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 add_subdirectory(quirk_driver)

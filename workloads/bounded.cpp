@@ -1,6 +1,6 @@
 #include "workloads/bounded.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "workloads/catalogue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

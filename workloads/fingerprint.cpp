@@ -22,9 +22,7 @@ class PlanDigest {
   void put(T value) { bytes_.append(reinterpret_cast<const char*>(&value), sizeof value); }
 
   void put(std::string_view text) { add(text.size(), hash64(text)); }
-  void put(const Bytes& bytes) {
-    put(std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
-  }
+  void put(const Bytes& bytes) { put(chars_of(bytes)); }
   template <class T>
   void put(const std::vector<T>& list) {
     put(list.size());

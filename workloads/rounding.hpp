@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -13,6 +14,13 @@ inline double random_real(const Random& random, std::size_t index) {
   const double drawn =
       random.low + (random.high - random.low) * random_fraction(random.seed, index);
   return random.type == Scalar::f32 ? static_cast<float>(drawn) : drawn;
+}
+
+/// The gap between neighbouring values of `type` at `value` (OpenCL 1.2, section 7.4).
+inline double ulp_at(Scalar type, double value) {
+  const int fraction_bits = type == Scalar::f16 ? 10 : type == Scalar::f32 ? 23 : 52;
+  const int least_exponent = type == Scalar::f16 ? -14 : type == Scalar::f32 ? -126 : -1022;
+  return std::ldexp(1.0, std::max(std::ilogb(value), least_exponent) - fraction_bits);
 }
 
 /// The largest relative error of one addition or multiplication of floats or doubles.

@@ -18,19 +18,13 @@ add_executable(bench
   show.cpp
   stored_names.cpp
   subcommands.cpp
-  verdicts/footnotes.cpp
-  verdicts/print_cases.cpp
-  verdicts/print_json.cpp
-  verdicts/print_steps.cpp
-  verdicts/threshold.cpp
 )
 target_link_libraries(bench PRIVATE
-  clbench::analysis
   clbench::config
   clbench::export
   clbench::matrix
   clbench::repro
-  clbench::views
+  clbench::verdicts
   clbench::web
   CLI11::CLI11
 )

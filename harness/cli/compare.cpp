@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "harness/cli/flag_values.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/cli/verdicts/print.hpp"
+#include "results/report/verdicts/documents.hpp"
+#include "results/report/verdicts/json.hpp"
 #include "support/error.hpp"
 
 namespace clbench {

@@ -14,14 +14,7 @@ struct CrashesArguments {
 
 FailureFilter checked_filter(const Store& store, const CrashesArguments& arguments) {
   FailureFilter filter = arguments.filter;
-  std::vector<std::string> drivers;
-  std::vector<std::string> cases;
-  for (const Series& series : store.all_series()) {
-    drivers.push_back(series.driver);
-    cases.push_back(series.case_id);
-  }
-  require_matches("--driver", filter.drivers, drivers);
-  require_matches("--case", filter.cases, cases);
+  require_stored(store, filter.drivers, filter.cases);
   if (!arguments.run.empty()) filter.run = store.find_run(arguments.run).id;
   return filter;
 }

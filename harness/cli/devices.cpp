@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -9,6 +9,7 @@
 #include "harness/matrix/selection.hpp"
 #include "results/record_json.hpp"
 #include "results/report/table.hpp"
+#include "results/report/views/json_fields.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -50,7 +51,6 @@ void print_drivers(const Invocation& invocation, const std::vector<Driver>& driv
 }
 
 Json drivers_json(const std::vector<Driver>& drivers) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json rows = Json::array();
   for (const Driver& driver : drivers) {
     Json row = driver.build;
@@ -69,7 +69,7 @@ ExitStatus show_devices(const Invocation& invocation, const DevicesArguments& ar
   const auto drivers = listed_drivers(
       supervisor, selected_drivers(find_drivers(invocation.settings), arguments.selection), limits);
   if (invocation.format == "json") {
-    invocation.out << json_text(drivers_json(drivers), 2) << '\n';
+    invocation.out << printed_json(drivers_json(drivers));
   } else {
     print_drivers(invocation, drivers);
   }

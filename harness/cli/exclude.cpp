@@ -25,7 +25,7 @@ ExitStatus run_exclude(const ExcludeArguments& arguments, const Invocation& invo
                          ? " counts in history again\n"
                          : fmt::format(
                                " is left out of history; `bench exclude --undo {}` puts it back\n",
-                               static_cast<std::int64_t>(run.id)));
+                               run.id));
   return ExitStatus::fine;
 }
 

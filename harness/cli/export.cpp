@@ -19,9 +19,7 @@ void keep_drivers(RunSummary& summary, const std::vector<std::string>& globs) {
   std::vector<std::string> names;
   for (const Request& request : summary.run.requests) names.push_back(request.driver);
   require_matches("--driver", globs, names);
-  const auto unwanted = [&](const std::string& name) {
-    return std::ranges::none_of(globs, [&](const auto& glob) { return glob_matches(glob, name); });
-  };
+  const auto unwanted = [&](const std::string& name) { return !passes_filter(globs, name); };
   std::erase_if(summary.results,
                 [&](auto& row) { return unwanted(row.result.target->driver.name); });
   std::erase_if(summary.missing, [&](auto& one) { return unwanted(one.driver); });
@@ -31,7 +29,7 @@ ExitStatus export_run(const Invocation& invocation, const ExportArguments& argum
   const Store store = Store::open_to_read(invocation.database);
   RunSummary summary =
       summarise_run(store, store.find_run(arguments.run).id, invocation.settings.policy);
-  if (!arguments.drivers.empty()) keep_drivers(summary, arguments.drivers);
+  keep_drivers(summary, arguments.drivers);
   if (invocation.format == "csv") write_csv(invocation.out, summary);
   if (invocation.format == "junit") write_junit(invocation.out, summary);
   if (invocation.format == "benchmark") write_benchmark_json(invocation.out, summary);

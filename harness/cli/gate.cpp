@@ -2,18 +2,19 @@
 
 #include <algorithm>
 
+#include "harness/cli/gate_flags.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/cli/verdicts/print.hpp"
 #include "results/report/format.hpp"
-#include "support/error.hpp"
+#include "results/report/verdicts/documents.hpp"
+#include "results/report/verdicts/json.hpp"
+#include "results/report/views/run_document.hpp"
 
 namespace clbench {
 namespace {
 
 struct GateArguments {
   std::string run;
-  std::optional<int> nights;
-  std::optional<double> threshold;
+  GateFlags flags;
   bool all = false;
 };
 
@@ -50,18 +51,12 @@ void print_gate(Document& page, const Gate& found, std::span<const Run> runs, bo
   }
   print_steps(page, found.steps, runs);
 
-  Table fixed({{"driver"}, {"case"}, {"signature"}, {"reason"}, {"link"}});
-  for (const Expectation& entry : found.fixed)
-    fixed.add_row({entry.driver, entry.case_id, entry.signature, entry.reason, entry.link});
-  page.table(std::move(fixed), "Fixed: these [[expect]] entries no longer fail");
+  page.append(fixed_document(found.fixed));
   print_context(page, comparison);
 }
 
 ExitStatus run_gate(const GateArguments& arguments, const Invocation& invocation) {
-  GateOptions options{.policy = policy_with_threshold(invocation, arguments.threshold),
-                      .drivers_discovered = invocation.settings.drivers.empty()};
-  if (arguments.nights.value_or(1) < 1) throw InputError("--nights must be 1 or more");
-  if (arguments.nights) options.nights = static_cast<std::size_t>(*arguments.nights);
+  const GateOptions options = arguments.flags.options(invocation);
   const Store store = Store::open_to_read(invocation.database);
   const Gate found = gate(store, store.find_run(arguments.run).id, options);
   if (invocation.format == "json") {
@@ -83,10 +78,8 @@ Subcommand gate_command() {
           .examples = {"bench gate", "bench gate nightly-2026-03-01 --format markdown"},
           .formats = {"text", "json", "markdown"},
           .options = {{"RUN", "RUN", "Its id or label (default: the newest)", &arguments->run},
-                      {"--nights", "N",
-                       "How many earlier results of a case are its baseline (default: 10)",
-                       &arguments->nights},
-                      threshold_option(arguments->threshold),
+                      arguments->flags.nights_option(),
+                      threshold_option(arguments->flags.threshold),
                       {"--all", "", "List every case, also where nothing is new", &arguments->all}},
           .run = [arguments](const Invocation& invocation) {
             return run_gate(*arguments, invocation);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "harness/cli/flag_values.hpp"
+#include "harness/cli/stored_names.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/cli/verdicts/print.hpp"
 #include "results/report/format.hpp"
-#include "support/error.hpp"
+#include "results/report/verdicts/documents.hpp"
+#include "results/report/verdicts/json.hpp"
 
 namespace clbench {
 namespace {
@@ -33,10 +35,9 @@ void print_history(Document& page, const History& found) {
 ExitStatus run_history(HistoryArguments arguments, const Invocation& invocation) {
   HistoryOptions& options = arguments.options;
   options.policy = policy_with_threshold(invocation, arguments.threshold);
-  const History found = history(Store::open_to_read(invocation.database), options);
-  if (found.series == 0 && !(options.cases.empty() && options.drivers.empty())) {
-    throw InputError("no stored result matches --case and --driver");
-  }
+  const Store store = Store::open_to_read(invocation.database);
+  require_stored(store, options.drivers, options.cases);
+  const History found = history(store, options);
   if (invocation.format == "json") {
     invocation.out << history_json(found);
   } else {
@@ -56,7 +57,7 @@ Subcommand history_command() {
           .examples = {"bench history", "bench history --case 'matmul/*' --driver pocl"},
           .formats = {"text", "json", "markdown"},
           .options = {{"--case", "GLOB", "Only these cases; repeatable", &arguments->options.cases},
-                      {"--driver", "NAME", "Only these drivers; repeatable",
+                      {"--driver", "GLOB", "Only these drivers; repeatable",
                        &arguments->options.drivers},
                       threshold_option(arguments->threshold)},
           .run = [arguments](const Invocation& invocation) {

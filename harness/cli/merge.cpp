@@ -19,7 +19,8 @@ ExitStatus merge_files(const Invocation& invocation, const std::vector<std::stri
   Store store = Store::open_to_write(invocation.database);
   const MergeCounts added = store.merge({files.begin(), files.end()});
   if (invocation.format == "json") {
-    invocation.out << fmt::format("{{\"runs\": {}, \"results\": {}}}\n", added.runs, added.results);
+    invocation.out << fmt::format("{{\"runs_added\": {}, \"results_added\": {}}}\n", added.runs,
+                                  added.results);
   } else {
     invocation.out << fmt::format("Added {} and {} to {}.\n", counted(added.runs, "run"),
                                   counted(added.results, "result"),

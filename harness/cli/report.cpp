@@ -1,3 +1,4 @@
+#include "harness/cli/gate_flags.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "results/report/web/site.hpp"
 #include "support/error.hpp"
@@ -9,16 +10,14 @@ namespace {
 struct ReportArguments {
   std::string run;
   std::string folder;
+  GateFlags flags;
 };
 
 ExitStatus report_on_run(const Invocation& invocation, const ReportArguments& arguments) {
   if (arguments.folder.empty()) throw InputError("--out needs a folder's name");
   const Store store = Store::open_to_read(invocation.database);
   const std::filesystem::path folder = arguments.folder;
-  write_site(store, store.find_run(arguments.run).id,
-             {.policy = invocation.settings.policy,
-              .drivers_discovered = invocation.settings.drivers.empty()},
-             folder);
+  write_site(store, store.find_run(arguments.run).id, arguments.flags.options(invocation), folder);
   invocation.out << printable_line((folder / "index.html").string()) << '\n';
   return ExitStatus::fine;
 }
@@ -31,7 +30,9 @@ Subcommand report_command() {
           .summary = "Write a run, its changes and its history as static web pages",
           .examples = {"bench report --out report", "bench report nightly --out public"},
           .options = {{"RUN", "", "A run's id or label (default: the newest run)", &arguments->run},
-                      {"--out", "DIR", "The folder for the pages", &arguments->folder, true}},
+                      {"--out", "DIR", "The folder for the pages", &arguments->folder, true},
+                      arguments->flags.nights_option(),
+                      threshold_option(arguments->flags.threshold)},
           .run = [arguments](const Invocation& invocation) {
             return report_on_run(invocation, *arguments);
           }};

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/cli/subcommands.hpp"
 #include "harness/repro/bug_report.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -54,8 +54,7 @@ RunOptions options_from(const RunArguments& given, const Policy& policy) {
   options.budget = Seconds(within("--budget", given.budget, options.budget.count(), 0.0, 1e7));
   options.retries = within("--retries", given.retries, options.retries, 0, 1000);
   options.jobs = within("--jobs", given.jobs, options.jobs, 1, 1024);
-  options.threshold =
-      within("--threshold", given.threshold, 100 * policy.threshold, 0.01, 1e4) / 100;
+  options.threshold = policy.threshold;
   if (!given.dump.empty()) {
     options.dump = std::filesystem::absolute(given.dump);
     create_directories(options.dump);
@@ -64,12 +63,13 @@ RunOptions options_from(const RunArguments& given, const Policy& policy) {
 }
 
 ExitStatus run_cases(const Invocation& invocation, const RunArguments& given) {
-  const RunOrder order{.selection = given.selection,
-                       .label = given.label,
-                       .host = given.host,
-                       .shard = shard_from(given.shard),
-                       .resume = given.resume,
-                       .options = options_from(given, invocation.settings.policy)};
+  const RunOrder order{
+      .selection = given.selection,
+      .label = given.label,
+      .host = given.host,
+      .shard = shard_from(given.shard),
+      .resume = given.resume,
+      .options = options_from(given, policy_with_threshold(invocation, given.threshold))};
   const RunOutcome outcome = carry_out(order, invocation.settings, invocation.database,
                                        invocation.log, isatty(STDERR_FILENO) != 0);
   const bool unexpected =
@@ -98,8 +98,7 @@ Subcommand run_command() {
        {"--budget", "SECONDS",
         "Add no rounds to a case after this long, for each two drivers (default: 10)",
         &given->budget},
-       {"--threshold", "PERCENT", "The smallest change in time that matters (default: 5)",
-        &given->threshold},
+       threshold_option(given->threshold),
        {"--retries", "N",
         "Run a failed case again N times, or a hung one once, to learn its rate (default: 3)",
         &given->retries},

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "harness/cli/subcommands.hpp"
 #include "results/names.hpp"
 #include "results/report/format.hpp"
@@ -23,7 +25,7 @@ Document runs_document(const Store& store) {
         std::ranges::any_of(counts, [](auto& entry) { return is_failure(entry.first); });
     std::string state = run.finished ? "" : run_state(run);
     if (run.excluded) state += state.empty() ? "excluded" : ", excluded";
-    table.add_row({std::to_string(static_cast<std::int64_t>(run.id)),
+    table.add_row({fmt::to_string(run.id),
                    format_moment(run.started),
                    run.label,
                    abridged(run.selection, 60),

@@ -1,6 +1,6 @@
 #include "harness/cli/stored_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -17,6 +17,18 @@ void require_matches(std::string_view flag, const std::vector<std::string>& glob
           fmt::format("{} '{}' matches no stored result{}", flag, glob, did_you_mean(glob, names)));
     }
   }
+}
+
+void require_stored(const Store& store, const std::vector<std::string>& drivers,
+                    const std::vector<std::string>& cases) {
+  std::vector<std::string> names;
+  std::vector<std::string> ids;
+  for (const Series& series : store.all_series()) {
+    names.push_back(series.driver);
+    ids.push_back(series.case_id);
+  }
+  require_matches("--driver", drivers, names);
+  require_matches("--case", cases, ids);
 }
 
 }  // namespace clbench

@@ -111,6 +111,12 @@ Expectation expectation_in(const SettingsTable& entry) {
   if (expectation.signature.empty() == !expectation.slowdown) {
     throw entry.error("slowdown", "[[expect]] needs either 'signature' or 'slowdown'");
   }
+  const std::string& id = expectation.signature;
+  if (!id.empty() &&
+      (id.size() != 12 || id.find_first_not_of("0123456789abcdef") != std::string::npos)) {
+    throw entry.error("signature",
+                      "'signature' is a whole id from `bench crashes`: 12 of 0-9 and a-f");
+  }
   if (expectation.slowdown && !(*expectation.slowdown > 1)) {
     throw entry.error("slowdown", "'slowdown' is a ratio of times above 1, such as 1.3");
   }

@@ -1,6 +1,6 @@
 #include "harness/drivers/discovery.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -119,7 +119,7 @@ std::vector<Driver> installed_drivers() {
                driver.build.library.find("nvidia-opencl") != std::string::npos;
       })) {
     drivers.push_back(located({.name = "nvidia", .icd = nvidia_library}));
-    drivers.back().origin = Origin::library;
+    drivers.back().origin = Origin::guess;
     drivers.back().note = fmt::format(
         "no .icd file names this library, so other programs will not find it; to register it, run "
         "`echo {} | sudo tee /etc/OpenCL/vendors/nvidia.icd`",

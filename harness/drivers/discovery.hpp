@@ -14,7 +14,6 @@ std::vector<Driver> find_drivers(const Settings& settings);
 inline constexpr const char* no_driver_advice =
     "no OpenCL driver is installed: the loader alone runs nothing, and its vendors folder has no "
     ".icd file. Install one (on Debian, `apt install pocl-opencl-icd`), or name one in a "
-    "[[driver]] "
-    "entry";
+    "[[driver]] entry";
 
 }  // namespace clbench

@@ -18,7 +18,8 @@ struct DriverDevice {
 enum class Origin {
   user,      ///< the settings or `--driver` name it, so it must be there
   icd_file,  ///< it is registered with the loader
-  library,   ///< a bare library, which is forgotten if it is absent or is another driver again
+  library,   ///< a loader's variable names its library
+  guess,     ///< its library is often installed without being registered
 };
 
 /// One OpenCL implementation, and what a child process found when it loaded it.
@@ -30,6 +31,9 @@ struct Driver {
   std::string problem;  ///< why it is unusable, and the remedy; empty if it is usable
   std::string note;     ///< something that its user should know
   std::vector<DriverDevice> devices;
+
+  /// Such a driver is forgotten if its library is absent, or is another driver's too.
+  bool is_bare_library() const { return origin == Origin::library || origin == Origin::guess; }
 };
 
 /// Makes the folders that a child needs under `folder`, and returns the whole environment in which

@@ -1,30 +1,22 @@
 #include "harness/drivers/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "harness/supervisor/procfs.hpp"
-#include "support/text.hpp"
 
 namespace clbench {
 namespace {
 
-/// A file of /proc or /sys; empty where this system has none.
-std::string system_file(const std::filesystem::path& path) {
-  std::ostringstream content;
-  content << std::ifstream(path).rdbuf();
-  return std::string(trimmed(content.str()));
-}
-
 std::uint64_t number_in(const std::string& text) {
   return std::strtoull(text.c_str(), nullptr, 10);
 }
+
+}  // namespace
 
 std::string cpu_model() {
   const std::string cpus = system_file("/proc/cpuinfo");
@@ -32,8 +24,6 @@ std::string cpu_model() {
   // Arm names a core by two numbers.
   return name.empty() ? field_of(cpus, "CPU implementer") + "/" + field_of(cpus, "CPU part") : name;
 }
-
-}  // namespace
 
 Host this_host(const std::string& name) {
   utsname system{};

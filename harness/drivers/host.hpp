@@ -7,6 +7,8 @@
 
 namespace clbench {
 
+std::string cpu_model();
+
 /// This machine. Its name is `name` or, if that is empty, its CPU, core count and architecture.
 Host this_host(const std::string& name = {});
 

@@ -1,6 +1,6 @@
 #include "harness/drivers/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>
@@ -25,8 +25,7 @@ std::string diagnosis(const Driver& driver, const Listing& listing) {
   if (!listing.load_error.empty()) {
     return fmt::format(
         "its library {} does not load: {}. Install what it depends on, or name the folder that "
-        "holds "
-        "that with 'prefix' or with LD_LIBRARY_PATH in 'env'",
+        "holds that with 'prefix' or with LD_LIBRARY_PATH in 'env'",
         library, listing.load_error);
   }
   if (listing.platform.empty()) {
@@ -53,7 +52,7 @@ void take_listing(Driver& driver, const Listing& listing) {
   driver.problem = diagnosis(driver, listing);
   for (std::size_t i = 0; i < listing.devices.size(); ++i) {
     const DeviceFacts& facts = listing.devices[i];
-    const std::string hardware = facts.type == "cpu" ? this_host().cpu : facts.name;
+    const std::string hardware = facts.type == "cpu" ? cpu_model() : facts.name;
     driver.devices.push_back(
         {{static_cast<int>(i), facts.name, facts.type, hardware, listing.limits.at(i)}, facts});
   }
@@ -61,7 +60,7 @@ void take_listing(Driver& driver, const Listing& listing) {
 }
 
 bool repeats_one_of(const Driver& driver, const std::vector<Driver>& others) {
-  return driver.origin == Origin::library && !driver.build.modules.empty() &&
+  return driver.is_bare_library() && !driver.build.modules.empty() &&
          std::ranges::any_of(others, [&](const Driver& other) {
            return other.build.modules == driver.build.modules;
          });
@@ -82,7 +81,7 @@ std::optional<Driver> listed(Supervisor& supervisor, Driver driver, const ChildL
                   [&](const auto& module) { return own_modules.contains(module.first); });
     worker.order(Finish{});
     worker.child().wait();
-    if (driver.origin == Origin::library && library_is_absent(driver, listing->load_error))
+    if (driver.is_bare_library() && library_is_absent(driver, listing->load_error))
       return std::nullopt;
     take_listing(driver, *listing);
     return driver;

@@ -1,6 +1,6 @@
 #include "harness/matrix/attempt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/hash.hpp"
 #include "workloads/catalogue.hpp"

@@ -1,6 +1,6 @@
 #include "harness/matrix/final_results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/hash.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,6 @@
 #include "harness/matrix/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "results/names.hpp"
 #include "results/report/format.hpp"

@@ -1,6 +1,6 @@
 #include "harness/matrix/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

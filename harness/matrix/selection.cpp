@@ -17,12 +17,8 @@ bool holds(const std::vector<std::string>& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
 }
 
-bool case_matches(const std::string& pattern, const Case& test) {
-  return pattern == test.id || glob_matches(pattern, test.id);
-}
-
 bool device_matches(const std::string& choice, const Device& device) {
-  return choice == device.type || choice == std::to_string(device.index) || choice == device.name ||
+  return choice == device.type || choice == std::to_string(device.index) ||
          glob_matches(choice, device.name);
 }
 
@@ -102,19 +98,16 @@ std::vector<Case> all_cases(const Settings& settings) {
 std::vector<Case> selected_cases(const std::vector<Case>& cases, const Selection& selection) {
   const std::string suite = selection.is_smoke() ? "smoke" : selection.suite;
   std::vector<Case> chosen = suite.empty() ? cases : in_suite(cases, suite);
-  if (selection.cases.empty()) return chosen;
   for (const std::string& pattern : selection.cases) {
-    if (std::ranges::any_of(chosen, [&](const Case& test) { return case_matches(pattern, test); }))
+    if (std::ranges::any_of(chosen,
+                            [&](const Case& test) { return glob_matches(pattern, test.id); }))
       continue;
     const std::string hint = did_you_mean(pattern, likely_patterns(chosen));
     throw InputError(fmt::format("--case: no case{} matches '{}'{}",
                                  suite.empty() ? "" : " of the suite " + suite, pattern,
                                  hint.empty() ? "; `bench list --case '*'` shows them all" : hint));
   }
-  std::erase_if(chosen, [&](const Case& test) {
-    return std::ranges::none_of(
-        selection.cases, [&](const std::string& pattern) { return case_matches(pattern, test); });
-  });
+  std::erase_if(chosen, [&](const Case& test) { return !passes_filter(selection.cases, test.id); });
   return chosen;
 }
 
@@ -129,7 +122,7 @@ std::vector<Driver> selected_drivers(std::vector<Driver> drivers, const Selectio
   for (const std::string& name : selection.drivers) {
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {
-      if (!drivers.empty() && !drivers.back().note.empty()) names.pop_back();  // only a guess
+      if (!drivers.empty() && drivers.back().origin == Origin::guess) names.pop_back();
       throw InputError(fmt::format("--driver: no driver is called '{}' (there are: {}){}", name,
                                    fmt::join(names, ", "), did_you_mean(name, names)));
     }

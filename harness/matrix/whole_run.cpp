@@ -1,6 +1,6 @@
 #include "harness/matrix/whole_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -104,6 +104,9 @@ RunOutcome carry_out(const RunOrder& order, const Settings& settings,
     if (!driver.problem.empty())
       progress.warn(fmt::format("{} is unusable: {}", driver.build.name, driver.problem));
   }
+  if (!order.label.empty() && order.label.find_first_not_of("0123456789") == std::string::npos) {
+    progress.warn("a label of digits alone names this run only while no run has it as its id");
+  }
   if (supervisor.tracing_refused()) {
     progress.warn(
         "tracing is forbidden here, so crashes and hangs will have no stacks, and coarser "
@@ -121,9 +124,9 @@ RunOutcome carry_out(const RunOrder& order, const Settings& settings,
   const Schedule schedule =
       schedule_for(run, drivers, cases, earlier ? store.results(run.id) : std::vector<Result>{});
   if (order.resume) {
-    progress.warn(earlier ? fmt::format("resuming run {}: {} cases left",
-                                        static_cast<std::int64_t>(run.id), schedule.rows.size())
-                          : "there is no such run to resume, so this one starts anew");
+    progress.warn(earlier
+                      ? fmt::format("resuming run {}: {} cases left", run.id, schedule.rows.size())
+                      : "there is no such run to resume, so this one starts anew");
   }
   KernelCaches caches(supervisor.scratch());
   try {

@@ -1,6 +1,6 @@
 #include "harness/repro/bug_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
@@ -60,8 +60,7 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
     if (std::holds_alternative<Poison>(buffer.contents) || buffer.bytes > max_attached_input)
       continue;
     const Bytes bytes = initial_bytes(buffer);
-    attach(fmt::format("input{}.bin", i),
-           {reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+    attach(fmt::format("input{}.bin", i), chars_of(bytes),
            fmt::format("the {} bytes that '{}' starts with", bytes.size(), buffer.name));
   }
   return written;

@@ -7,4 +7,4 @@ clbench_library(supervisor
     child.cpp kernel_log.cpp process.cpp procfs.cpp spawn.cpp supervisor.cpp unwind.cpp warden.cpp
     watcher.cpp
   USES clbench::channel clbench::results Threads::Threads
-  PRIVATELY Boost::filesystem PkgConfig::LIBDW)
+  PRIVATELY Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::LIBDW)

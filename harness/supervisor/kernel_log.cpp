@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <boost/algorithm/string/predicate.hpp>
 
 namespace clbench {
 
@@ -30,12 +30,9 @@ std::string KernelLog::gpu_faults() const {
 }
 
 bool reports_gpu_fault(const std::string& line) {
-  std::string lower = line;
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   const auto mentions = [&](std::initializer_list<const char*> words) {
-    return std::ranges::any_of(
-        words, [&](const char* word) { return lower.find(word) != std::string::npos; });
+    return std::ranges::any_of(words,
+                               [&](const char* word) { return boost::icontains(line, word); });
   };
   return mentions({"nvrm: xid"}) ||
          (mentions(

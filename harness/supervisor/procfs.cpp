@@ -1,6 +1,6 @@
 #include "harness/supervisor/procfs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -29,10 +29,14 @@ bool kill_marked_once(const std::string& entry_start) {
 
 }  // namespace
 
-std::string proc_file(pid_t pid, std::string_view name) {
+std::string system_file(const std::filesystem::path& path) {
   std::ostringstream content;
-  content << std::ifstream(fmt::format("/proc/{}/{}", pid, name)).rdbuf();
-  return content.str();
+  content << std::ifstream(path).rdbuf();
+  return std::string(trimmed(content.str()));
+}
+
+std::string proc_file(pid_t pid, std::string_view name) {
+  return system_file(fmt::format("/proc/{}/{}", pid, name));
 }
 
 std::string field_of(std::string_view text, std::string_view key) {

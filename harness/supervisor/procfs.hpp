@@ -5,11 +5,15 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace clbench {
+
+/// The content of a file of /proc or /sys, trimmed; empty where this system has none.
+std::string system_file(const std::filesystem::path& path);
 
 /// The content of /proc/PID/`name`.
 std::string proc_file(pid_t pid, std::string_view name);

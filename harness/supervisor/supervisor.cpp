@@ -1,6 +1,6 @@
 #include "harness/supervisor/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/signalfd.h>
 #include <sys/statvfs.h>
 

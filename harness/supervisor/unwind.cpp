@@ -107,8 +107,7 @@ ThreadStack Unwinder::stack_of(pid_t thread) const {
   struct Walk {
     const Unwinder* unwinder;
     ThreadStack stack;
-  } walk{this,
-         {.name = std::string(trimmed(proc_file(thread, "comm"))), .main = thread == process_}};
+  } walk{this, {.name = proc_file(thread, "comm"), .main = thread == process_}};
   leave_wild_call(thread);
   const auto step = [](Dwfl_Frame* state, void* argument) -> int {
     Walk& so_far = *static_cast<Walk*>(argument);

@@ -16,7 +16,7 @@ namespace {
 std::uint64_t digest_of(const Outputs& outputs) {
   std::uint64_t digest = 0;
   for (const Bytes& bytes : outputs.buffers) {
-    digest = digest * 31 + hash64({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    digest = digest * 31 + hash64(chars_of(bytes));
   }
   return digest;
 }
@@ -80,8 +80,7 @@ void CaseRunner::load_reference() {
   }
   reference_ = plan_.check.reference();
   // Renamed into place, so that no other worker reads half of it.
-  write_file("reference", {reinterpret_cast<const char*>(reference_.data()),
-                           reference_.size() * sizeof(double)});
+  write_file("reference", chars_of(reference_));
   std::filesystem::rename("reference", file);
 }
 

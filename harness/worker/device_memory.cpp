@@ -1,6 +1,6 @@
 #include "harness/worker/device_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -55,8 +55,11 @@ struct Outcome {
   Status status = Status::not_run;
   std::string detail;
   std::string signature;          ///< the first failure's id, or empty
-  std::optional<double> time_ns;  ///< the median if paired, else the level that was compared
+  std::optional<double> time_ns;  ///< the median
   std::optional<double> build_ns;
+  std::optional<double> level_ns;  ///< what was compared instead, across separate runs
+
+  std::optional<double> compared_ns() const { return level_ns ? level_ns : time_ns; }
 };
 
 struct CaseComparison {

@@ -49,7 +49,7 @@ std::string names_only_in(const Properties& modules, const Properties& others) {
 
 void warn_of_run(const Run& run, std::vector<std::string>& warnings) {
   const auto warn = [&](const std::string& text) {
-    std::string line = fmt::format("run {} {}", static_cast<std::int64_t>(run.id), text);
+    std::string line = fmt::format("run {} {}", run.id, text);
     if (std::ranges::count(warnings, line) == 0) warnings.push_back(std::move(line));
   };
   if (const std::vector<int> missing = missing_shards(run); !missing.empty()) {

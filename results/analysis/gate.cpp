@@ -161,8 +161,7 @@ Gate gate(const Store& store, RunId id, const GateOptions& options) {
 
   Gate found{.comparison = judge_matches(
                  store, matches, summary_of(store, "recent runs", {nights.begin(), nights.end()}),
-                 summary_of(store, fmt::format("@{}", static_cast<std::int64_t>(id)), {id}),
-                 {.policy = options.policy}),
+                 summary_of(store, fmt::format("@{}", id), {id}), {.policy = options.policy}),
              .fixed = fixed_expectations(results, options.policy)};
   for (std::size_t i = 0; i < pasts.size(); ++i) {
     CaseComparison& verdict = found.comparison.cases[i];

@@ -49,12 +49,6 @@ std::optional<std::size_t> streak_completed(const std::vector<Value>& values, st
   return now - first + 1 == needed ? std::optional(first) : std::nullopt;
 }
 
-bool any_glob_matches(const std::vector<std::string>& globs, const std::string& name) {
-  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
-           return glob_matches(glob, name);
-         });
-}
-
 }  // namespace
 
 std::vector<HistoryStep> time_steps(std::span<const RunResult> rows, double threshold,
@@ -138,8 +132,8 @@ History history(const Store& store, const HistoryOptions& options) {
   for (const Run& run : found.runs) runs[run.id] = &run;
 
   for (const Series& series : store.all_series()) {
-    if (!any_glob_matches(options.cases, series.case_id) ||
-        !any_glob_matches(options.drivers, series.driver))
+    if (!passes_filter(options.cases, series.case_id) ||
+        !passes_filter(options.drivers, series.driver))
       continue;
     std::vector<RunResult> rows = store.series_results(series);
     // Another process may have added a run meanwhile.

@@ -130,7 +130,7 @@ Side side_of_version(const Store& store, const std::string& driver, const std::s
     if (std::ranges::count(drivers, build.name) == 0) drivers.push_back(build.name);
   }
   const bool is_run = std::ranges::any_of(store.runs(), [&](const Run& run) {
-    return run.label == name || std::to_string(static_cast<std::int64_t>(run.id)) == name;
+    return run.label == name || fmt::to_string(run.id) == name;
   });
   throw InputError(fmt::format(
       "no results of a driver called '{}' (there are: {}){}", name, fmt::join(drivers, ", "),
@@ -166,8 +166,7 @@ Side find_side(const Store& store, const std::string& name) {
   const Run run = store.find_run(rest);
   Side side = results_in(store, run, driver);
   if (side.entries.empty()) {
-    throw InputError(fmt::format("run {} did not run the driver '{}'",
-                                 static_cast<std::int64_t>(run.id), driver));
+    throw InputError(fmt::format("run {} did not run the driver '{}'", run.id, driver));
   }
   return side;
 }

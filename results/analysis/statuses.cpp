@@ -51,6 +51,8 @@ Change status_change(const Result& a, const Result& b, const Policy& policy) {
                : Change::fails_differently;
   }
   if (a.status == b.status) return Change::same;
+  // Dropping a feature mends none of its bugs.
+  if (is_failure(a.status) && b.status == Status::skip) return Change::still_failing;
   return is_failure(b.status) || a.status == Status::pass ? Change::broke : Change::fixed;
 }
 

@@ -198,10 +198,11 @@ void TimeJudge::judge_unpaired(const Match& match, CaseComparison& verdict) cons
   const double threshold = options_.policy.threshold;
   const std::vector<Level> a = levels_like(match.a->rows, match.b->newest(), options_.ignored);
   const std::vector<Level> b = levels_like(match.b->rows, match.b->newest(), options_.ignored);
-  verdict.a->time_ns = typical_ns(a);
-  verdict.b->time_ns = typical_ns(b);
-  const UnpairedEstimate found = unpaired_estimate(
-      a, b, history_of(match, *verdict.b->time_ns / *verdict.a->time_ns), alpha_for(comparisons_));
+  verdict.a->level_ns = typical_ns(a);
+  verdict.b->level_ns = typical_ns(b);
+  const UnpairedEstimate found =
+      unpaired_estimate(a, b, history_of(match, *verdict.b->level_ns / *verdict.a->level_ns),
+                        alpha_for(comparisons_));
   verdict.estimate = found.estimate;
   verdict.change = change_of(judge(found.estimate, threshold));
   verdict.reason = found.from_history ? Reason::history : Reason::floor;

@@ -3,5 +3,6 @@ clbench_library(report
   USES clbench::results)
 
 add_subdirectory(views)
+add_subdirectory(verdicts)
 add_subdirectory(export)
 add_subdirectory(web)

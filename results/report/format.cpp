@@ -55,8 +55,8 @@ std::string counted(std::size_t count, std::string_view noun, std::string_view p
 }
 
 std::string run_title(const Run& run) {
-  const auto id = static_cast<std::int64_t>(run.id);
-  return run.label.empty() ? fmt::format("run {}", id) : fmt::format("run {} ({})", id, run.label);
+  return run.label.empty() ? fmt::format("run {}", run.id)
+                           : fmt::format("run {} ({})", run.id, run.label);
 }
 
 std::string abridged(std::string_view text, std::size_t limit) {

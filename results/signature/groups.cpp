@@ -14,11 +14,6 @@
 namespace clbench {
 namespace {
 
-bool passes_globs(const std::vector<std::string>& globs, const std::string& text) {
-  return globs.empty() ||
-         std::ranges::any_of(globs, [&](const auto& glob) { return glob_matches(glob, text); });
-}
-
 /// Sorts failures into groups, signing each distinct one once.
 class Grouper {
  public:
@@ -123,8 +118,8 @@ std::vector<SignatureGroup> signature_groups(const Store& store, const Policy& p
                                              const FailureFilter& filter) {
   Grouper grouper(store, policy);
   for (const FailedResult& result : store.failed_results()) {
-    if (passes_globs(filter.drivers, result.series->driver) &&
-        passes_globs(filter.cases, result.series->case_id)) {
+    if (passes_filter(filter.drivers, result.series->driver) &&
+        passes_filter(filter.cases, result.series->case_id)) {
       grouper.add(result);
     }
   }

@@ -21,13 +21,6 @@ double median(std::span<const double> values) {
   return median(std::vector(values.begin(), values.end()));
 }
 
-double median_time_ns(const Timing& timing) {
-  std::vector<double> samples;
-  for (const Round& round : timing.rounds)
-    samples.insert(samples.end(), round.begin(), round.end());
-  return median(std::move(samples));
-}
-
 double fastest_ns(const Round& round) {
   double fastest = 0;
   for (const double sample : round) {

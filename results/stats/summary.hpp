@@ -12,9 +12,6 @@ double quantile(std::vector<double> values, double q);
 double median(std::vector<double> values);
 double median(std::span<const double> values);
 
-/// The median of all samples: the time that reports show. Zero if there are none.
-double median_time_ns(const Timing& timing);
-
 /// One run's timing, reduced to what can be compared with another run's.
 struct Level {
   /// The first decile of the rounds' fastest samples. Noise only adds time, and can double it for

@@ -81,9 +81,8 @@ class FileMerger {
   [[noreturn]] void refuse(const Run& part) const {
     throw InputError(fmt::format(
         "{}: its shard {}/{} of the run labelled '{}' differs from the shard {}/{} already in {} "
-        "or "
-        "in another of the files. Nothing was merged. Leave one out, and give each sharded run a "
-        "--label of its own",
+        "or in another of the files. Nothing was merged. Leave one out, and give each sharded run "
+        "a --label of its own",
         file_.string(), part.shard.index, part.shard.count, part.label, part.shard.index,
         part.shard.count, database_.path().string()));
   }

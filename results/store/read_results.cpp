@@ -191,14 +191,6 @@ std::vector<RunResult> Store::results_of_version(const std::string& driver,
   return rows;
 }
 
-void Store::for_each_series(
-    const std::function<void(const Series&, const std::vector<RunResult>&)>& visit) const {
-  for (const Series& series : all_series()) {
-    const std::vector<RunResult> rows = series_results(series);
-    if (!rows.empty()) visit(series, rows);
-  }
-}
-
 bool Store::ran_since(const Series& series, Moment moment) const {
   Database& database = connection_->database;
   return database

@@ -29,7 +29,7 @@ std::vector<Run> parts_without_requests(Store::Connection& connection, RunId id)
                      .conditions = decoded<Properties>(database, row.text(9)),
                      .excluded = row.integer(10) != 0});
   }
-  if (parts.empty()) database.fail(fmt::format("no run {}", static_cast<std::int64_t>(id)));
+  if (parts.empty()) database.fail(fmt::format("no run {}", id));
   return parts;
 }
 

@@ -12,7 +12,7 @@ std::string packed_samples(const std::vector<Round>& rounds) {
   for (const Round& round : rounds) {
     const auto count = static_cast<std::uint32_t>(round.size());
     bytes.append(reinterpret_cast<const char*>(&count), sizeof count);
-    bytes.append(reinterpret_cast<const char*>(round.data()), count * sizeof(float));
+    bytes.append(chars_of(round));
   }
   return bytes;
 }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <filesystem>
-#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -129,10 +128,6 @@ class Store {
                                             const std::string& version) const;
   /// Oldest first. The cost depends on the window, not on the size of the database.
   std::vector<RunResult> series_results(const Series& series, const Window& window = {}) const;
-  /// Calls `visit` with series_results of each series that has any, holding one at a time.
-  void for_each_series(
-      const std::function<void(const Series&, const std::vector<RunResult>&)>& visit) const;
-
   /// Whether the series' case has really run, passing or not, in a run that started after `moment`.
   bool ran_since(const Series& series, Moment moment) const;
 

@@ -91,7 +91,7 @@ void insert_evidence(Database& database, std::int64_t result_id, const Result& r
   position = 0;
   for (const Picture& picture : result.pictures) {
     database.execute("INSERT INTO picture VALUES (?, ?, ?, ?)", result_id, position++, picture.name,
-                     put_bytes(database, std::string(picture.png.begin(), picture.png.end())));
+                     put_bytes(database, chars_of(picture.png)));
   }
 }
 

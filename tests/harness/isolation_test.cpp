@@ -1,5 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "support/text.hpp"
 #include "tests/harness/stored.hpp"
 
 namespace clbench::testing {
@@ -26,6 +27,39 @@ TEST(Isolation, ACrashCostsItsCaseAloneAndKeepsItsStack) {
   EXPECT_TRUE(has_frame(failure.threads.at(0), "quirk::allocate_registers"));
   EXPECT_FALSE(crashed.plan.empty());
   EXPECT_EQ(box.shell(crashed.command + " --retries 0").status, 1);
+}
+
+TEST(Isolation, AnExpectedCrashPassesTheRunAndAnotherDoesNot) {
+  const Sandbox box;
+  const auto status = [&](const std::string& quirk, const std::string& entries) {
+    box.write("bench.toml", quirk_driver(quirk + ":clEnqueueFillBuffer") + entries);
+    return box.bench({"run", "--retries", "0", "--case", quick_case}).status;
+  };
+  EXPECT_EQ(status("segv", ""), 1);
+  const std::string entries = box.bench({"crashes", "--format", "expect"}).out;
+  EXPECT_EQ(status("segv", entries), 0);
+  EXPECT_EQ(status("other-segv", entries), 1);
+}
+
+TEST(Isolation, ALiveDriversWordsStayText) {
+  const Sandbox box;
+  box.write("bench.toml",
+            quirk_driver("device-name:=%1b[31m%ff<b>,print:clEnqueueFillBuffer:%1b[2J%ff<script>,"
+                         "segv:clEnqueueFillBuffer"));
+  const std::string run =
+      fmt::format("bench run --label '=\x1b[1m\xff' --retries 0 --case {}", quick_case);
+  const std::string first = "\"$(bench crashes --format json | jq -r '.signatures[0].id')\"";
+  for (const std::string& command :
+       {std::string("bench devices"), run, "bench crashes " + first,
+        "bench repro --no-try --out bug " + first + " && cat bug/report.md"}) {
+    const Finished finished = box.shell(command);
+    EXPECT_THAT(finished.out, HasSubstr("x1b")) << command << finished.err;
+    EXPECT_EQ(printable(finished.out + finished.err), finished.out + finished.err) << command;
+  }
+  EXPECT_THAT(box.shell("cmark-gfm --unsafe -e table bug/report.md").out,
+              ::testing::Not(::testing::ContainsRegex("<(b|script)>")));
+  EXPECT_EQ(box.shell("bench devices --format json").json()["drivers"][0]["devices"][0]["name"],
+            "=\x1b[31m\uFFFD<b>");
 }
 
 TEST(Isolation, AFaultOnADriversThreadGivesThatThread) {

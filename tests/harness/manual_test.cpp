@@ -40,7 +40,7 @@ TEST(Manual, ATerminalGetsColourAndAnEstimateUnlessNoColorIsSet) {
   EXPECT_THAT(shown, HasSubstr(" left: fill/api"));
   EXPECT_THAT(shown, HasSubstr("\x1b[32m"));
   EXPECT_THAT(box.shell("NO_COLOR=1 script -qec 'bench show' /dev/null").out,
-              ::testing::Not(HasSubstr("\x1b")));
+              ::testing::AllOf(HasSubstr("pass"), ::testing::Not(HasSubstr("\x1b"))));
 }
 
 /// The README's drivers come from conda-forge. Here the system's PoCL stands in for each.

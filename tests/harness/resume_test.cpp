@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <set>
@@ -40,17 +40,18 @@ void survives_kills(int kills) {
   std::uniform_real_distribution moment(0.001, whole.elapsed().count());
   std::mt19937 random(2026);
   int cut_short = 0;
-  for (int kill = 0; kill < kills; ++kill) {
+  for (int tries = 0; cut_short < kills && tries < 10 * kills; ++tries) {
     const Sandbox box;
     box.write("bench.toml", counting_settings());
-    const std::string log =
-        box.shell(fmt::format("timeout --foreground -s KILL {:.4f} {}", moment(random), run)).err;
+    const Finished killed = box.shell(fmt::format(
+        "timeout --foreground --preserve-status -s KILL {:.4f} {}", moment(random), run));
+    ASSERT_THAT(killed.status, ::testing::AnyOf(0, 128 + SIGKILL)) << killed.err;
     const std::set<std::string> stored = stored_cases(box);
     cut_short += static_cast<int>(stored.size() < counted_cases);
     if (exists(box.path() / "bench.db")) {
       EXPECT_EQ(box.shell("sqlite3 bench.db 'PRAGMA integrity_check'").out, "ok\n");
     }
-    for (const auto word : split(log, " \n")) {
+    for (const auto word : split(killed.err, " \n")) {
       EXPECT_TRUE(!word.starts_with("command/") || stored.contains(std::string(word))) << word;
     }
 
@@ -63,7 +64,7 @@ void survives_kills(int kills) {
     ASSERT_EQ(runs.size(), 1U);
     EXPECT_TRUE(runs[0].finished);
   }
-  fmt::print("{} kills, {} of them before the last result\n", kills, cut_short);
+  EXPECT_EQ(cut_short, kills);
 }
 
 TEST(Resume, FinishesARunKilledAtAnyMoment) { survives_kills(4); }
@@ -90,6 +91,30 @@ TEST(Runs, SeveralWriteToOneDatabaseWhileAnotherCommandReads) {
       "until [ \"$(cat ends 2>/dev/null | wc -l)\" = 3 ]; do bench show >/dev/null || exit; done\n"
       "cat ends; sqlite3 bench.db 'SELECT count(DISTINCT run), count(*) FROM results'");
   EXPECT_EQ(finished.out, "0\n0\n0\n3|90\n") << finished.err << box.read("log1");
+}
+
+TEST(Resume, FinishesARunThatFilledTheDisk) {
+  const Sandbox box;
+  box.write("bench.toml", counting_settings());
+  const std::string run = "bench run --suite user --rounds 1";
+  // A limit on the size of files fills the disk for one process, and needs no root.
+  const Finished full = box.shell("trap '' XFSZ; ulimit -f 1600; " + run);
+  EXPECT_EQ(full.status, 2);
+  EXPECT_THAT(full.err, ::testing::ContainsRegex("bench.db: .*disk"));
+  const std::size_t reported = std::ranges::count(full.err, '[');
+  EXPECT_GT(reported, 0U);
+  EXPECT_EQ(stored_cases(box).size(), reported);
+  EXPECT_EQ(box.shell(run + " --resume").status, 0);
+  EXPECT_EQ(
+      box.shell("sqlite3 bench.db 'PRAGMA integrity_check; SELECT count(*) FROM results'").out,
+      "ok\n30\n");
+}
+
+TEST(Shards, AreTheSameOnEveryHostAndInEveryRelease) {
+  std::vector<int> shards;
+  for (const char* id : {quick_case, other_quick_case, kernel_case, "matmul/tuned/f32/n:1000"})
+    shards.push_back(shard_of(id, 1000));
+  EXPECT_THAT(shards, ::testing::ElementsAre(267, 351, 102, 882));
 }
 
 TEST(Shards, SplitTheCasesAndMergeIntoOneRun) {

@@ -1,6 +1,6 @@
 #include "harness/matrix/timing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/harness/stored.hpp"
 
@@ -41,13 +41,61 @@ TEST(Rounds, OneDriverIsTimedAloneInFreshProcesses) {
 
 TEST(Rounds, TwoDriversTakeEqualTurns) {
   const auto results = results_of(Sandbox(), pocl_driver("a") + pocl_driver("b"),
-                                  fmt::format("--rounds 2 --jobs 4 --case {}", quick_case));
+                                  fmt::format("--rounds 2 --case {}", quick_case));
   ASSERT_EQ(results.size(), 2U);
   EXPECT_EQ(results[0].timing->pairing, Pairing::turns);
   for (const std::size_t round : {0, 1}) {
     EXPECT_EQ(results[0].timing->rounds.at(round).size(),
               results[1].timing->rounds.at(round).size());
   }
+}
+
+TEST(Rounds, GoOnUntilTheVerdictIsClearOrTheBudgetIsSpent) {
+  const auto rounds = [](const std::string& drivers, const char* flags) {
+    return results_of(Sandbox(), drivers, fmt::format("{} --case {}", flags, quick_case))
+        .at(0)
+        .timing.value()
+        .rounds.size();
+  };
+  const std::string pair = pocl_driver("a") + pocl_driver("b");
+  EXPECT_EQ(rounds(pair, "--budget 0"), 1U);
+  // Any times are the same to within a hundredfold, so the first look decides.
+  EXPECT_EQ(rounds(pair, "--budget 1000 --threshold 10000"), 7U);
+  EXPECT_EQ(rounds(pocl_driver(), "--budget 1000"), 10U);
+}
+
+TEST(Rounds, AWaitingWorkerIsStopped) {
+  const Sandbox box;
+  box.write("bench.toml", pocl_driver("a") + pocl_driver("b"));
+  // Untraced, nothing else stops a worker. The loop ends unsatisfied only when the run does.
+  EXPECT_EQ(
+      box.shell(fmt::format(
+                    "bench run --no-trace --rounds 200 --case {} >ended & run=$!\n"
+                    "until ps -o stat= --ppid $run | grep -q T; do [ ! -s ended ] || exit; done\n"
+                    "kill $run; wait; echo stopped",
+                    quick_case))
+          .out,
+      "stopped\n");
+}
+
+TEST(Rounds, NothingRunsBesideATimingWhateverJobsSays) {
+  std::string settings = pocl_driver();
+  for (const char* name : {"a", "b", "c", "d"}) {
+    settings += fmt::format(
+        "[[command]]\nname = '{}'\nargv = ['sh', '-ec', 'mkdir lock; sleep 0.05; rmdir lock']\n",
+        name);
+  }
+  const auto results = results_of(Sandbox(), settings, "--suite user --jobs 4 --rounds 2");
+  EXPECT_EQ(std::ranges::count(results, Status::pass, &Result::status), 4);
+}
+
+TEST(Runs, RecordTheirHostAndItsConditions) {
+  const Sandbox box;
+  results_of(box, pocl_driver(), fmt::format("--host lab --rounds 1 --case {}", quick_case));
+  const auto run = box.shell("bench show --format json").json();
+  EXPECT_EQ(run["host"], "lab");
+  EXPECT_EQ(run["conditions"]["tracing"], "on");
+  EXPECT_TRUE(run["conditions"].contains("load"));
 }
 
 TEST(Rounds, WorkersThatDoNotFitTogetherAlternate) {

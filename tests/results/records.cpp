@@ -1,5 +1,7 @@
 #include "tests/results/records.hpp"
 
+#include <algorithm>
+
 #include "support/hash.hpp"
 
 namespace clbench::testing {
@@ -23,6 +25,19 @@ Run sample_run(int day, const std::vector<std::string>& drivers,
           .selection = "--suite nightly"};
   for (const std::string& driver : drivers) {
     run.requests.push_back({driver, sample_target(driver)->device, cases});
+  }
+  return run;
+}
+
+Run run_for(int day, const std::vector<Result>& results) {
+  Run run = sample_run(day, {}, {});
+  for (const Result& result : results) {
+    const Request request{result.target->driver.name, result.target->device};
+    auto same = std::ranges::find_if(run.requests, [&](const Request& other) {
+      return other.driver == request.driver && other.device == request.device;
+    });
+    if (same == run.requests.end()) same = run.requests.insert(same, request);
+    same->cases.push_back(result.case_id);
   }
   return run;
 }

@@ -17,6 +17,9 @@ std::shared_ptr<const Target> sample_target(const std::string& driver,
 Run sample_run(int day, const std::vector<std::string>& drivers,
                const std::vector<std::string>& cases);
 
+/// Such a run, which was asked for just these results.
+Run run_for(int day, const std::vector<Result>& results);
+
 /// A pass whose samples have the median `ns`.
 Result sample_pass(const std::string& case_id, const std::string& driver, float ns = 1e6F);
 

@@ -21,7 +21,7 @@ class NightlyScript : public ::testing::Test {
 
 TEST_F(NightlyScript, FailsOnlyForWhatIsNew) {
   sandbox.write("bench.toml", quirk_driver(""));
-  EXPECT_EQ(night().status, 0);
+  EXPECT_EQ(night("--no-trace").status, 0);
   EXPECT_TRUE(exists(sandbox.path() / "report/index.html"));
 
   sandbox.write("bench.toml", quirk_driver("segv:clCreateBuffer"));
@@ -36,8 +36,8 @@ TEST_F(NightlyScript, FailsOnlyForWhatIsNew) {
 
 TEST_F(NightlyScript, BadFlagsAreNeverAGreenNight) {
   sandbox.write("bench.toml", pocl_driver());
-  for (const char* flags :
-       {"--typo 1", "--out", "--shard 1/2", "--merge nowhere --label x", "--nights 0"}) {
+  for (const char* flags : {"--typo 1", "--out", "--shard 1/2", "--merge nowhere --label x",
+                            "--nights 0", "--label 7"}) {
     EXPECT_EQ(night(flags).status, 2) << flags;
   }
 }

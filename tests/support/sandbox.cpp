@@ -1,6 +1,6 @@
 #include "tests/support/sandbox.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -36,7 +36,8 @@ Finished Sandbox::bench(const std::vector<std::string>& arguments) const {
 nlohmann::json Sandbox::run(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), {"run", "--format", "json"});
   const Finished finished = bench(arguments);
-  if (finished.out.empty()) throw std::runtime_error("bench run printed nothing: " + finished.err);
+  if (finished.out.empty() || finished.status > 2)
+    throw std::runtime_error("bench run failed: " + finished.err);
   return finished.json().at("results");
 }
 

@@ -1,6 +1,6 @@
 // The kernels of fill, reduce and matmul, run by the real `bench`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/sandbox.hpp"

@@ -1,6 +1,6 @@
 #include "workloads/afm/pipeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "workloads/afm/correlation.hpp"
 #include "workloads/afm/relaxation.hpp"

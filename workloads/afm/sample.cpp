@@ -1,6 +1,7 @@
 #include "workloads/afm/sample.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -48,12 +49,8 @@ double bond_reach(const Vector& from, double length, std::size_t axis) {
 }  // namespace
 
 std::optional<Element> element_named(std::string_view name) {
-  const auto same_letter = [](unsigned char a, unsigned char b) {
-    return std::tolower(a) == std::tolower(b);
-  };
   for (const Element& element : elements) {
-    if (std::ranges::equal(name, element.symbol, same_letter) ||
-        name == std::to_string(element.number)) {
+    if (boost::iequals(name, element.symbol) || name == std::to_string(element.number)) {
       return element;
     }
   }

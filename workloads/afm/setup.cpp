@@ -1,6 +1,6 @@
 #include "workloads/afm/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "workloads/afm/geometry.hpp"
 #include "workloads/afm/xyz.hpp"

@@ -1,8 +1,9 @@
 #include "workloads/afm/xyz.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
 #include <cmath>
 
@@ -56,10 +57,7 @@ class XyzParser {
     if (*count == 0 || *count > max_xyz_atoms) {
       throw error(fmt::format("the number of atoms must be from 1 to {}", max_xyz_atoms));
     }
-    std::string comment(next_line());
-    for (char& letter : comment) {
-      letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
+    const std::string comment = boost::to_lower_copy(std::string(next_line()));
     const Columns columns = columns_in(comment);
     Sample sample{.cell = cell_in(comment)};
     while (sample.atoms.size() < *count) {

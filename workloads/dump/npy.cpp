@@ -22,7 +22,7 @@ void write_npy(const std::filesystem::path& file, Scalar type,
   std::string content = "\x93NUMPY";
   content += {1, 0, static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
   content += header;
-  content.append(reinterpret_cast<const char*>(values.data()), values.size());
+  content += chars_of(values);
   write_file(file, content);
 }
 

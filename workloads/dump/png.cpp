@@ -88,8 +88,7 @@ Bytes grey_png(const Raster& raster, std::size_t block) {
 }  // namespace
 
 void write_png(const std::filesystem::path& file, const Raster& raster) {
-  const Bytes png = grey_png(raster, 1);
-  write_file(file, {reinterpret_cast<const char*>(png.data()), png.size()});
+  write_file(file, chars_of(grey_png(raster, 1)));
 }
 
 Picture thumbnail(std::string name, const Raster& raster) {

@@ -1,6 +1,6 @@
 #include "workloads/matmul/launches.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clbench {
 namespace {

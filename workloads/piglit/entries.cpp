@@ -1,8 +1,9 @@
 #include "workloads/piglit/entries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 
 #include "support/text.hpp"
@@ -39,11 +40,7 @@ std::string cited(std::string_view text) {
                      text.size() > longest ? "..." : "");
 }
 
-bool Word::is(std::string_view keyword) const {
-  return std::ranges::equal(text, keyword, [](unsigned char one, unsigned char other) {
-    return std::tolower(one) == std::tolower(other);
-  });
-}
+bool Word::is(std::string_view keyword) const { return boost::iequals(text, keyword); }
 
 std::uint64_t Word::count(std::uint64_t least, std::uint64_t most) const {
   std::uint64_t number = 0;

@@ -1,12 +1,12 @@
 #include "workloads/piglit/expectation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cfloat>
 
 #include "workloads/comparison.hpp"
-#include "workloads/ulp.hpp"
+#include "workloads/rounding.hpp"
 
 namespace clbench::piglit {
 namespace {

@@ -1,6 +1,6 @@
 #include "workloads/piglit/parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <regex.h>
 
 #include "support/file.hpp"

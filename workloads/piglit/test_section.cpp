@@ -1,6 +1,6 @@
 #include "workloads/piglit/test_section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "workloads/probes/kernel_probes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "workloads/ulp.hpp"
+#include "workloads/rounding.hpp"
 
 namespace clbench {
 namespace {

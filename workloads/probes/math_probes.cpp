@@ -8,7 +8,7 @@
 #include "workloads/launching.hpp"
 #include "workloads/probes/kernel_probes.hpp"
 #include "workloads/probes/math_functions.hpp"
-#include "workloads/ulp.hpp"
+#include "workloads/rounding.hpp"
 
 namespace clbench {
 namespace {

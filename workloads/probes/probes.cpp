@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "workloads/families.hpp"
 #include "workloads/probes/kernel_probes.hpp"

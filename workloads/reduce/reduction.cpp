@@ -1,6 +1,6 @@
 #include "workloads/reduce/reduction.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

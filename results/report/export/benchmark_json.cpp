@@ -31,7 +31,7 @@ void add_benchmark(Json& benchmarks, const std::string& name, const Result& resu
   };
   const std::vector<Round>& rounds = result.timing->rounds;
   for (std::size_t i = 0; i < rounds.size(); ++i) {
-    add(median_ns({.timing = Timing{.rounds = {rounds[i]}}}),
+    add(median_ns(std::vector<Round>{rounds[i]}),
         {{"run_type", "iteration"}, {"repetition_index", i}, {"iterations", rounds[i].size()}});
   }
   add(median_ns(result), {{"name", name + "_median"},

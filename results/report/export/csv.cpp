@@ -30,7 +30,7 @@ void write_row(std::ostream& out, const Run& run, const JudgedResult& row,
   const Target& target = *result.target;
   const std::optional<double> ns = median_ns(result);
   const bool timed = ns > 0.0;
-  std::vector<std::string> fields = {std::to_string(static_cast<std::int64_t>(run.id)),
+  std::vector<std::string> fields = {fmt::to_string(run.id),
                                      run.label,
                                      iso_moment(run.started),
                                      target.host.name,

@@ -2,18 +2,17 @@
 
 #include "results/record_json.hpp"
 #include "results/report/format.hpp"
+#include "results/report/views/json_fields.hpp"
 
 namespace clbench {
 namespace {
-
-std::string printed(const Json& value) { return json_text(value, 2) + '\n'; }
 
 Json per_ns(double amount, std::optional<double> ns) {
   return amount > 0 && ns > 0.0 ? Json(amount / *ns) : Json();
 }
 
 Json run_fields(const Run& run) {
-  return {{"run", static_cast<std::int64_t>(run.id)},
+  return {{"run", run.id},
           {"key", run.key},
           {"label", run.label},
           {"started", iso_moment(run.started)},
@@ -28,19 +27,9 @@ Json run_fields(const Run& run) {
 }
 
 Json cell_fields(const std::string& case_id, const std::string& driver, const Device& device) {
-  return {{"case", case_id},
-          {"driver", driver},
-          {"device", device.name},
-          {"device_type", device.type},
-          {"device_index", device.index}};
-}
-
-Json entry_fields(const Expectation& entry) {
-  return {{"driver", entry.driver},
-          {"case", entry.case_id},
-          {"signature", entry.signature},
-          {"reason", entry.reason},
-          {"link", entry.link}};
+  Json fields = device_fields(driver, device);
+  fields["case"] = case_id;
+  return fields;
 }
 
 Json result_fields(const JudgedResult& row) {
@@ -59,6 +48,7 @@ Json result_fields(const JudgedResult& row) {
   fields["signatures"] = Json::array();
   for (const Signature& signature : row.signatures) fields["signatures"].push_back(signature.id);
   fields["expected"] = row.expected.has_value();
+  fields["expectation"] = row.expected ? expectation_fields(*row.expected) : Json();
   fields["attempts"] = result.attempts;
   fields["failed_attempts"] = result.failures.size();
   fields["fingerprint"] = result.fingerprint;
@@ -86,28 +76,21 @@ Json group_fields(const SignatureGroup& group) {
           {"cases", group.cases()},
           {"first_seen", iso_moment(group.occurrences.front().started)},
           {"last_seen", iso_moment(group.occurrences.back().started)},
-          {"first_run", static_cast<std::int64_t>(group.occurrences.front().run)},
-          {"last_run", static_cast<std::int64_t>(group.occurrences.back().run)}};
-}
-
-template <class Range, class Convert>
-Json array_of(const Range& items, Convert convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
+          {"first_run", group.occurrences.front().run},
+          {"last_run", group.occurrences.back().run}};
 }
 
 }  // namespace
 
 std::string runs_json(const Store& store) {
-  return printed({{"runs", array_of(store.runs(), [&](const Run& run) {
-                     Json fields = run_fields(run);
-                     Json& counts = fields["counts"] = Json::object();
-                     for (const auto& entry : store.status_counts(run.id)) {
-                       counts[std::string(name_of(entry.first))] = entry.second;
-                     }
-                     return fields;
-                   })}});
+  return printed_json({{"runs", array_of(store.runs(), [&](const Run& run) {
+                          Json fields = run_fields(run);
+                          Json& counts = fields["counts"] = Json::object();
+                          for (const auto& entry : store.status_counts(run.id)) {
+                            counts[std::string(name_of(entry.first))] = entry.second;
+                          }
+                          return fields;
+                        })}});
 }
 
 std::string run_json(const RunSummary& summary) {
@@ -116,12 +99,12 @@ std::string run_json(const RunSummary& summary) {
   fields["missing"] = array_of(summary.missing, [](const MissingResult& one) {
     return cell_fields(one.case_id, one.driver, one.device);
   });
-  fields["fixed"] = array_of(summary.fixed, entry_fields);
-  return printed(fields);
+  fields["fixed"] = array_of(summary.fixed, expectation_fields);
+  return printed_json(fields);
 }
 
 std::string signatures_json(const std::vector<SignatureGroup>& groups) {
-  return printed({{"signatures", array_of(groups, group_fields)}});
+  return printed_json({{"signatures", array_of(groups, group_fields)}});
 }
 
 std::string signature_json(const SignatureDetail& detail) {
@@ -129,16 +112,16 @@ std::string signature_json(const SignatureDetail& detail) {
   Json fields = group_fields(detail.group);
   fields["builds"] = array_of(detail.builds, [](const BuildTally& tally) {
     Json build = tally.build;
-    build["results"] = tally.results;
-    build["failed"] = tally.failed;
+    build["result_count"] = tally.results;
+    build["failed_results"] = tally.failed;
     return build;
   });
   Json& example = fields["example"] =
       cell_fields(result.case_id, result.target->driver.name, result.target->device);
-  example["run"] = static_cast<std::int64_t>(detail.example.run);
+  example["run"] = detail.example.run;
   example["command"] = result.command;
   example["failure"] = detail.example.failure;
-  return printed({{"signatures", Json::array({fields})}});
+  return printed_json({{"signatures", Json::array({fields})}});
 }
 
 }  // namespace clbench

@@ -88,15 +88,6 @@ void add_missing(Document& document, const RunSummary& summary) {
   document.table(std::move(table), "Missing results");
 }
 
-void add_fixed(Document& document, const RunSummary& summary) {
-  Table table({{"signature"}, {"driver"}, {"case"}, {"reason"}, {"link"}});
-  for (const Expectation& entry : summary.fixed) {
-    table.add_row(
-        {{entry.signature, Tone::good}, entry.driver, entry.case_id, entry.reason, entry.link});
-  }
-  document.table(std::move(table), "Fixed: these [[expect]] entries no longer fail");
-}
-
 }  // namespace
 
 std::string run_heading(const Run& run) {
@@ -142,11 +133,22 @@ Document probes_document(const RunSummary& summary) {
   return document;
 }
 
+Document fixed_document(const std::vector<Expectation>& fixed) {
+  Table table({{"signature"}, {"driver"}, {"case"}, {"reason"}, {"link"}});
+  for (const Expectation& entry : fixed) {
+    table.add_row(
+        {{entry.signature, Tone::good}, entry.driver, entry.case_id, entry.reason, entry.link});
+  }
+  Document document;
+  document.table(std::move(table), "Fixed: these [[expect]] entries no longer fail");
+  return document;
+}
+
 Document run_verdict(const RunSummary& summary) {
   Document document;
   add_signatures(document, summary);
   add_missing(document, summary);
-  add_fixed(document, summary);
+  document.append(fixed_document(summary.fixed));
   document.heading("Summary");
   const std::vector<DeviceRows> devices = summary.by_device();
   const std::vector<std::string> headings = device_headings(devices);

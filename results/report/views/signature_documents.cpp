@@ -1,8 +1,10 @@
 #include "results/report/views/signature_documents.hpp"
 
 #include <fmt/format.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "results/report/format.hpp"
 #include "results/report/views/evidence.hpp"
@@ -40,30 +42,12 @@ std::string range_in_words(const std::string& first, const std::string& last) {
   return first == last ? first : fmt::format("{} to {}", first, last);
 }
 
+/// All in ASCII, so that it is safe on a terminal too.
 std::string toml_string(std::string_view text) {
-  std::string quoted = "\"";
-  const std::string valid = valid_utf8(text);
-  for (std::size_t i = 0; i < valid.size(); ++i) {
-    // The C1 controls are 0xc2, then their own number.
-    const bool c1 = valid[i] == '\xc2' && static_cast<unsigned char>(valid[i + 1]) < 0xa0;
-    const auto letter = static_cast<unsigned char>(valid[c1 ? ++i : i]);
-    if (c1 || letter < 0x20 || letter == 0x7f) {
-      quoted += fmt::format("\\u{:04x}", letter);
-    } else {
-      if (letter == '"' || letter == '\\') quoted += '\\';
-      quoted += valid[i];
-    }
-  }
-  return quoted + '"';
-}
-
-std::string literal_glob(std::string_view text) {
-  std::string glob;
-  for (const char letter : text) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) glob += '\\';
-    glob += letter;
-  }
-  return glob;
+  const toml::value<std::string> value(valid_utf8(text));
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(value, toml::format_flags::none);
+  return quoted.str();
 }
 
 }  // namespace
@@ -162,8 +146,7 @@ Document signature_document(const SignatureDetail& detail) {
   const SignatureGroup& group = detail.group;
   const Result& result = detail.example.result;
   const auto seen = [](const Occurrence& one) {
-    return fmt::format("run {} ({} UTC)", static_cast<std::int64_t>(one.run),
-                       format_moment(one.started));
+    return fmt::format("run {} ({} UTC)", one.run, format_moment(one.started));
   };
   Document document;
   document.heading(fmt::format("{}: {}", group.signature.id, group.signature.title));
@@ -178,7 +161,7 @@ Document signature_document(const SignatureDetail& detail) {
   document.line(
       {linked(result.case_id,
               result_link(result.case_id, result.target->driver.name, result.target->device)),
-       fmt::format(" in run {}, with {}, on {}", static_cast<std::int64_t>(detail.example.run),
+       fmt::format(" in run {}, with {}, on {}", detail.example.run,
                    build_in_words(result.target->driver), device_in_words(result.target->device))});
   document.append(evidence_document(detail.example.failure));
   document.block(result.command, "To run it again");
@@ -194,7 +177,7 @@ std::string expect_entries(const SignatureGroup& group) {
   std::string text;
   for (const auto& [driver, case_id] : cells) {
     text += fmt::format("[[expect]]\ndriver = {}\ncase = {}\nsignature = \"{}\"\nreason = {}\n\n",
-                        toml_string(literal_glob(driver)), toml_string(literal_glob(case_id)),
+                        toml_string(glob_escaped(driver)), toml_string(glob_escaped(case_id)),
                         group.signature.id, toml_string(group.signature.title));
   }
   return text;

@@ -89,7 +89,7 @@ Html pictures_of(const Site& site, const Result& result) {
   const Target& target = *result.target;
   Html figures;
   for (const Picture& picture : result.pictures) {
-    const std::string png(picture.png.begin(), picture.png.end());
+    const std::string_view png = chars_of(picture.png);
     const std::string file = fmt::format("picture-{}.png", hash_text(png));
     write_file(site.folder / file, png);
     const std::string words = fmt::format(

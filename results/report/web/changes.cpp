@@ -2,6 +2,7 @@
 
 #include "results/names.hpp"
 #include "results/report/format.hpp"
+#include "results/report/verdicts/documents.hpp"
 #include "results/report/views/wording.hpp"
 #include "results/report/web/chart.hpp"
 #include "results/report/web/pages.hpp"
@@ -9,16 +10,9 @@
 namespace clbench {
 namespace {
 
-Cell change_cell(Change change, bool expected = false) {
-  if (expected) return {fmt::format("{} (expected)", name_of(change)), Tone::warning};
-  if (is_regression(change)) return {name_of(change), Tone::bad};
-  if (change == Change::fixed || change == Change::faster) return {name_of(change), Tone::good};
-  return {name_of(change), change == Change::still_failing ? Tone::warning : Tone::faint};
-}
-
 Cell outcome_cell(const std::optional<Outcome>& outcome) {
   if (!outcome) return {"none", Tone::faint};
-  if (outcome->time_ns) return format_duration(*outcome->time_ns);
+  if (const auto ns = outcome->compared_ns()) return format_duration(*ns);
   if (outcome->signature.empty()) return name_of(outcome->status);
   return linked(fmt::format("{} {}", name_of(outcome->status), outcome->signature),
                 signature_page(outcome->signature));
@@ -42,8 +36,7 @@ Html changes_table(std::span<const CaseComparison> cases, double threshold) {
   for (const CaseComparison& row : cases) {
     const Estimate estimate = row.estimate.value_or(Estimate{});
     table.add_row(
-        {change_cell(row.change, row.expected.has_value()),
-         linked(row.case_id, result_link(row.case_id, row.driver, row.device)),
+        {verdict_cell(row), linked(row.case_id, result_link(row.case_id, row.driver, row.device)),
          driver_and_device(row.driver, row.device), outcome_cell(row.a), outcome_cell(row.b),
          row.estimate ? fmt::format("{:.3f}", estimate.ratio) : "",
          estimate.bounded() ? fmt::format("{:.3f} to {:.3f}", estimate.low, estimate.high) : ""});
@@ -73,9 +66,10 @@ Table steps_table(const Site& site, std::span<const HistoryStep> steps) {
           fmt::format("{}{}: {} to {}", causes.empty() ? "" : "; ", cause.what, cause.a, cause.b);
     }
     const Run& first = site.run(step.first);
-    table.add_row({change_cell(step.change),
+    table.add_row({{name_of(step.change), tone_of(step.change)},
                    linked(step.case_id, result_link(step.case_id, step.driver, step.device)),
-                   driver_and_device(step.driver, step.device), step_in_words(step),
+                   driver_and_device(step.driver, step.device),
+                   step_in_words(step),
                    fmt::format("{}, {}", format_date(first.started), run_title(first)),
                    abridged(causes, 200)});
   }

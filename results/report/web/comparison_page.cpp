@@ -47,9 +47,7 @@ void write_comparison_page(const Site& site) {
   add_comparison(page, fmt::format("Each driver in {}, against its recent runs", run_title(run)),
                  site.gate.comparison);
   const std::vector<std::string> drivers = working_drivers(site.tonight);
-  const auto side = [&](const std::string& driver) {
-    return fmt::format("{}@{}", driver, static_cast<std::int64_t>(run.id));
-  };
+  const auto side = [&](const std::string& driver) { return fmt::format("{}@{}", driver, run.id); };
   for (std::size_t i = 1; i < drivers.size(); ++i) {
     add_comparison(
         page,

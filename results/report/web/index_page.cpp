@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "results/report/format.hpp"
+#include "results/report/verdicts/documents.hpp"
 #include "results/report/views/run_document.hpp"
 #include "results/report/views/signature_documents.hpp"
 #include "results/report/views/wording.hpp"
@@ -25,12 +26,8 @@ std::vector<SignatureGroup> signatures_first_seen(const Site& site) {
 }
 
 Html banner(const Site& site) {
-  std::map<Change, std::size_t> counts;
-  for (const CaseComparison& alarm : site.gate.alarms) ++counts[alarm.change];
   std::vector<std::string> news;
-  news.reserve(counts.size() + 1);
-  for (const auto& [change, count] : counts)
-    news.push_back(fmt::format("{} {}", count, name_of(change)));
+  if (!site.gate.alarms.empty()) news.push_back(tally(site.gate.alarms));
   if (!site.gate.steps.empty()) news.push_back(counted(site.gate.steps.size(), "lasting slowdown"));
   std::string words = fmt::format("Needs attention: {}.", fmt::join(news, ", "));
   const auto failing = static_cast<std::size_t>(

@@ -14,7 +14,7 @@ Cell matrix_cell(const Site& site, const JudgedResult& row) {
   Cell cell = status_cell(row);
   if (const auto ns = median_ns(row.result)) cell.text += " " + format_duration(*ns);
   if (const auto run = site.earlier_runs.find(row.result.key); run != site.earlier_runs.end()) {
-    cell.text += fmt::format(" [run {}]", static_cast<std::int64_t>(run->second));
+    cell.text += fmt::format(" [run {}]", run->second);
   }
   return cell;
 }

@@ -130,20 +130,23 @@ CREATE TABLE picture (
 
 CREATE VIEW runs AS
 SELECT run.id AS run, run.key, label,
-       datetime(run.started / 1000000, 'unixepoch') AS started,
+       strftime('%Y-%m-%dT%H:%M:%SZ', run.started / 1000000, 'unixepoch') AS started,
        CASE WHEN count(finished) = shard_count
-            THEN datetime(max(finished) / 1000000, 'unixepoch') END AS finished,
+            THEN strftime('%Y-%m-%dT%H:%M:%SZ', max(finished) / 1000000, 'unixepoch')
+       END AS finished,
        selection, shard_count AS shards, count(*) AS shards_present, excluded,
        min(clbench_version) AS clbench_version
 FROM run JOIN part ON part.run_id = run.id
 GROUP BY run.id;
 
 CREATE VIEW results AS
-SELECT run_id AS run, label, datetime(run.started / 1000000, 'unixepoch') AS started, excluded,
+SELECT run_id AS run, label,
+       strftime('%Y-%m-%dT%H:%M:%SZ', run.started / 1000000, 'unixepoch') AS started, excluded,
        result.key, case_id, substr(case_id, 1, instr(case_id || '/', '/') - 1) AS family,
        series.driver, driver_version, revision, device, device_type, device_index, hardware, host,
-       status, phase, detail, attempts, failed_attempts, fingerprint,
-       median_ns AS time_ns, bytes / median_ns AS gb_per_s, flops / median_ns AS gflop_per_s,
+       status, nullif(phase, '') AS phase, detail, attempts, failed_attempts, fingerprint,
+       median_ns AS time_ns, nullif(bytes, 0) / median_ns AS gb_per_s,
+       nullif(flops, 0) / median_ns AS gflop_per_s,
        build_ns, transfer_ns, clock, pairing, yardstick_ns, samples
 FROM result
 JOIN run ON run.id = run_id
@@ -154,12 +157,12 @@ CREATE VIEW failures AS
 SELECT run_id AS run, result.key AS result_key, case_id, driver, device_type, device_index,
        position + 1 AS number,
        json_extract(CAST(facts.data AS TEXT), '$.status') AS status,
-       json_extract(CAST(facts.data AS TEXT), '$.activity.phase') AS phase,
-       json_extract(CAST(facts.data AS TEXT), '$.activity.call') AS call,
-       json_extract(CAST(facts.data AS TEXT), '$.activity.kernel') AS kernel,
-       json_extract(CAST(facts.data AS TEXT), '$.signal') AS signal,
+       nullif(json_extract(CAST(facts.data AS TEXT), '$.activity.phase'), '') AS phase,
+       nullif(json_extract(CAST(facts.data AS TEXT), '$.activity.call'), '') AS call,
+       nullif(json_extract(CAST(facts.data AS TEXT), '$.activity.kernel'), '') AS kernel,
+       nullif(json_extract(CAST(facts.data AS TEXT), '$.signal'), '') AS signal,
        json_extract(CAST(facts.data AS TEXT), '$.exit_code') AS exit_code,
-       json_extract(CAST(facts.data AS TEXT), '$.api_error') AS api_error,
+       nullif(json_extract(CAST(facts.data AS TEXT), '$.api_error'), '') AS api_error,
        json_extract(CAST(facts.data AS TEXT), '$.detail') AS detail,
        CAST(threads.data AS TEXT) AS threads,
        build_log.data AS build_log, output.data AS output, kernel_log.data AS kernel_log

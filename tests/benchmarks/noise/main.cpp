@@ -24,9 +24,7 @@ struct Measured {
   std::string driver;
   std::vector<Result> results;
 
-  std::string side() const {
-    return fmt::format("{}@{}", driver, static_cast<std::int64_t>(run.id));
-  }
+  std::string side() const { return fmt::format("{}@{}", driver, run.id); }
 };
 using Pairs = std::vector<std::pair<const Measured*, const Measured*>>;
 
@@ -118,7 +116,7 @@ Round every_process(const Timing& timing) {
   Round medians;
   medians.reserve(timing.rounds.size());
   for (const Round& round : timing.rounds)
-    medians.push_back(static_cast<float>(median_time_ns({.rounds = {round}})));
+    medians.push_back(static_cast<float>(median_ns(std::vector<Round>{round}).value_or(0)));
   return medians;
 }
 
@@ -127,7 +125,7 @@ Verdicts by_u_test(const Pairs& pairs, Round (*repetitions)(const Timing&)) {
     const Timing first{.rounds = {repetitions(a)}};
     const Timing second{.rounds = {repetitions(b)}};
     if (u_test(first.rounds[0], second.rounds[0]) >= 0.05) return Speed::same;
-    return median_time_ns(second) > median_time_ns(first) ? Speed::slower : Speed::faster;
+    return median_ns(second.rounds) > median_ns(first.rounds) ? Speed::slower : Speed::faster;
   });
 }
 
@@ -162,7 +160,7 @@ void print_cost(const std::string& name, const Pairs& pairs) {
     seconds += std::chrono::duration<double>(*a->run.finished - a->run.started).count();
     for (const Result& result : a->results) {
       rounds.push_back(static_cast<double>(result.timing->rounds.size()));
-      times.push_back(median_time_ns(*result.timing) / 1e6);
+      times.push_back(median_ns(result).value_or(0) / 1e6);
     }
   }
   const double a_round = seconds / std::accumulate(rounds.begin(), rounds.end(), 0.0);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <random>
@@ -91,6 +92,8 @@ void write_history(const std::filesystem::path& database, int runs, int cases) {
         results.back().target = target;
       }
     }
+    // In the order in which `bench run` stores them, which decides the pages that they share.
+    std::ranges::stable_sort(results, {}, &Result::case_id);
     store.add_results(store.begin_run(sample_run(day, drivers, ids)), results);
   }
 }

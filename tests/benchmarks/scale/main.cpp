@@ -11,6 +11,7 @@
 
 #include "results/report/format.hpp"
 #include "results/report/table.hpp"
+#include "support/stopwatch.hpp"
 #include "tests/benchmarks/scale/history.hpp"
 
 namespace clbench::testing {
@@ -24,7 +25,7 @@ std::vector<Cell> measured(std::vector<std::string> words) {
   argv.reserve(words.size() + 1);
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch command;
   const pid_t child = fork();
   if (child == 0) {
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
@@ -34,10 +35,10 @@ std::vector<Cell> measured(std::vector<std::string> words) {
   int status = 0;
   rusage usage{};
   wait4(child, &status, 0, &usage);
-  const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
+  const double took_ns = command.elapsed_ns();
   if (!WIFEXITED(status) || WEXITSTATUS(status) > 1)
     throw std::runtime_error("bench " + words[1] + " failed");
-  return {words[1], format_duration(took.count()),
+  return {words[1], format_duration(took_ns),
           fmt::format("{} MB", usage.ru_maxrss * 1024 / 1000000)};
 }
 

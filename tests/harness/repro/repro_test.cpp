@@ -1,6 +1,6 @@
 // From a real failure, through the database, to a program that fails without clbench.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/sandbox.hpp"

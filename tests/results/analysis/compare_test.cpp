@@ -44,6 +44,12 @@ TEST_F(Compare, NamesEveryChangeOfStatusWorstFirst) {
   EXPECT_THAT(comparison.warnings, ElementsAre(HasSubstr("not asked to run 1")));
 }
 
+TEST_F(Compare, AFailureThatIsNowSkippedIsNotFixed) {
+  night({crashed("x/1", "d")});
+  night({with_status(Status::skip, "x/1", "d")});
+  EXPECT_EQ(only("@1", "@2").change, Change::still_failing);
+}
+
 TEST_F(Compare, TurnsShowTenPercentAndGiveFamilyMeans) {
   const auto turn = [](const char* id, const char* driver, float ns) {
     return steady(id, driver, ns, Pairing::turns);

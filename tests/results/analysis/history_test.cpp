@@ -18,6 +18,19 @@ TEST_F(HistoryOfRuns, NamesTheFirstRunOfAStepAndWhatChangedThere) {
   EXPECT_TRUE(history(store, {.cases = {"*/2"}}).steps.empty());
 }
 
+TEST_F(HistoryOfRuns, NamesANewHostKernelOrClbench) {
+  nights(8, {steady("x/1", "d")});
+  Result moved =
+      retargeted(steady("x/1", "d", 2e6), [](Target& target) { target.host.name = "new"; });
+  moved.fingerprint = "edited";
+  night({moved}, [](clbench::Run& run) { run.clbench_version = "99"; });
+  nights(3, {moved});
+  const History found = history(store, {});
+  std::vector<std::string> causes;
+  for (const Difference& cause : found.steps.at(0).causes) causes.push_back(cause.what);
+  EXPECT_THAT(causes, ElementsAre("host", "kernel fingerprint", "clbench"));
+}
+
 TEST_F(HistoryOfRuns, FindsLastingStatusesAndIgnoresAFlake) {
   nights(3, {steady("x/1", "d")});
   night({crashed("x/1", "d")});

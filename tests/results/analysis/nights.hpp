@@ -57,15 +57,7 @@ class Nights : public ::testing::Test {
   /// The run was asked for just these results, unless `edit` says otherwise.
   RunId night(const std::vector<Result>& results,
               const std::function<void(clbench::Run&)>& edit = {}) {
-    clbench::Run run = sample_run(day_++, {}, {});
-    for (const Result& result : results) {
-      const Request request{result.target->driver.name, result.target->device};
-      auto same = std::ranges::find_if(run.requests, [&](const Request& other) {
-        return other.driver == request.driver && other.device == request.device;
-      });
-      if (same == run.requests.end()) same = run.requests.insert(same, request);
-      same->cases.push_back(result.case_id);
-    }
+    clbench::Run run = run_for(day_++, results);
     if (edit) edit(run);
     const RunId id = store.begin_run(run);
     store.add_results(id, results);

@@ -49,7 +49,7 @@ TEST_F(Merge, ShardsBecomeOneRunAndAMissingOneIsReported) {
   EXPECT_THAT(output({"export", "--format", "junit"}),
               HasSubstr("no result: shard 2 of 3 missing"));
 
-  EXPECT_EQ(json({"merge", "2.db"})["runs"], 0);
+  EXPECT_EQ(json({"merge", "2.db"})["runs_added"], 0);
   const auto whole = json({"show"});
   EXPECT_EQ(whole["results"].size(), 12);
   EXPECT_TRUE(whole["missing"].empty());

@@ -1,22 +1,8 @@
 #include "tests/results/commands/stored.hpp"
 
-#include <algorithm>
-
 #include "results/signature/signature.hpp"
 
 namespace clbench::testing {
-
-Run StoredTest::run_for(int day, const std::vector<Result>& results) {
-  clbench::Run run = sample_run(day, {}, {});
-  for (const Result& result : results) {
-    const Target& target = *result.target;
-    auto request = std::ranges::find(run.requests, target.driver.name, &Request::driver);
-    if (request == run.requests.end())
-      request = run.requests.insert(request, {target.driver.name, target.device, {}});
-    request->cases.push_back(result.case_id);
-  }
-  return run;
-}
 
 void StoredTest::store(const clbench::Run& run, const std::vector<Result>& results,
                        const std::string& file) const {

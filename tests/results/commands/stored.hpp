@@ -11,8 +11,6 @@ namespace clbench::testing {
 /// Runs the real `bench` on databases that the test fills with made-up results.
 class StoredTest : public ::testing::Test {
  protected:
-  /// A run `day` days into 2026 that was asked for just these results.
-  static clbench::Run run_for(int day, const std::vector<Result>& results);
   void store(const clbench::Run& run, const std::vector<Result>& results,
              const std::string& file = "bench.db") const;
   void store(int day, const std::vector<Result>& results,

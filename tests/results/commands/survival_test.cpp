@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <random>
 
+#include "support/stopwatch.hpp"
 #include "tests/results/commands/stored.hpp"
 
 namespace clbench::testing {
@@ -35,8 +37,9 @@ class Survival : public StoredTest {
   void expect_untouched(const std::string& cause) const {
     store(0, {sample_pass("fill/n:1", "a")}, "other.db");
     const std::string before = sandbox.shell("cksum *").out;
-    for (const char* command : {"show", "runs", "crashes", "export"})
+    for (const char* command : {"show", "runs", "crashes", "export", "history", "gate", "run"})
       EXPECT_THAT(refusal({command}), HasSubstr("bench.db: " + cause));
+    EXPECT_THAT(refusal({"exclude", "1"}), HasSubstr("bench.db: " + cause));
     EXPECT_THAT(refusal({"merge", "other.db"}), HasSubstr("bench.db: " + cause));
     EXPECT_THAT(refusal({"merge", "bench.db", "--db", "other.db"}),
                 HasSubstr("bench.db: " + cause));
@@ -48,17 +51,19 @@ class Survival : public StoredTest {
   void kill_merges(int kills) const {
     store_nights("source.db", 10, 200);
     store(99, {crashed_in("fold", "kernel/x")}, "start.db");
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch merging;
     output({"merge", "source.db", "--db", "trial.db"});
-    const std::chrono::duration<double> whole = std::chrono::steady_clock::now() - start;
+    const std::chrono::duration<double> whole = merging.elapsed();
     std::mt19937 random(1);
     int interrupted = 0;
     for (int i = 0; interrupted < kills && i < 10 * kills; ++i) {
       const int had = i % 2;
       const double delay = std::uniform_real_distribution(0.001, 1.1 * whole.count())(random);
-      const Finished merge = sandbox.shell(fmt::format(
-          "rm -f bench.db*; {} timeout --foreground -s KILL {:.4f} bench merge source.db",
-          had == 1 ? "cp start.db bench.db;" : "", delay));
+      const Finished merge =
+          sandbox.shell(fmt::format("rm -f bench.db*; {} timeout --foreground --preserve-status -s "
+                                    "KILL {:.4f} bench merge source.db",
+                                    had == 1 ? "cp start.db bench.db;" : "", delay));
+      ASSERT_THAT(merge.status, ::testing::AnyOf(0, 128 + SIGKILL)) << merge.err;
       interrupted += merge.status != 0 ? 1 : 0;
       if (had == 1 || !merge.out.empty()) {
         const std::size_t runs = json({"runs"})["runs"].size() - static_cast<std::size_t>(had);
@@ -113,6 +118,7 @@ TEST_F(Survival, AReadOnlyDatabaseIsReadAndNotWritten) {
     EXPECT_THAT(sandbox.shell(bench + " show --db kept/bench.db").out, HasSubstr("a: 1 pass"));
     EXPECT_THAT(sandbox.shell(bench + " merge other.db --db kept/bench.db").err,
                 HasSubstr("read-only"));
+    EXPECT_THAT(sandbox.shell(bench + " run --db kept/bench.db").err, HasSubstr("read-only"));
     EXPECT_EQ(sandbox.shell("ls kept; chmod -R u+w kept").out, "bench.db\n");
   }
 }
@@ -140,7 +146,7 @@ TEST_F(Survival, ATruncatedDatabaseIsCalledDamaged) {
 }
 
 TEST_F(Survival, ReadingAPathThatDoesNotExistCreatesNothing) {
-  for (const char* command : {"show", "runs", "crashes", "export"}) {
+  for (const char* command : {"show", "runs", "crashes", "export", "history", "gate"}) {
     EXPECT_THAT(refusal({command, "--db", "no/such.db"}),
                 StartsWith("bench: no/such.db: no such database"));
   }

@@ -226,11 +226,7 @@ TEST(Rules, ScrubsPathsAndNumbersButNotNames) {
             "bad float4 at N in <file> line N");
 }
 
-class RuleProperties : public ::testing::Test {
-  void SetUp() override { setenv("RC_PARAMS", "seed=1", 0); }
-};
-
-TEST_F(RuleProperties, NothingThatVariesBetweenRunsChangesAnId) {
+TEST(RuleProperties, NothingThatVariesBetweenRunsChangesAnId) {
   EXPECT_TRUE(rc::check([](std::uint64_t address, unsigned folder, const std::string& thread,
                            const std::string& detail) {
     const auto failure_at = [&](std::uint64_t at, const std::string& place) {
@@ -249,7 +245,7 @@ TEST_F(RuleProperties, NothingThatVariesBetweenRunsChangesAnId) {
   }));
 }
 
-TEST_F(RuleProperties, AnyFactsGiveAnIdAndATitle) {
+TEST(RuleProperties, AnyFactsGiveAnIdAndATitle) {
   EXPECT_TRUE(
       rc::check([](const std::string& text, const std::vector<std::string>& names, bool running) {
         ThreadStack thread{.main = true, .running = running};

@@ -16,7 +16,7 @@ TEST(Summary, QuantilesInterpolate) {
 }
 
 TEST(Summary, TheTimeShownIsTheMedianOfAllSamples) {
-  EXPECT_EQ(median_time_ns({.rounds = {{1, 2, 900}, {4}}}), 3);
+  EXPECT_EQ(median_ns(std::vector<Round>{{1, 2, 900}, {4}}), 3);
 }
 
 TEST(Summary, ALevelIgnoresSlowProcessesAndSamplesThatAreNoTime) {

@@ -99,9 +99,7 @@ TEST_F(StoreTest, ReadsASeriesInTimeOrderWithoutExcludedRuns) {
   EXPECT_THAT(times(store.series_results(series)), ElementsAre(100, 300));
   EXPECT_EQ(store.series_results(series, {.with_excluded = true}).size(), 3);
   store.set_excluded(second, false);
-  std::size_t seen = 0;
-  store.for_each_series([&](const Series&, const auto& rows) { seen += rows.size(); });
-  EXPECT_EQ(seen, 5);
+  EXPECT_EQ(store.series_results(series).size(), 3);
 }
 
 TEST_F(StoreTest, SelectsADriversVersion) {

@@ -1,9 +1,8 @@
 // The kernels on real drivers, through `bench`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "support/bytes.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/workloads/physics/pyridine.hpp"
 
@@ -83,15 +82,14 @@ TEST(PhysicsKernels, AreNotBlamedForAProbeDrivenIntoTheSample) {
         "scan = {first = [0, 0, 7], n = [8, 8, 45]}"}});
 }
 
-/// The floats of the one dumped file of this name, whose header must state `shape`.
-std::vector<float> dumped(const Sandbox& sandbox, const std::string& name,
-                          const std::string& shape) {
-  const std::string file = sandbox.shell("find out -name " + name + " -exec cat {} +").out;
-  EXPECT_EQ(file.substr(0, 10), std::string("\x93NUMPY\1\0\x76\0", 10));
-  EXPECT_THAT(file.substr(10, 118),
-              ::testing::StartsWith("{'descr': '<f4', 'fortran_order': False, 'shape': " + shape));
-  const Bytes bytes(file.begin() + 128, file.end());
-  return {view_as<float>(bytes).begin(), view_as<float>(bytes).end()};
+/// An element of the one dumped file of this name, as NumPy reads it. It must have `shape`.
+double dumped(const Sandbox& sandbox, const char* name, const char* shape, const char* index) {
+  const Finished loaded = sandbox.shell(fmt::format(
+      "/usr/bin/python3 -c 'import numpy, sys; a = numpy.load(sys.argv[1]); "
+      "assert a.shape == ({}) and a.dtype == numpy.float32; print(a[{}])' $(find out -name {})",
+      shape, index, name));
+  EXPECT_EQ(loaded.status, 0) << loaded.err;
+  return std::stod(loaded.out);
 }
 
 TEST(PhysicsDumps, HoldWhatSyrisAndPpafmComputed) {
@@ -109,12 +107,10 @@ TEST(PhysicsDumps, HoldWhatSyrisAndPpafmComputed) {
   for (const auto& result : run_own(sandbox, pocl_driver() + cases)) {
     EXPECT_EQ(result["status"], "pass") << result;
   }
-  EXPECT_NEAR(dumped(sandbox, "intensity.npy", "(128, 128,)").at(100 * 128 + 70), 1.36256832, 1e-5);
-  EXPECT_NEAR(
-      dumped(sandbox, "field.npy", "(64, 64, 32, 4,)").at(((33 * 64 + 23) * 32 + 12) * 4 + 2),
-      0.13233721, 1e-4);
-  EXPECT_NEAR(dumped(sandbox, "fz.npy", "(10, 10, 20,)").at(46 * 20 + 19), 0.03493694, 1e-3);
-  EXPECT_NEAR(dumped(sandbox, "df.npy", "(10, 10, 11,)").at(46 * 11 + 10), 7.431598, 0.15);
+  EXPECT_NEAR(dumped(sandbox, "intensity.npy", "128, 128", "100, 70"), 1.36256832, 1e-5);
+  EXPECT_NEAR(dumped(sandbox, "field.npy", "64, 64, 32, 4", "33, 23, 12, 2"), 0.13233721, 1e-4);
+  EXPECT_NEAR(dumped(sandbox, "fz.npy", "10, 10, 20", "4, 6, 19"), 0.03493694, 1e-3);
+  EXPECT_NEAR(dumped(sandbox, "df.npy", "10, 10, 11", "4, 6, 10"), 7.431598, 0.15);
   EXPECT_EQ(sandbox.shell("find out -name '*.png' -printf '%f\\n' | sort").out,
             "df.png\nintensity.png\n");
 }

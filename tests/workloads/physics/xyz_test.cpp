@@ -1,6 +1,6 @@
 #include "workloads/afm/xyz.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 

@@ -7,7 +7,7 @@
 namespace clbench::testing {
 
 /// Where Debian's `piglit` package puts its files.
-inline const std::filesystem::path piglit_folder = "/usr/lib/x86_64-linux-gnu/piglit";
+inline const std::filesystem::path piglit_folder = CLBENCH_LIBRARY_DIR "/piglit";
 
 /// A .cl file with one test. With no `config`, `test` starts on line 6.
 inline std::string one_test(const std::string& test, const std::string& config = "") {

@@ -1,3 +1,4 @@
+#include "support/file.hpp"
 #include "tests/workloads/piglit/files.hpp"
 
 namespace clbench::testing {
@@ -25,6 +26,7 @@ TEST(PiglitMalformed, ABadTestIsRefusedWithItsLineAndCause) {
       {"arg_in: 0 buffer int 1", "6: expected a type and a length"},
       {"arg_in: 0 buffer int[0] NULL", "6: expected a whole number from 1"},
       {"arg_in: 0 buffer int[99999999999999] repeat 0", "6: expected a whole number from 1"},
+      {"arg_in: 1024 int 1", "6: expected a whole number from 0 to 1023"},
       {"arg_in: 1 int 1", "5: the test gives no argument 0"},
       {"arg_in: 0 int 1\narg_in: 0 int 1", "7: arg_in 0 is already given on line 6"},
       {"arg_in: 0 buffer int[1] 1\narg_out: 0 buffer int[2] 1 2", "7: .* of one size"},
@@ -60,6 +62,17 @@ TEST(PiglitMalformed, ABadFileIsRefusedWithItsLineAndCause) {
               StartsWith("t.program_test:2: gone.cl: cannot read"));
   EXPECT_THAT(refusal("[config]\n[program binary]\n", "t.program_test"),
               StartsWith("t.program_test:2: program binaries"));
+}
+
+TEST(PiglitMalformed, IncludesThatNestTooDeepAreRefused) {
+  const TemporaryFolder folder;
+  for (int depth = 0; depth <= 64; ++depth) {
+    write_file(folder.path() / (std::to_string(depth) + ".h"),
+               "#include \"" + std::to_string(depth + 1) + ".h\"\n");
+  }
+  EXPECT_EQ(refusal("#include \"1.h\"\n", folder.path() / "t.cl"), "accepted");
+  EXPECT_THAT(refusal("#include \"0.h\"\n", folder.path() / "t.cl"),
+              ::testing::HasSubstr("nest over 64 deep"));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "workloads/probes/api/api_probes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // A driver may say that it has no binary (section 5.6.7). One that it does give must load and run.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // OpenCL 1.2 requires `-I dir`, and says nothing of quotes, spaces or encodings.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Both bounds hold however busy the machine is: a kernel cannot beat the processor's clock, nor
 // outlast the wait for it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

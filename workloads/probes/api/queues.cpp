@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "workloads/probes/api/probes.hpp"
 #include "workloads/probes/api/rig.hpp"

@@ -1,6 +1,6 @@
 #include "workloads/probes/api/rig.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clbench::probes {
 

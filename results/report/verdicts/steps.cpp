@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/cli/verdicts/footnotes.hpp"
-#include "harness/cli/verdicts/print.hpp"
 #include "results/names.hpp"
 #include "results/report/format.hpp"
+#include "results/report/verdicts/documents.hpp"
+#include "results/report/verdicts/footnotes.hpp"
 
 namespace clbench {
 namespace {

@@ -3,15 +3,15 @@
 
 #include <algorithm>
 
-#include "harness/cli/verdicts/footnotes.hpp"
-#include "harness/cli/verdicts/print.hpp"
 #include "results/names.hpp"
 #include "results/report/format.hpp"
+#include "results/report/verdicts/documents.hpp"
+#include "results/report/verdicts/footnotes.hpp"
 
 namespace clbench {
 namespace {
 
-constexpr std::size_t detail_width = 100;
+constexpr std::size_t explanation_width = 100;
 /// About a screen. Longer tables keep only their findings.
 constexpr std::size_t most_quiet_rows = 40;
 
@@ -39,19 +39,15 @@ class Places {
   std::map<std::string, std::set<int>> devices_;
 };
 
-Cell verdict_cell(const CaseComparison& one) {
-  if (one.expected) return {fmt::format("{} (expected)", name_of(one.change)), Tone::faint};
-  return {name_of(one.change), tone_of(one.change)};
-}
-
-std::string outcome_cell(const std::optional<Outcome>& outcome) {
+std::string status_and_signature(const std::optional<Outcome>& outcome) {
   if (!outcome) return "-";
   return fmt::format("{}{}{}", name_of(outcome->status), outcome->signature.empty() ? "" : " ",
                      outcome->signature);
 }
 
 std::string time_cell(const std::optional<Outcome>& outcome) {
-  return outcome && outcome->time_ns ? format_duration(*outcome->time_ns) : "";
+  const std::optional<double> ns = outcome ? outcome->compared_ns() : std::nullopt;
+  return ns ? format_duration(*ns) : "";
 }
 
 std::string ratio_cell(double ratio) {
@@ -106,6 +102,11 @@ Tone tone_of(Change change) {
   return change == Change::still_failing ? Tone::warning : Tone::plain;
 }
 
+Cell verdict_cell(const CaseComparison& one) {
+  if (one.expected) return {fmt::format("{} (expected)", name_of(one.change)), Tone::warning};
+  return {name_of(one.change), tone_of(one.change)};
+}
+
 std::string tally(const std::vector<CaseComparison>& cases) {
   std::map<Change, std::size_t> counts;
   for (const CaseComparison& one : cases) ++counts[one.change];
@@ -145,8 +146,8 @@ void print_cases(Document& page, const std::vector<CaseComparison>& cases, bool 
                      one.estimate ? interval_cell(*one.estimate) : "",
                      notes.mark(one.explanation)});
     } else {
-      statuses.add_row({verdict_cell(one), one.case_id, place, outcome_cell(one.a),
-                        outcome_cell(one.b), abridged(one.explanation, detail_width)});
+      statuses.add_row({verdict_cell(one), one.case_id, place, status_and_signature(one.a),
+                        status_and_signature(one.b), abridged(one.explanation, explanation_width)});
     }
   }
   page.table(std::move(statuses), "Correctness");

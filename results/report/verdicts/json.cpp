@@ -1,19 +1,13 @@
+#include "results/report/verdicts/json.hpp"
+
 #include <algorithm>
 
-#include "harness/cli/verdicts/print.hpp"
 #include "results/names.hpp"
 #include "results/report/format.hpp"
-#include "support/json.hpp"
+#include "results/report/views/json_fields.hpp"
 
 namespace clbench {
 namespace {
-
-template <class Values, class Convert>
-Json array_of(const Values& values, Convert convert) {
-  Json array = Json::array();
-  for (const auto& value : values) array.push_back(convert(value));
-  return array;
-}
 
 Json run_brief(const Run& run) {
   return {{"run", run.id},
@@ -26,28 +20,16 @@ Json side_json(const SideSummary& side) {
   return {{"name", side.name}, {"runs", array_of(side.runs, run_brief)}};
 }
 
-Json entry_json(const Expectation& entry) {
-  return {{"driver", entry.driver},     {"case", entry.case_id},  {"signature", entry.signature},
-          {"slowdown", entry.slowdown}, {"reason", entry.reason}, {"link", entry.link}};
-}
-
 Json outcome_json(const std::optional<Outcome>& outcome) {
   if (!outcome) return nullptr;
   Json json;
   json["run"] = outcome->run;
   json["status"] = name_of(outcome->status);
   json["detail"] = outcome->detail;
-  json["signature"] = outcome->signature.empty() ? Json() : Json(outcome->signature);
+  json["signature"] = or_null(outcome->signature);
   json["time_ns"] = outcome->time_ns;
+  json["level_ns"] = outcome->level_ns;
   json["build_ns"] = outcome->build_ns;
-  return json;
-}
-
-Json placed(const std::string& driver, const Device& device) {
-  Json json;
-  json["driver"] = driver;
-  json["device"] = device.name;
-  json["device_index"] = device.index;
   return json;
 }
 
@@ -60,7 +42,7 @@ void add_estimate(Json& json, const std::optional<Estimate>& estimate) {
 }
 
 Json case_json(const CaseComparison& one) {
-  Json json = placed(one.driver, one.device);
+  Json json = device_fields(one.driver, one.device);
   json["case"] = one.case_id;
   json["change"] = name_of(one.change);
   json["reason"] = name_of(one.reason);
@@ -68,21 +50,22 @@ Json case_json(const CaseComparison& one) {
   json["paired"] = one.paired;
   json["a"] = outcome_json(one.a);
   json["b"] = outcome_json(one.b);
-  json["expected"] = one.expected ? entry_json(*one.expected) : Json();
+  json["expected"] = one.expected.has_value();
+  json["expectation"] = one.expected ? expectation_fields(*one.expected) : Json();
   add_estimate(json, one.estimate);
   return json;
 }
 
 Json family_json(const FamilyMean& mean) {
-  Json json = placed(mean.driver, mean.device);
-  json.update({{"family", mean.family}, {"cases", mean.cases}, {"ratio", mean.ratio}});
+  Json json = device_fields(mean.driver, mean.device);
+  json.update({{"family", mean.family}, {"case_count", mean.cases}, {"ratio", mean.ratio}});
   return json;
 }
 
 Json builds_json(const BuildTimes& times) {
-  Json json = placed(times.driver, times.device);
+  Json json = device_fields(times.driver, times.device);
   json.update({{"change", name_of(times.change)},
-               {"cases", times.cases},
+               {"case_count", times.cases},
                {"a_ns", times.a_ns},
                {"b_ns", times.b_ns}});
   add_estimate(json, times.estimate);
@@ -97,7 +80,7 @@ Json steps_json(const std::vector<HistoryStep>& steps, std::span<const Run> runs
   return array_of(steps, [&](const HistoryStep& step) {
     const Run& first = *std::ranges::find(runs, step.first, &Run::id);
     const auto if_timed = [&](double value) { return step.before_ns > 0 ? Json(value) : Json(); };
-    Json json = placed(step.driver, step.device);
+    Json json = device_fields(step.driver, step.device);
     json.update({{"case", step.case_id},
                  {"change", name_of(step.change)},
                  {"run", step.first},
@@ -110,7 +93,7 @@ Json steps_json(const std::vector<HistoryStep>& steps, std::span<const Run> runs
                  {"before_ns", if_timed(step.before_ns)},
                  {"after_ns", if_timed(step.after_ns)},
                  {"ratio", if_timed(step.after_ns / step.before_ns)},
-                 {"host_ratio", if_timed(step.yardstick_ratio)},
+                 {"yardstick_ratio", if_timed(step.yardstick_ratio)},
                  {"causes", array_of(step.causes, difference_json)}});
     return json;
   });
@@ -118,11 +101,11 @@ Json steps_json(const std::vector<HistoryStep>& steps, std::span<const Run> runs
 
 Json comparison_fields(const SideComparison& comparison) {
   Json json = {{"a", side_json(comparison.a)},        {"b", side_json(comparison.b)},
-               {"paired", comparison.paired},         {"threshold", comparison.threshold},
+               {"paired", comparison.paired},         {"threshold", 100 * comparison.threshold},
                {"regressed", comparison.regressed()}, {"warnings", comparison.warnings}};
   json["cases"] = array_of(comparison.cases, case_json);
   json["families"] = array_of(comparison.families, family_json);
-  json["builds"] = array_of(comparison.builds, builds_json);
+  json["build_times"] = array_of(comparison.builds, builds_json);
   json["differences"] = array_of(comparison.differences, difference_json);
   return json;
 }
@@ -130,25 +113,21 @@ Json comparison_fields(const SideComparison& comparison) {
 }  // namespace
 
 std::string comparison_json(const SideComparison& comparison) {
-  return json_text(comparison_fields(comparison), 2) + '\n';
+  return printed_json(comparison_fields(comparison));
 }
 
 std::string history_json(const History& history) {
-  return json_text({{"runs", array_of(history.runs, run_brief)},
-                    {"series", history.series},
-                    {"steps", steps_json(history.steps, history.runs)}},
-                   2) +
-         '\n';
+  return printed_json({{"runs", array_of(history.runs, run_brief)},
+                       {"series_count", history.series},
+                       {"steps", steps_json(history.steps, history.runs)}});
 }
 
 std::string gate_json(const Gate& gate, std::span<const Run> runs) {
-  return json_text({{"passed", gate.passed()},
-                    {"alarms", array_of(gate.alarms, case_json)},
-                    {"steps", steps_json(gate.steps, runs)},
-                    {"fixed", array_of(gate.fixed, entry_json)},
-                    {"comparison", comparison_fields(gate.comparison)}},
-                   2) +
-         '\n';
+  return printed_json({{"passed", gate.passed()},
+                       {"alarms", array_of(gate.alarms, case_json)},
+                       {"steps", steps_json(gate.steps, runs)},
+                       {"fixed", array_of(gate.fixed, expectation_fields)},
+                       {"comparison", comparison_fields(gate.comparison)}});
 }
 
 }  // namespace clbench

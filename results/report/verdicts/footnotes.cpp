@@ -1,4 +1,4 @@
-#include "harness/cli/verdicts/footnotes.hpp"
+#include "results/report/verdicts/footnotes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/cli/flag_values.hpp"
+#include "results/analysis/gate.hpp"
+
+namespace clbench {
+
+/// How a night is judged. `gate` and `report` share these flags, so that they can agree.
+struct GateFlags {
+  std::optional<int> nights;
+  std::optional<double> threshold;
+
+  Option nights_option() {
+    return {"--nights", "N", "How many earlier results of a case are its baseline (default: 10)",
+            &nights};
+  }
+
+  GateOptions options(const Invocation& invocation) const {
+    GateOptions chosen{.policy = policy_with_threshold(invocation, threshold),
+                       .drivers_discovered = invocation.settings.drivers.empty()};
+    if (nights) chosen.nights = static_cast<std::size_t>(within("--nights", nights, 1, 1, 100'000));
+    return chosen;
+  }
+};
+
+}  // namespace clbench
