@@ -46,6 +46,12 @@ struct ChildSetup {
     return {};
   }
 
+  /// Boost has told the parent why. In 1.81 it would then run our exit handlers in this copy.
+  template <class... Rest>
+  void on_exec_error(Rest&&... /*unused*/) {
+    _exit(EXIT_FAILURE);
+  }
+
   bool connect_descriptors() const {
     return dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
            dup2(ends.out, STDOUT_FILENO) >= 0 && dup2(ends.err, STDERR_FILENO) >= 0 &&

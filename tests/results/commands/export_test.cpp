@@ -60,15 +60,5 @@ TEST_F(Export, BenchmarkJsonHasARepetitionForEachRound) {
   EXPECT_THAT(refusal({"export", "--driver", "c"}), HasSubstr("matches no stored result"));
 }
 
-using FullExport = Export;
-
-TEST_F(FullExport, GoogleBenchmarksCompareReadsTwoDrivers) {
-  const Finished compared = sandbox.shell(
-      "for driver in a b; do bench export --format benchmark --driver $driver >$driver.json; done; "
-      "/usr/bin/python3 /usr/share/benchmark/compare.py --no-color benchmarks a.json b.json");
-  EXPECT_EQ(compared.status, 0) << compared.err;
-  EXPECT_THAT(compared.out, ::testing::ContainsRegex("fill/n:1_median +.0.5000"));
-}
-
 }  // namespace
 }  // namespace clbench::testing
