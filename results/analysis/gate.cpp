@@ -89,7 +89,10 @@ class PastReader {
     });
     rows.push_back(tonight);
     const double threshold = options_.policy.threshold;
-    std::vector<HistoryStep> steps = time_steps(rows, threshold, step_alpha_);
+    std::vector<SeriesPoint> points;
+    points.reserve(rows.size());
+    for (const RunResult& row : rows) points.push_back(point_of(row, options_.policy));
+    std::vector<HistoryStep> steps = time_steps(points, threshold, step_alpha_);
     past.seen_before = slowed_before(rows, options_, alpha_);
     if (steps.empty()) return;
 
@@ -102,7 +105,8 @@ class PastReader {
     if (step.confirmed == run_.id && beyond_host > 1 + threshold &&
         !slowdown_expected(options_.policy, series_of(tonight.result),
                            step.after_ns / step.before_ns)) {
-      step.causes = causes_of(step, rows, store_.run(step.last_before), store_.run(step.first));
+      explain(step, store_, series_of(tonight.result), store_.run(step.last_before),
+              store_.run(step.first));
       past.step = std::move(step);
     }
   }

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <unordered_map>
 
 #include "results/analysis/environment.hpp"
 #include "results/analysis/statuses.hpp"
-#include "results/analysis/times.hpp"
 #include "results/names.hpp"
 #include "results/stats/spread.hpp"
 #include "support/text.hpp"
@@ -14,17 +14,14 @@
 namespace clbench {
 namespace {
 
-HistoryStep step_between(const RunResult& before, const RunResult& first,
-                         const RunResult& confirmed, Change change) {
-  return {.case_id = first.result.case_id,
-          .driver = first.result.target->driver.name,
-          .device = first.result.target->device,
-          .change = change,
+HistoryStep step_between(const SeriesPoint& before, const SeriesPoint& first,
+                         const SeriesPoint& confirmed, Change change) {
+  return {.change = change,
           .last_before = before.run,
           .first = first.run,
           .confirmed = confirmed.run,
-          .status_before = before.result.status,
-          .status_after = first.result.status};
+          .status_before = before.standing.status,
+          .status_after = first.standing.status};
 }
 
 /// How often `values` changed in the `memory` places up to `end`.
@@ -49,18 +46,55 @@ std::optional<std::size_t> streak_completed(const std::vector<Value>& values, st
   return now - first + 1 == needed ? std::optional(first) : std::nullopt;
 }
 
+/// A status must hold for min_step_runs runs, and for more in a flaky series.
+std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
+  std::vector<const SeriesPoint*> ran;
+  std::vector<Status> kinds;  // pass, skip, or `error` for every failure
+  std::vector<std::set<std::string>> signatures;
+  for (const SeriesPoint& point : points) {
+    const Status status = point.standing.status;
+    if (status == Status::not_run) continue;
+    ran.push_back(&point);
+    kinds.push_back(is_failure(status) ? Status::error : status);
+    signatures.push_back(point.standing.signatures);
+  }
+
+  std::vector<HistoryStep> steps;
+  std::size_t settled = 0;  // a run in the state that last held
+  for (std::size_t now = 1; now < ran.size(); ++now) {
+    // A case can break for good and still fail in a new way each night, so kinds come first.
+    const auto first = kinds[now] != kinds[settled]             ? streak_completed(kinds, now)
+                       : signatures[now] != signatures[settled] ? streak_completed(signatures, now)
+                                                                : std::nullopt;
+    if (!first) continue;
+    const Change change = status_change(ran[settled]->standing, ran[now]->standing);
+    if (change != Change::still_failing && *first > 0) {
+      steps.emplace_back(step_between(*ran[*first - 1], *ran[*first], *ran[now], change))
+          .status_before = ran[settled]->standing.status;
+    }
+    settled = now;
+  }
+  return steps;
+}
+
 }  // namespace
 
-std::vector<HistoryStep> time_steps(std::span<const RunResult> rows, double threshold,
+SeriesPoint point_of(const RunResult& row, const Policy& policy) {
+  const Result& result = row.result;
+  const bool timed = result.status == Status::pass && result.timing;
+  return {row.run, standing_of(result, policy), timed ? level_of(*result.timing) : Level{}};
+}
+
+std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
                                     double alpha) {
-  std::vector<const RunResult*> timed;
+  std::vector<const SeriesPoint*> timed;
   std::vector<double> levels;
   std::vector<double> yardsticks;
-  for (const RunResult& row : rows) {
-    if (!is_timed(row.result)) continue;
-    timed.push_back(&row);
-    levels.push_back(level_of(*row.result.timing).ns);
-    yardsticks.push_back(row.result.timing->yardstick_ns);
+  for (const SeriesPoint& point : points) {
+    if (point.level.rounds == 0) continue;
+    timed.push_back(&point);
+    levels.push_back(point.level.ns);
+    yardsticks.push_back(point.level.yardstick_ns);
   }
   std::vector<HistoryStep> steps;
   for (const LevelStep& found : find_steps(levels, threshold, alpha)) {
@@ -79,42 +113,14 @@ std::vector<HistoryStep> time_steps(std::span<const RunResult> rows, double thre
   return steps;
 }
 
-std::vector<HistoryStep> status_steps(std::span<const RunResult> rows, const Policy& policy) {
-  std::vector<const RunResult*> ran;
-  std::vector<Status> kinds;  // pass, skip, or `error` for every failure
-  for (const RunResult& row : rows) {
-    if (row.result.status == Status::not_run) continue;
-    ran.push_back(&row);
-    kinds.push_back(is_failure(row.result.status) ? Status::error : row.result.status);
-  }
-  if (std::ranges::count(kinds, Status::pass) == std::ssize(kinds)) return {};
-  std::vector<std::set<std::string>> signatures;
-  signatures.reserve(ran.size());
-  for (const RunResult* row : ran) signatures.push_back(signatures_in(row->result, policy));
-
-  std::vector<HistoryStep> steps;
-  std::size_t settled = 0;  // a run in the state that last held
-  for (std::size_t now = 1; now < ran.size(); ++now) {
-    // A case can break for good and still fail in a new way each night, so kinds come first.
-    const auto first = kinds[now] != kinds[settled]             ? streak_completed(kinds, now)
-                       : signatures[now] != signatures[settled] ? streak_completed(signatures, now)
-                                                                : std::nullopt;
-    if (!first) continue;
-    const Change change = status_change(ran[settled]->result, ran[now]->result, policy);
-    if (change != Change::still_failing && *first > 0) {
-      steps.emplace_back(step_between(*ran[*first - 1], *ran[*first], *ran[now], change))
-          .status_before = ran[settled]->result.status;
-    }
-    settled = now;
-  }
-  return steps;
-}
-
-std::vector<Difference> causes_of(const HistoryStep& step, std::span<const RunResult> rows,
-                                  const Run& before, const Run& first) {
-  const Result& a = std::ranges::find(rows, step.last_before, &RunResult::run)->result;
-  const Result& b = std::ranges::find(rows, step.first, &RunResult::run)->result;
-  std::vector<Difference> causes = target_differences(*a.target, *b.target);
+void explain(HistoryStep& step, const Store& store, const Series& series, const Run& before,
+             const Run& first) {
+  const Result a = store.result(before.id, series, Depth::summary).value();
+  const Result b = store.result(first.id, series, Depth::summary).value();
+  step.case_id = series.case_id;
+  step.driver = series.driver;
+  step.device = b.target->device;
+  std::vector<Difference>& causes = step.causes = target_differences(*a.target, *b.target);
   if (!a.fingerprint.empty() && !b.fingerprint.empty() && a.fingerprint != b.fingerprint) {
     causes.push_back({step.driver, "kernel fingerprint", a.fingerprint, b.fingerprint});
   }
@@ -123,28 +129,28 @@ std::vector<Difference> causes_of(const HistoryStep& step, std::span<const RunRe
                       std::string(name_of(b.timing->clock))});
   }
   std::ranges::move(run_differences(before, first), std::back_inserter(causes));
-  return causes;
 }
 
 History history(const Store& store, const HistoryOptions& options) {
   History found{.runs = store.runs()};
-  std::map<RunId, const Run*> runs;
+  std::unordered_map<RunId, const Run*> runs;
   for (const Run& run : found.runs) runs[run.id] = &run;
 
   for (const Series& series : store.all_series()) {
     if (!passes_filter(options.cases, series.case_id) ||
         !passes_filter(options.drivers, series.driver))
       continue;
-    std::vector<RunResult> rows = store.series_results(series);
+    std::vector<SeriesPoint> points = store.series_digests(
+        series, {}, [&](const RunResult& row) { return point_of(row, options.policy); });
     // Another process may have added a run meanwhile.
-    std::erase_if(rows, [&](const RunResult& row) { return !runs.contains(row.run); });
-    if (rows.empty()) continue;
+    std::erase_if(points, [&](const SeriesPoint& point) { return !runs.contains(point.run); });
+    if (points.empty()) continue;
     ++found.series;
-    std::vector<HistoryStep> steps = status_steps(rows, options.policy);
-    std::ranges::move(time_steps(rows, options.policy.threshold, options.alpha),
+    std::vector<HistoryStep> steps = status_steps(points);
+    std::ranges::move(time_steps(points, options.policy.threshold, options.alpha),
                       std::back_inserter(steps));
     for (HistoryStep& step : steps) {
-      step.causes = causes_of(step, rows, *runs.at(step.last_before), *runs.at(step.first));
+      explain(step, store, series, *runs.at(step.last_before), *runs.at(step.first));
       found.steps.push_back(std::move(step));
     }
   }

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "results/analysis/comparison.hpp"
+#include "results/analysis/statuses.hpp"
 #include "results/stats/steps.hpp"
+#include "results/stats/summary.hpp"
 #include "results/store/store.hpp"
 
 namespace clbench {
@@ -41,16 +43,22 @@ struct History {
   std::vector<HistoryStep> steps;  ///< newest first
 };
 
-/// The steps in the times of one series' rows, oldest first, without their causes.
-std::vector<HistoryStep> time_steps(std::span<const RunResult> rows, double threshold,
+/// What the search for steps needs of one result.
+struct SeriesPoint {
+  RunId run{};
+  Standing standing;
+  Level level;  ///< zero unless it was timed
+};
+
+SeriesPoint point_of(const RunResult& row, const Policy& policy);
+
+/// The steps in the times of one series, oldest first. They are yet to be explained.
+std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
                                     double alpha);
 
-/// Likewise for statuses. One must hold for min_step_runs runs, and for more in a flaky series.
-std::vector<HistoryStep> status_steps(std::span<const RunResult> rows, const Policy& policy);
-
-/// What changed between the two runs of a step that was found in `rows`.
-std::vector<Difference> causes_of(const HistoryStep& step, std::span<const RunResult> rows,
-                                  const Run& before, const Run& first);
+/// Names the step's case and device, and what changed between its two runs.
+void explain(HistoryStep& step, const Store& store, const Series& series, const Run& before,
+             const Run& first);
 
 History history(const Store& store, const HistoryOptions& options);
 

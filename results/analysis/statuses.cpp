@@ -44,11 +44,15 @@ std::set<std::string> signatures_in(const Result& result, const Policy& policy) 
   return ids;
 }
 
-Change status_change(const Result& a, const Result& b, const Policy& policy) {
+Standing standing_of(const Result& result, const Policy& policy) {
+  if (!is_failure(result.status)) return {result.status};
+  return {result.status, signatures_in(result, policy)};
+}
+
+Change status_change(const Standing& a, const Standing& b) {
   if (is_failure(a.status) && is_failure(b.status)) {
-    return std::ranges::includes(signatures_in(a, policy), signatures_in(b, policy))
-               ? Change::still_failing
-               : Change::fails_differently;
+    return std::ranges::includes(a.signatures, b.signatures) ? Change::still_failing
+                                                             : Change::fails_differently;
   }
   if (a.status == b.status) return Change::same;
   // Dropping a feature mends none of its bugs.
@@ -75,8 +79,9 @@ CaseComparison judge_statuses(const Match& match, const Policy& policy) {
     return verdict;
   }
   verdict.b = outcome_of(b.rows.back(), policy);
-  verdict.change =
-      match.a == nullptr ? Change::added : status_change(match.a->newest(), b.newest(), policy);
+  verdict.change = match.a == nullptr ? Change::added
+                                      : status_change(standing_of(match.a->newest(), policy),
+                                                      standing_of(b.newest(), policy));
   verdict.explanation = status_in_words(b.newest());
   if (is_failure(b.newest().status)) verdict.expected = expectation_for(b.newest(), policy);
   if (verdict.change == Change::same && b.newest().status == Status::pass)

@@ -41,7 +41,7 @@ std::vector<Picture> read_pictures(Database& database, std::int64_t result_id) {
   return pictures;
 }
 
-/// The start of every query that read_rows takes.
+/// The start of every query that result_in reads.
 constexpr std::string_view select_results =
     "SELECT result.id, run_id, result.started, result.key, case_id, target_id, status, phase,"
     " detail, fingerprint, attempts, failed_attempts, plan_id, command_id, build_ns, transfer_ns,"
@@ -80,14 +80,16 @@ Result result_in(const Query& row, Store::Connection& connection, Depth depth) {
   return result;
 }
 
+RunResult run_result_in(const Query& row, Store::Connection& connection, Depth depth) {
+  return {RunId{row.integer(1)}, row.moment(2), result_in(row, connection, depth)};
+}
+
 template <class... Values>
 std::vector<RunResult> read_rows(Store::Connection& connection, Depth depth,
                                  std::string_view clauses, const Values&... values) {
   std::vector<RunResult> rows;
   Query row = connection.database.query(std::string(select_results).append(clauses), values...);
-  while (row.next()) {
-    rows.push_back({RunId{row.integer(1)}, row.moment(2), result_in(row, connection, depth)});
-  }
+  while (row.next()) rows.push_back(run_result_in(row, connection, depth));
   return rows;
 }
 
@@ -157,16 +159,21 @@ std::vector<Series> Store::all_series() const {
   return all;
 }
 
+void Store::visit_newest_first(const Series& series, const Window& window,
+                               const std::function<void(RunResult)>& visit) const {
+  Database& database = connection_->database;
+  Query row = database.query(std::string(select_results) +
+                                 "WHERE series_id = ? AND result.started < ?"
+                                 " AND (? OR NOT (SELECT excluded FROM run WHERE run.id = run_id))"
+                                 " ORDER BY result.started DESC, run_id DESC LIMIT ?",
+                             find_series(database, series), window.before,
+                             static_cast<int>(window.with_excluded),
+                             static_cast<std::int64_t>(window.count));
+  while (row.next()) visit(run_result_in(row, *connection_, Depth::summary));
+}
+
 std::vector<RunResult> Store::series_results(const Series& series, const Window& window) const {
-  auto rows =
-      read_rows(*connection_, Depth::summary,
-                "WHERE series_id = ? AND result.started < ?"
-                " AND (? OR NOT (SELECT excluded FROM run WHERE run.id = run_id))"
-                " ORDER BY result.started DESC, run_id DESC LIMIT ?",
-                find_series(connection_->database, series), window.before,
-                static_cast<int>(window.with_excluded), static_cast<std::int64_t>(window.count));
-  std::ranges::reverse(rows);
-  return rows;
+  return series_digests(series, window, [](RunResult row) { return row; });
 }
 
 std::vector<RunResult> Store::newest_results(const std::string& driver) const {

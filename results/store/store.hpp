@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -128,6 +130,15 @@ class Store {
                                             const std::string& version) const;
   /// Oldest first. The cost depends on the window, not on the size of the database.
   std::vector<RunResult> series_results(const Series& series, const Window& window = {}) const;
+  /// The same, but only `digest(row)` is kept of each. Years of whole rows outgrow a CPU's cache.
+  template <class Digest>
+  auto series_digests(const Series& series, const Window& window, Digest digest) const {
+    std::vector<std::invoke_result_t<Digest, RunResult>> digests;
+    visit_newest_first(series, window,
+                       [&](RunResult row) { digests.push_back(digest(std::move(row))); });
+    std::ranges::reverse(digests);
+    return digests;
+  }
   /// Whether the series' case has really run, passing or not, in a run that started after `moment`.
   bool ran_since(const Series& series, Moment moment) const;
 
@@ -143,6 +154,8 @@ class Store {
 
  private:
   explicit Store(std::unique_ptr<Connection> connection);
+  void visit_newest_first(const Series& series, const Window& window,
+                          const std::function<void(RunResult)>& visit) const;
   std::unique_ptr<Connection> connection_;
 };
 

@@ -14,7 +14,21 @@
 namespace clbench {
 namespace {
 
-Chart history_chart(const Site& site, const std::vector<RunResult>& rows,
+/// What a chart shows of one result.
+struct Plotted {
+  RunId run{};
+  Moment started;
+  std::optional<double> ns;
+  bool failed = false;
+  std::shared_ptr<const Target> target;
+};
+
+Plotted plotted(const RunResult& row) {
+  return {row.run, row.started, median_ns(row.result), is_failure(row.result.status),
+          row.result.target};
+}
+
+Chart history_chart(const Site& site, const std::vector<Plotted>& rows,
                     const std::vector<const HistoryStep*>& steps) {
   Chart chart{.title = "History",
               .across = Chart::Across::time,
@@ -25,11 +39,11 @@ Chart history_chart(const Site& site, const std::vector<RunResult>& rows,
   for (const HistoryStep* step : steps)
     events[step->first] += fmt::format("; {}, {}", name_of(step->change), step_in_words(*step));
   const Target* before = nullptr;
-  for (const RunResult& row : rows) {
+  for (const Plotted& row : rows) {
     const double x = chart_time(row.started);
-    if (const auto ns = median_ns(row.result)) chart.lines.front().points.push_back({x, *ns / 1e6});
-    if (is_failure(row.result.status)) chart.failures.push_back(x);
-    const Target* now = row.result.target.get();
+    if (row.ns) chart.lines.front().points.push_back({x, *row.ns / 1e6});
+    if (row.failed) chart.failures.push_back(x);
+    const Target* now = row.target.get();
     if (before != nullptr && before != now && before->driver != now->driver) {
       events[row.run] += "; a new build of " + build_in_words(now->driver);
     }
@@ -142,23 +156,28 @@ class CasePageWriter {
   /// Returns its pictures.
   Html add_series(WebPage& page, const Series& series) {
     const Run& run = site_.tonight.run;
-    std::vector<RunResult> rows = site_.store.series_results(series, {.before = run.started});
+    std::vector<Plotted> rows =
+        site_.store.series_digests(series, {.before = run.started}, plotted);
     // Read apart, for its pictures, and because the run may be excluded from history.
+    RunResult newest{run.id, run.started};
     if (auto result = site_.store.result(run.id, series, Depth::evidence)) {
-      rows.push_back({run.id, run.started, std::move(*result)});
+      newest.result = std::move(*result);
+      rows.push_back(plotted(newest));
     } else if (!rows.empty()) {
-      rows.back().result = site_.store.result(rows.back().run, series, Depth::evidence).value();
+      const Plotted& last = rows.back();
+      newest = {last.run, last.started,
+                site_.store.result(last.run, series, Depth::evidence).value()};
     } else {
       return {};
     }
-    const Target& target = *rows.back().result.target;
+    const Target& target = *newest.result.target;
     page.add(
         Html{fmt::format(R"(<section id="{}">)", device_anchor(series.driver, target.device))});
     page.add_heading(
         fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device)));
-    page.add(result_document(site_, rows.back()));
+    page.add(result_document(site_, newest));
     if (rows.size() > 1) page.add(html_of(history_chart(site_, rows, steps_[series])));
-    Html figures = pictures_of(site_, rows.back().result);
+    Html figures = pictures_of(site_, newest.result);
     page.add(figures);
     page.add(Html{"</section>\n"});
     return figures;
