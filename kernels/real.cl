@@ -23,6 +23,7 @@ typedef JOIN(REAL, LANES) realv;
 #endif
 
 // For functions whose arrays belong in registers, which only inlining and unrolling achieve.
+// They take no `restrict` pointers: inlining those leaves an intrinsic that Oclgrind cannot run.
 #if __OPENCL_C_VERSION__ >= 120
 #define INLINE static inline __attribute__((always_inline))
 #else

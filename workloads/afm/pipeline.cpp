@@ -136,10 +136,10 @@ class StepWriter {
     const std::size_t rows = cpu && device_.native_float_width < 16 ? 2 : 4;
     const std::size_t depth_items = cpu ? 1 : n[2];
     include("afm_field_tuned.cl");
+    include(cpu ? "afm_field_cpu.cl" : "afm_field_gpu.cl");
     std::string& options = plan_.programs[0].options;
     options += fmt::format(" -DROWS={} -DCHARGES={}", rows, pairs_.charges.size());
     if (cpu) options += fmt::format(" -DLANES={}", vector_lanes(type_, device_));
-    arguments.emplace_back(uint_value(depth_items));
     plan_.steps.emplace_back(linear_launch("force_field_tuned", std::move(arguments),
                                            n[0] * divide_up(n[1], rows) * depth_items,
                                            cpu ? 1 : group_size(device_, 128)));

@@ -48,6 +48,8 @@ std::vector<std::pair<const char*, std::string>> tiny_cases(const std::string& t
           {"afm",
            molecule + "variant = 'plain';grid.n = [6, 5, 7];scan = {n = [2, 3, 4], df_steps = 3}"},
           {"afm", molecule + "shape = 'cpu';grid.n = [3, 5, 19]"},
+          {"afm", "type = '" + type +
+                      "';sample = 'graphene';shape = 'cpu';tip.charge = 0;grid.n = [1, 3, 17]"},
           {"afm", molecule + "shape = 'gpu';grid.n = [3, 9, 5];tip.kind = 'pz'"},
           {"afm", molecule + "model = 'fdbm';pauli.b = 1.2;grid.n = [4, 7, 6]"}};
 }
