@@ -99,6 +99,11 @@ WorkerProcess::WorkerProcess(Supervisor& supervisor, const Driver& driver,
       simulator_log_(folder / "oclgrind.log"),
       child_(supervisor, worker_spec(driver, folder, limits, simulator_log_)) {}
 
+void WorkerProcess::order(const Order& order) {
+  child_.restart_clock();
+  child_.send(encoded_order(order));
+}
+
 std::optional<Report> WorkerProcess::next_report() {
   if (last_words_ || garbled_) return std::nullopt;
   std::optional<Report> report;
@@ -113,8 +118,9 @@ std::optional<Report> WorkerProcess::next_report() {
     garbled_ = true;
     child_.kill();
   } else if (const auto* activity = std::get_if<Activity>(&*report)) {
-    // The host's reference is no part of the driver's time.
-    if (activity_.phase == Phase::prepare) child_.restart_clock();
+    // The host's reference and its check are no part of the driver's time.
+    const bool hosts_work = activity_.phase == Phase::prepare || activity_.phase == Phase::check;
+    if (hosts_work) child_.restart_clock();
     activity_ = *activity;
   } else if (auto* ended = std::get_if<Ended>(&*report)) {
     last_words_ = std::move(*ended);

@@ -28,7 +28,8 @@ class WorkerProcess {
   WorkerProcess(Supervisor& supervisor, const Driver& driver, const std::filesystem::path& folder,
                 const ChildLimits& limits);
 
-  void order(const Order& order) { child_.send(encoded_order(order)); }
+  /// Each order has the whole timeout, so that many slow turns do not add up to a hang.
+  void order(const Order& order);
   /// The next report; nothing once the worker has no more to say.
   std::optional<Report> next_report();
   /// Waits for the end. Nothing if the worker passed and exited cleanly.

@@ -132,6 +132,14 @@ TEST(Isolation, AHangGivesEveryThreadAndLeavesNoGrandchild) {
   EXPECT_TRUE(is_gone(std::stoi(box.read("pids"))));
 }
 
+TEST(Isolation, ASlowDriverThatKeepsFinishingIsNoHang) {
+  // Its three passes outlast the limit only when taken together.
+  const Result result = results_of(Sandbox(), quirk_driver("dawdle:clEnqueueFillBuffer:2"),
+                                   fmt::format("--timeout 5 --rounds 1 --case {}", quick_case))
+                            .at(0);
+  EXPECT_EQ(result.status, Status::pass);
+}
+
 TEST(Isolation, AGigabyteOfOutputLeavesItsTail) {
   const Failure failure =
       quirky_result("flood:clEnqueueFillBuffer,error:clEnqueueReadBuffer").failures.at(0);

@@ -105,6 +105,7 @@ constexpr Fault faults[] = {
     {"overflow", overflow_stack},
     {"exit", [](const Quirk& quirk) { std::exit(static_cast<int>(quirk.number(1, 0))); }},
     {"hang", [](const Quirk&) { wait_for_fence(); }},
+    {"dawdle", [](const Quirk& quirk) { sleep(static_cast<unsigned>(quirk.number(1, 1))); }},
     {"fork", leave_daemon},
     {"flood", flood},
     {"print", [](const Quirk& quirk) { write_all(STDERR_FILENO, quirk.text(1) + "\n"); }},
@@ -139,7 +140,7 @@ cl_int commit_faults(std::string_view call) {
     if (fault == std::end(faults) || quirk.text(0, "clFinish") != call || !armed()) continue;
     if (stay_dead != nullptr) close(creat(stay_dead->text(0).c_str(), 0600));
     if (quirk.name == "error") return static_cast<cl_int>(quirk.number(1, CL_OUT_OF_HOST_MEMORY));
-    if (std::exchange(committed[index], 1) == 0) fault->commit(quirk);
+    if (std::exchange(committed[index], 1) == 0 || quirk.name == "dawdle") fault->commit(quirk);
   }
   return CL_SUCCESS;
 }
