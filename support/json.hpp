@@ -30,4 +30,7 @@ inline std::string json_text(const Json& value, int indent = -1) {
   return value.dump(indent, ' ', true, Json::error_handler_t::replace);
 }
 
+/// As a command prints it.
+inline std::string printed_json(const Json& value) { return json_text(value, 2) + '\n'; }
+
 }  // namespace clbench

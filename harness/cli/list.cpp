@@ -32,7 +32,7 @@ ExitStatus list_cases(const Invocation& invocation, const Selection& selection) 
   }
   Json rows = Json::array();
   for (const Case& test : cases) rows.push_back({{"case", test.id}, {"suites", test.suites}});
-  invocation.out << json_text({{"cases", rows}}, 2) << '\n';
+  invocation.out << printed_json({{"cases", rows}});
   return ExitStatus::fine;
 }
 

@@ -36,7 +36,7 @@ void print_outcome(const Invocation& invocation, const std::string& id,
     if (trial.outcome != Trial::Outcome::not_tried) {
       out["reproduced"] = trial.outcome == Trial::Outcome::reproduced;
     }
-    invocation.out << json_text(out, 2) << '\n';
+    invocation.out << printed_json(out);
     return;
   }
   Document document;

@@ -7,6 +7,7 @@
 
 #include "results/analysis/environment.hpp"
 #include "results/analysis/statuses.hpp"
+#include "results/analysis/times.hpp"
 #include "results/names.hpp"
 #include "results/stats/spread.hpp"
 #include "support/text.hpp"
@@ -81,8 +82,8 @@ std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
 
 SeriesPoint point_of(const RunResult& row, const Policy& policy) {
   const Result& result = row.result;
-  const bool timed = result.status == Status::pass && result.timing;
-  return {row.run, standing_of(result, policy), timed ? level_of(*result.timing) : Level{}};
+  return {row.run, standing_of(result, policy),
+          is_timed(result) ? level_of(*result.timing) : Level{}};
 }
 
 std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,

@@ -64,7 +64,7 @@ void write_benchmark_json(std::ostream& out, const RunSummary& summary) {
                         {"caches", Json::array()},
                         {"json_schema_version", 1},
                         {"label", run.label}};
-  out << json_text({{"context", context}, {"benchmarks", benchmarks}}, 2) << '\n';
+  out << printed_json({{"context", context}, {"benchmarks", benchmarks}});
 }
 
 }  // namespace clbench

@@ -8,8 +8,6 @@
 
 namespace clbench {
 
-inline std::string printed_json(const Json& value) { return json_text(value, 2) + '\n'; }
-
 inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 template <class Range, class Convert>
