@@ -6,7 +6,7 @@ foreach(name IN LISTS names)
   string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"support/embedded.hpp\"
-namespace clbench {
+namespace clbench::${PART} {
 std::span<const EmbeddedFile> ${FUNCTION}() {
   static constexpr EmbeddedFile files[] = {
 ${entries}  };

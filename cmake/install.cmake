@@ -15,7 +15,7 @@ install(FILES ${manual}/bench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/bench.bash RENAME bench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY scripts DESTINATION ${CMAKE_INSTALL_DATADIR}/clbench USE_SOURCE_PERMISSIONS
-        REGEX "/(lint|packages|quickstart|test)$" EXCLUDE)
+        REGEX "/(check-includes|lint|packages|quickstart|test)$" EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -23,16 +23,16 @@ function(clbench_library name)
   target_link_libraries(clbench_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATELY})
 endfunction()
 
-# clbench_embed(TARGET FUNCTION FOLDER)
-# Compiles every file under FOLDER into TARGET. `std::span<const EmbeddedFile> clbench::FUNCTION()`
+# clbench_embed(TARGET PART FUNCTION FOLDER)
+# Compiles every file under FOLDER into TARGET. `std::span<const EmbeddedFile> clbench::PART::FUNCTION()`
 # lists them, named by their paths below FOLDER.
-function(clbench_embed target function folder)
+function(clbench_embed target part function folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
   add_custom_command(OUTPUT ${source} DEPENDS ${files} ${script} VERBATIM
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DFUNCTION=${function} -DOUTPUT=${source}
-            -P ${script})
+            -DPART=${part} -P ${script})
   target_sources(${target} PRIVATE ${source})
   set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                               COMPILE_OPTIONS -Wno-overlength-strings)

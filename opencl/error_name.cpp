@@ -2,7 +2,7 @@
 
 #include "opencl/session.hpp"
 
-namespace clbench {
+namespace clbench::opencl {
 
 std::string error_name(cl_int code) {
 #define CLBENCH_NAME(constant) \
@@ -75,4 +75,4 @@ std::string error_name(cl_int code) {
 #undef CLBENCH_NAME
 }
 
-}  // namespace clbench
+}  // namespace clbench::opencl

@@ -4,7 +4,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::opencl {
 namespace {
 
 std::string first_diagnostic(const std::string& log) {
@@ -70,4 +70,4 @@ CaseEnded Session::ending(Status status, std::string detail) const {
   return CaseEnded({.status = status, .activity = activity_, .detail = std::move(detail)});
 }
 
-}  // namespace clbench
+}  // namespace clbench::opencl

@@ -7,7 +7,7 @@
 
 #include "results/failure.hpp"
 
-namespace clbench {
+namespace clbench::opencl {
 
 /// Ends a case, with the status that `failure` holds: `skip` is one.
 class CaseEnded : public std::exception {
@@ -66,4 +66,4 @@ class Session {
   Activity activity_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::opencl

@@ -39,5 +39,6 @@ CLBENCH_JSON(DriverBuild, name, version, platform, platform_version, revision, l
              environment)
 CLBENCH_JSON(Device, index, name, type, hardware, limits)
 CLBENCH_JSON(Host, name, cpu, cores, architecture, system)
+CLBENCH_JSON(Target, driver, device, host)
 
 }  // namespace clbench

@@ -59,6 +59,8 @@ struct Run {
   Properties conditions;
   bool excluded = false;       ///< left out of history
   std::vector<RunPart> parts;  ///< set by the store, earliest first
+  Properties options;  ///< the values of the flags that steer it, by their names without dashes
+  Properties unusable_drivers;  ///< why each selected driver that did not load did not
 };
 
 /// The shard, from 1, that runs a case. It is the same on every host and in every release.

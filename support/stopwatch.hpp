@@ -4,12 +4,12 @@
 
 namespace clbench {
 
+using Seconds = std::chrono::duration<double>;
+
 /// Time on the monotonic clock since it was made.
 class Stopwatch {
  public:
-  std::chrono::duration<double> elapsed() const {
-    return std::chrono::steady_clock::now() - start_;
-  }
+  Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
   double elapsed_ns() const { return elapsed().count() * 1e9; }
 
  private:

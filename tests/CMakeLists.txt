@@ -27,6 +27,7 @@ endfunction()
 
 add_subdirectory(quirk_driver)
 add_subdirectory(harness)
+add_subdirectory(plans)
 add_subdirectory(results)
 add_subdirectory(scripts)
 add_subdirectory(workloads)

@@ -22,16 +22,16 @@ clbench_library(workloads
     matmul/launches.cpp
     matmul/matmul.cpp
     matmul/product.cpp
+    matmul/product_check.cpp
     piglit/arguments.cpp
     piglit/entries.cpp
-    piglit/expectation.cpp
     piglit/image_formats.cpp
     piglit/includes.cpp
+    piglit/kernel_case.cpp
     piglit/numbers.cpp
     piglit/parser.cpp
     piglit/recipe.cpp
     piglit/test_section.cpp
-    piglit/workload.cpp
     propagate/check.cpp
     propagate/experiment.cpp
     propagate/pipeline.cpp
@@ -41,14 +41,18 @@ clbench_library(workloads
     propagate/tuned.cpp
     reduce/reduce.cpp
     reduce/reduction.cpp
+    reduce/reduction_check.cpp
     probes/kernel_probes.cpp
     probes/math_functions.cpp
     probes/math_probes.cpp
     probes/probes.cpp
-  USES clbench::results
+  USES clbench::plans
   PRIVATELY Boost::headers PNG::PNG nlohmann_json::nlohmann_json)
-clbench_embed(clbench_workloads kernel_files ${PROJECT_SOURCE_DIR}/kernels)
-# Headers only, for half precision: workloads make no OpenCL call.
+# Boost.Multiprecision takes longer to compile than a whole batch.
+set_source_files_properties(probes/math_functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -O0)
+clbench_embed(clbench_workloads workloads kernel_files ${PROJECT_SOURCE_DIR}/kernels)
+# Headers only, for image formats: workloads make no OpenCL call.
 target_include_directories(clbench_workloads SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(clbench_workloads PRIVATE CL_TARGET_OPENCL_VERSION=120)
 # Inputs must be the same bits on every host, with or without fused multiply-add.

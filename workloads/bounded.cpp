@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 void require_within(const std::string& key, double value, Bounds bounds) {
@@ -45,4 +45,4 @@ std::vector<std::size_t> bounded_counts(const Parameters& parameters, const std:
   return counts;
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -2,9 +2,9 @@
 
 // Physical parameters, each with the range in which it makes sense.
 
-#include "workloads/parameters.hpp"
+#include "plans/parameters.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 struct Bounds {
   double least;
@@ -19,4 +19,4 @@ std::vector<double> bounded_list(const Parameters& parameters, const std::string
 std::vector<std::size_t> bounded_counts(const Parameters& parameters, const std::string& key,
                                         std::size_t length, Bounds bounds);
 
-}  // namespace clbench
+}  // namespace clbench::workloads

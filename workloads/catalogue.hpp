@@ -1,19 +1,21 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "workloads/workload.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 std::vector<Workload> all_workloads();
+
+/// Throws InputError if there is none.
+Workload workload_called(const std::string& name);
 
 /// The cases of every workload, in the order in which they run.
 std::vector<Case> built_in_cases();
 
-/// What the case does on the device: a Skip, too, if its plan exceeds the device's memory.
-/// Throws InputError for bad parameters or a bad file.
-Recipe recipe_for(const Case& test, const DeviceFacts& device);
+/// Reads the files that the parameters name. Throws InputError if it cannot.
+Planner planner_of(const Workload& workload, const Parameters& parameters);
 
-/// The bytes that a plan's buffers take on the device.
-std::uint64_t device_bytes(const Plan& plan);
-
-}  // namespace clbench
+}  // namespace clbench::workloads

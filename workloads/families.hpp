@@ -14,10 +14,10 @@
   FAMILY(probe)
 // clang-format on
 
-namespace clbench {
+namespace clbench::workloads {
 
 #define CLBENCH_DECLARE_FAMILY(name) Workload name##_workload();
 CLBENCH_FAMILIES(CLBENCH_DECLARE_FAMILY)
 #undef CLBENCH_DECLARE_FAMILY
 
-}  // namespace clbench
+}  // namespace clbench::workloads

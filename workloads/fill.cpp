@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include "workloads/comparison.hpp"
 #include "workloads/families.hpp"
 #include "workloads/kernel_source.hpp"
 #include "workloads/launching.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 struct FillElement {
@@ -68,12 +67,8 @@ Recipe prepare_fill(const Parameters& given, const DeviceFacts& device) {
     add_tuned_fill(plan, out, fill_pattern(element, 16), shape, device);
   }
 
-  const std::string writer = kernel_of(plan.steps[0]);
-  plan.check.compare = [=](const Outputs& outputs, const Reference&) {
-    Comparison comparison(outputs, out, element.scalar, "out", writer);
-    comparison.expect_repeated(value);
-    return comparison.mismatch();
-  };
+  plan.oracle.assertions = {
+      {kernel_of(plan.steps[0]), {{out, element.scalar, "out", ExpectedBits{value}}}}};
   return plan;
 }
 
@@ -108,4 +103,4 @@ Workload fill_workload() {
   return {"fill", {"variant", "type", "n", "shape"}, {}, fill_cases, prepare_fill};
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

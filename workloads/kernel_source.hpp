@@ -5,7 +5,7 @@
 
 #include "support/embedded.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 /// Every file under kernels/.
 std::span<const EmbeddedFile> kernel_files();
@@ -15,4 +15,4 @@ inline std::string kernel_source(std::string_view name) {
   return std::string(embedded_text(kernel_files(), name));
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -7,7 +7,7 @@
 
 #include "workloads/kernel_source.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 Scalar real_type(const Parameters& parameters) {
   return parameters.choice("type", {"f32", "f64"}) == "f32" ? Scalar::f32 : Scalar::f64;
@@ -64,4 +64,4 @@ Bytes real_bytes(Scalar type, const std::vector<double>& values) {
   return bytes_of_each(std::vector<float>(values.begin(), values.end()));
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -9,7 +9,7 @@
 
 #include "workloads/workload.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 /// The `type` parameter, "f32" or "f64".
 Scalar real_type(const Parameters& parameters);
@@ -56,4 +56,4 @@ inline Value ulong_value(std::uint64_t value) { return {bytes_of(value)}; }
 /// The memory of `values` once rounded to `type`, which is float or double.
 Bytes real_bytes(Scalar type, const std::vector<double>& values);
 
-}  // namespace clbench
+}  // namespace clbench::workloads

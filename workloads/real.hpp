@@ -4,7 +4,7 @@
 
 #include "workloads/launching.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 /// The most that one ULP can be, relative to its value. Tolerances count in these. For doubles
 /// it is twice that, since the host's own result is no better than the device's.
@@ -40,4 +40,4 @@ class Reals {
   bool single_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::workloads

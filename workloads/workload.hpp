@@ -1,46 +1,27 @@
 #pragma once
 
+#include <memory>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "workloads/device_facts.hpp"
-#include "workloads/parameters.hpp"
-#include "workloads/plan.hpp"
+#include "plans/case.hpp"
+#include "workloads/check.hpp"
 
-namespace clbench {
-
-/// One row of the matrix.
-struct Case {
-  std::string id;
-  std::string workload;
-  Parameters parameters;
-  std::vector<std::string> suites;
-  bool cpu_only = false;  ///< it can take a GPU down, so only `--device` puts it on one
-};
-
-/// The device lacks something, which `reason` names.
-struct Skip {
-  std::string reason;
-};
-
-/// A test of the OpenCL API that no plan can express. The worker knows it by name.
-struct ApiProbe {
-  std::string name;
-};
-
-using Recipe = std::variant<Plan, Skip, ApiProbe>;
+namespace clbench::workloads {
 
 /// A family of cases. It makes no OpenCL call.
 struct Workload {
   std::string name;
   /// What a `[[case]]` may set; empty if users cannot make cases of it.
   std::vector<std::string> keys;
-  /// Those of `keys` that name a file, and so are relative to the settings file.
+  /// Those of `keys` that name a file. `prepare` finds the text of KEY's file under "KEY.text".
   std::vector<std::string> file_keys;
+  /// The catalogue gives each its `open`, unless it has one.
   std::vector<Case> (*built_in_cases)() = nullptr;
-  /// Throws ParameterError for bad parameters, and InputError for a bad file.
+  /// Throws ParameterError for bad parameters, and InputError for a file's bad text.
   Recipe (*prepare)(const Parameters&, const DeviceFacts&) = nullptr;
+  /// For a plan whose oracle has a BuiltInCheck of this family, with these parameters.
+  std::unique_ptr<Check> (*make_check)(const Parameters&, const Plan&) = nullptr;
 };
 
-}  // namespace clbench
+}  // namespace clbench::workloads

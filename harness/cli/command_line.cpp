@@ -11,7 +11,7 @@
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 std::vector<Option> file_options(CommonArguments& common) {
@@ -53,7 +53,8 @@ ExitStatus invoke(const Subcommand& subcommand, CommonArguments common) {
   if (common.config.empty() && std::filesystem::exists("bench.toml")) common.config = "bench.toml";
   const char* no_colour = std::getenv("NO_COLOR");
   const ExitStatus status = subcommand.run(
-      {.settings = common.config.empty() ? Settings{} : load_settings(common.config),
+      {.settings =
+           common.config.empty() ? config::Settings{} : config::load_settings(common.config),
        .database = common.database,
        .format = common.format,
        .colour = isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0'),
@@ -114,4 +115,4 @@ ExitStatus run_command_line(int argc, char** argv) {
   return ExitStatus::unable;
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -5,7 +5,7 @@
 
 #include "harness/cli/subcommand.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 inline constexpr const char* program_summary = "Benchmarks and regression tests for OpenCL drivers";
 inline constexpr const char* exit_status_summary =
@@ -25,4 +25,4 @@ std::vector<Option> all_options(const Subcommand& subcommand, CommonArguments& c
 /// Parses the arguments and runs the subcommand that they name.
 ExitStatus run_command_line(int argc, char** argv);
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -6,7 +6,7 @@
 #include "results/report/verdicts/json.hpp"
 #include "support/error.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct CompareArguments {
@@ -17,8 +17,9 @@ struct CompareArguments {
   bool all = false;
 };
 
-Reason ignorable_reason(const std::string& name) {
-  for (const Reason reason : {Reason::host, Reason::device, Reason::fingerprint, Reason::clock}) {
+analysis::Reason ignorable_reason(const std::string& name) {
+  for (const analysis::Reason reason : {analysis::Reason::host, analysis::Reason::device,
+                                        analysis::Reason::fingerprint, analysis::Reason::clock}) {
     if (name == name_of(reason)) return reason;
   }
   throw InputError(
@@ -26,15 +27,16 @@ Reason ignorable_reason(const std::string& name) {
 }
 
 ExitStatus run_compare(const CompareArguments& arguments, const Invocation& invocation) {
-  CompareOptions options{.policy = policy_with_threshold(invocation, arguments.threshold)};
+  analysis::CompareOptions options{.policy =
+                                       policy_with_threshold(invocation, arguments.threshold)};
   for (const std::string& name : arguments.ignored) options.ignored.insert(ignorable_reason(name));
-  const SideComparison comparison =
-      compare(Store::open_to_read(invocation.database), arguments.a, arguments.b, options);
+  const analysis::SideComparison comparison = analysis::compare(
+      store::Store::open_to_read(invocation.database), arguments.a, arguments.b, options);
   if (invocation.format == "json") {
-    invocation.out << comparison_json(comparison);
+    invocation.out << report::comparison_json(comparison);
   } else {
-    Document page;
-    print_comparison(page, comparison, arguments.all);
+    report::Document page;
+    report::print_comparison(page, comparison, arguments.all);
     page.print(invocation.out, invocation.format, invocation.colour);
   }
   return comparison.regressed() ? ExitStatus::act : ExitStatus::fine;
@@ -66,4 +68,4 @@ Subcommand compare_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -3,47 +3,49 @@
 #include "results/report/format.hpp"
 #include "results/report/views/json.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct CrashesArguments {
   std::string signature;
   std::string run;
-  FailureFilter filter;
+  signatures::FailureFilter filter;
 };
 
-FailureFilter checked_filter(const Store& store, const CrashesArguments& arguments) {
-  FailureFilter filter = arguments.filter;
+signatures::FailureFilter checked_filter(const store::Store& store,
+                                         const CrashesArguments& arguments) {
+  signatures::FailureFilter filter = arguments.filter;
   require_stored(store, filter.drivers, filter.cases);
   if (!arguments.run.empty()) filter.run = store.find_run(arguments.run).id;
   return filter;
 }
 
-void print_signatures(const Invocation& invocation, const std::vector<SignatureGroup>& groups) {
+void print_signatures(const Invocation& invocation,
+                      const std::vector<signatures::SignatureGroup>& groups) {
   if (invocation.format == "json") {
-    invocation.out << signatures_json(groups);
+    invocation.out << report::signatures_json(groups);
   } else if (invocation.format == "expect") {
-    for (const SignatureGroup& group : groups) {
-      if (group.trend != Trend::gone) invocation.out << expect_entries(group);
+    for (const signatures::SignatureGroup& group : groups) {
+      if (group.trend != signatures::Trend::gone) invocation.out << report::expect_entries(group);
     }
   } else {
-    Document document;
-    document.table(signatures_table(groups));
+    report::Document document;
+    document.table(report::signatures_table(groups));
     document.line(groups.empty() ? "No failures."
-                                 : counted(groups.size(), "signature") +
+                                 : report::counted(groups.size(), "signature") +
                                        ". `bench crashes SIGNATURE` shows one in full.");
     document.print(invocation.out, invocation.format, invocation.colour);
   }
 }
 
-void print_signature(const Invocation& invocation, const Store& store,
-                     const SignatureGroup& group) {
+void print_signature(const Invocation& invocation, const store::Store& store,
+                     const signatures::SignatureGroup& group) {
   if (invocation.format == "json") {
-    invocation.out << signature_json(detail_of(store, group));
+    invocation.out << report::signature_json(report::detail_of(store, group));
   } else if (invocation.format == "expect") {
-    invocation.out << expect_entries(group);
+    invocation.out << report::expect_entries(group);
   } else {
-    signature_document(detail_of(store, group))
+    report::signature_document(report::detail_of(store, group))
         .print(invocation.out, invocation.format, invocation.colour);
   }
 }
@@ -63,17 +65,18 @@ Subcommand crashes_command() {
                       {"--case", "GLOB", "Only these cases (repeatable)", &arguments->filter.cases},
                       {"--run", "RUN", "Only this run, by id or label", &arguments->run}},
           .run = [arguments](const Invocation& invocation) {
-            const Store store = Store::open_to_read(invocation.database);
+            const store::Store store = store::Store::open_to_read(invocation.database);
             const Policy& policy = invocation.settings.policy;
-            const FailureFilter filter = checked_filter(store, *arguments);
+            const signatures::FailureFilter filter = checked_filter(store, *arguments);
             if (arguments->signature.empty()) {
-              print_signatures(invocation, signature_groups(store, policy, filter));
+              print_signatures(invocation, signatures::signature_groups(store, policy, filter));
             } else {
-              print_signature(invocation, store,
-                              find_signature(store, policy, arguments->signature, filter));
+              print_signature(
+                  invocation, store,
+                  signatures::find_signature(store, policy, arguments->signature, filter));
             }
             return ExitStatus::fine;
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

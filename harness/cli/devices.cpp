@@ -12,11 +12,11 @@
 #include "results/report/views/json_fields.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct DevicesArguments {
-  Selection selection;
+  matrix::Selection selection;
   std::optional<double> timeout;
 };
 
@@ -33,47 +33,51 @@ void print_device(std::ostream& out, const Device& device) {
                      limit("local_memory_kb"));
 }
 
-void print_drivers(const Invocation& invocation, const std::vector<Driver>& drivers) {
+void print_drivers(const Invocation& invocation, const std::vector<drivers::Driver>& drivers) {
   std::ostream& out = invocation.out;
-  for (const Driver& driver : drivers) {
+  for (const drivers::Driver& driver : drivers) {
     const DriverBuild& build = driver.build;
     out << (&driver == drivers.data() ? "" : "\n") << printable_line(build.name) << ": ";
     if (driver.problem.empty()) {
       out << printable_line(fmt::format("{} {} ({})", build.platform, build.version, build.library))
           << '\n';
     } else {
-      out << toned("unusable", Tone::bad, invocation.colour) << "\n  "
+      out << report::toned("unusable", report::Tone::bad, invocation.colour) << "\n  "
           << printable_line(driver.problem) << '\n';
     }
     if (!driver.note.empty()) out << "  note: " << printable_line(driver.note) << '\n';
-    for (const DriverDevice& device : driver.devices) print_device(out, device.identity);
+    for (const drivers::DriverDevice& device : driver.devices) print_device(out, device.identity);
   }
 }
 
-Json drivers_json(const std::vector<Driver>& drivers) {
+Json drivers_json(const std::vector<drivers::Driver>& drivers) {
   Json rows = Json::array();
-  for (const Driver& driver : drivers) {
+  for (const drivers::Driver& driver : drivers) {
     Json row = driver.build;
-    row["problem"] = or_null(driver.problem);
-    row["note"] = or_null(driver.note);
+    row["problem"] = report::or_null(driver.problem);
+    row["note"] = report::or_null(driver.note);
     row["devices"] = Json::array();
-    for (const DriverDevice& device : driver.devices) row["devices"].push_back(device.identity);
+    for (const drivers::DriverDevice& device : driver.devices)
+      row["devices"].push_back(device.identity);
     rows.push_back(std::move(row));
   }
   return {{"drivers", rows}};
 }
 
 ExitStatus show_devices(const Invocation& invocation, const DevicesArguments& arguments) {
-  const ChildLimits limits{.timeout = timeout_from(arguments.timeout.value_or(20))};
-  Supervisor supervisor;
-  const auto drivers = listed_drivers(
-      supervisor, selected_drivers(find_drivers(invocation.settings), arguments.selection), limits);
+  const drivers::ChildLimits limits{.timeout =
+                                        drivers::timeout_from(arguments.timeout.value_or(20))};
+  supervisor::Supervisor supervisor;
+  const auto drivers = drivers::listed_drivers(
+      supervisor,
+      matrix::selected_drivers(drivers::find_drivers(invocation.settings), arguments.selection),
+      limits);
   if (invocation.format == "json") {
     invocation.out << printed_json(drivers_json(drivers));
   } else {
     print_drivers(invocation, drivers);
   }
-  if (drivers.empty()) throw InputError(no_driver_advice);
+  if (drivers.empty()) throw InputError(drivers::no_driver_advice);
   return ExitStatus::fine;
 }
 
@@ -94,4 +98,4 @@ Subcommand devices_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

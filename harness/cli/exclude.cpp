@@ -6,7 +6,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct ExcludeArguments {
@@ -18,9 +18,9 @@ ExitStatus run_exclude(const ExcludeArguments& arguments, const Invocation& invo
   if (arguments.run.empty())
     throw InputError("RUN is a run's id or label; `bench runs` lists them");
   // Reading first means that a mistyped --db creates no file.
-  const Run run = Store::open_to_read(invocation.database).find_run(arguments.run);
-  Store::open_to_write(invocation.database).set_excluded(run.id, !arguments.undo);
-  invocation.out << printable_line(run_title(run))
+  const Run run = store::Store::open_to_read(invocation.database).find_run(arguments.run);
+  store::Store::open_to_write(invocation.database).set_excluded(run.id, !arguments.undo);
+  invocation.out << printable_line(report::run_title(run))
                  << (arguments.undo
                          ? " counts in history again\n"
                          : fmt::format(
@@ -43,4 +43,4 @@ Subcommand exclude_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -7,7 +7,7 @@
 #include "results/report/views/json.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct ExportArguments {
@@ -15,7 +15,7 @@ struct ExportArguments {
   std::vector<std::string> drivers;
 };
 
-void keep_drivers(RunSummary& summary, const std::vector<std::string>& globs) {
+void keep_drivers(report::RunSummary& summary, const std::vector<std::string>& globs) {
   std::vector<std::string> names;
   for (const Request& request : summary.run.requests) names.push_back(request.driver);
   require_matches("--driver", globs, names);
@@ -26,14 +26,14 @@ void keep_drivers(RunSummary& summary, const std::vector<std::string>& globs) {
 }
 
 ExitStatus export_run(const Invocation& invocation, const ExportArguments& arguments) {
-  const Store store = Store::open_to_read(invocation.database);
-  RunSummary summary =
-      summarise_run(store, store.find_run(arguments.run).id, invocation.settings.policy);
+  const store::Store store = store::Store::open_to_read(invocation.database);
+  report::RunSummary summary =
+      report::summarise_run(store, store.find_run(arguments.run).id, invocation.settings.policy);
   keep_drivers(summary, arguments.drivers);
-  if (invocation.format == "csv") write_csv(invocation.out, summary);
-  if (invocation.format == "junit") write_junit(invocation.out, summary);
-  if (invocation.format == "benchmark") write_benchmark_json(invocation.out, summary);
-  if (invocation.format == "json") invocation.out << run_json(summary);
+  if (invocation.format == "csv") report::write_csv(invocation.out, summary);
+  if (invocation.format == "junit") report::write_junit(invocation.out, summary);
+  if (invocation.format == "benchmark") report::write_benchmark_json(invocation.out, summary);
+  if (invocation.format == "json") invocation.out << report::run_json(summary);
   return ExitStatus::fine;
 }
 
@@ -54,4 +54,4 @@ Subcommand export_command() {
       }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

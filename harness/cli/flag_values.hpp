@@ -6,21 +6,9 @@
 
 #include "harness/cli/subcommand.hpp"
 #include "harness/drivers/worker_process.hpp"
+#include "support/range.hpp"
 
-namespace clbench {
-
-/// A flag's value, or `usual` if it was not given. Throws InputError if it is out of range.
-template <class Number>
-Number within(const char* flag, std::optional<Number> given, Number usual, Number least,
-              Number most) {
-  if (!given) return usual;
-  if (*given >= least && *given <= most) return *given;
-  throw InputError(fmt::format("{} must be from {} to {}, not {}", flag, least, most, *given));
-}
-
-inline Seconds timeout_from(std::optional<double> given) {
-  return Seconds(within("--timeout", given, ChildLimits().timeout.count(), 0.001, 1e7));
-}
+namespace clbench::cli {
 
 inline Option threshold_option(std::optional<double>& percent) {
   return {"--threshold", "PERCENT", "The smallest change in time that matters (default: 5)",
@@ -34,4 +22,4 @@ inline Policy policy_with_threshold(const Invocation& invocation, std::optional<
   return policy;
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -9,7 +9,7 @@
 #include "results/report/verdicts/json.hpp"
 #include "results/report/views/run_document.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct GateArguments {
@@ -18,51 +18,56 @@ struct GateArguments {
   bool all = false;
 };
 
-std::string headline(const Gate& found) {
-  const std::string run = run_title(found.comparison.b.runs.front());
+std::string headline(const analysis::Gate& found) {
+  const std::string run = report::run_title(found.comparison.b.runs.front());
   if (found.passed()) return fmt::format("Nothing new to act on in {}.", run);
-  const std::string steps =
-      found.steps.empty() ? ""
-                          : counted(found.steps.size(), "slowdown") + " now confirmed as lasting";
-  return fmt::format("New in {}: {}{}{}.", run, tally(found.alarms),
+  const std::string steps = found.steps.empty() ? ""
+                                                : report::counted(found.steps.size(), "slowdown") +
+                                                      " now confirmed as lasting";
+  return fmt::format("New in {}: {}{}{}.", run, report::tally(found.alarms),
                      found.alarms.empty() || steps.empty() ? "" : ", ", steps);
 }
 
-void print_gate(Document& page, const Gate& found, std::span<const Run> runs, bool all) {
-  const SideComparison& comparison = found.comparison;
-  page.line(headline(found), found.passed() ? Tone::good : Tone::bad);
-  page.line(
-      comparison.a.runs.empty()
-          ? fmt::format("There is no earlier run to compare with: {}.", tally(comparison.cases))
-          : fmt::format("This run (B) against {} (A): {}.",
-                        counted(comparison.a.runs.size(), "earlier run"), tally(comparison.cases)));
-  std::vector<CaseComparison> shown = found.alarms;
+void print_gate(report::Document& page, const analysis::Gate& found, std::span<const Run> runs,
+                bool all) {
+  const analysis::SideComparison& comparison = found.comparison;
+  page.line(headline(found), found.passed() ? report::Tone::good : report::Tone::bad);
+  page.line(comparison.a.runs.empty()
+                ? fmt::format("There is no earlier run to compare with: {}.",
+                              report::tally(comparison.cases))
+                : fmt::format("This run (B) against {} (A): {}.",
+                              report::counted(comparison.a.runs.size(), "earlier run"),
+                              report::tally(comparison.cases)));
+  std::vector<analysis::CaseComparison> shown = found.alarms;
   std::ranges::copy_if(comparison.cases, std::back_inserter(shown),
-                       [](const CaseComparison& one) { return tone_of(one.change) == Tone::good; });
-  print_cases(page, all ? comparison.cases : shown, all);
-  const auto known = static_cast<std::size_t>(std::ranges::count_if(comparison.cases, is_regression,
-                                                                    &CaseComparison::change)) -
-                     found.alarms.size();
+                       [](const analysis::CaseComparison& one) {
+                         return report::tone_of(one.change) == report::Tone::good;
+                       });
+  report::print_cases(page, all ? comparison.cases : shown, all);
+  const auto known =
+      static_cast<std::size_t>(std::ranges::count_if(comparison.cases, analysis::is_regression,
+                                                     &analysis::CaseComparison::change)) -
+      found.alarms.size();
   if (known > 0 && !all) {
     page.line(fmt::format("Not listed: {} that the settings expect or the earlier runs had. --all "
                           "lists every case.",
-                          counted(known, "regression")),
-              Tone::faint);
+                          report::counted(known, "regression")),
+              report::Tone::faint);
   }
-  print_steps(page, found.steps, runs);
+  report::print_steps(page, found.steps, runs);
 
-  page.append(fixed_document(found.fixed));
-  print_context(page, comparison);
+  page.append(report::fixed_document(found.fixed));
+  report::print_context(page, comparison);
 }
 
 ExitStatus run_gate(const GateArguments& arguments, const Invocation& invocation) {
-  const GateOptions options = arguments.flags.options(invocation);
-  const Store store = Store::open_to_read(invocation.database);
-  const Gate found = gate(store, store.find_run(arguments.run).id, options);
+  const analysis::GateOptions options = arguments.flags.options(invocation);
+  const store::Store store = store::Store::open_to_read(invocation.database);
+  const analysis::Gate found = analysis::gate(store, store.find_run(arguments.run).id, options);
   if (invocation.format == "json") {
-    invocation.out << gate_json(found, store.runs());
+    invocation.out << report::gate_json(found, store.runs());
   } else {
-    Document page;
+    report::Document page;
     print_gate(page, found, store.runs(), arguments.all);
     page.print(invocation.out, invocation.format, invocation.colour);
   }
@@ -86,4 +91,4 @@ Subcommand gate_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

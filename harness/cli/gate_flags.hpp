@@ -3,7 +3,7 @@
 #include "harness/cli/flag_values.hpp"
 #include "results/analysis/gate.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 /// How a night is judged. `gate` and `report` share these flags, so that they can agree.
 struct GateFlags {
@@ -15,12 +15,12 @@ struct GateFlags {
             &nights};
   }
 
-  GateOptions options(const Invocation& invocation) const {
-    GateOptions chosen{.policy = policy_with_threshold(invocation, threshold),
-                       .drivers_discovered = invocation.settings.drivers.empty()};
+  analysis::GateOptions options(const Invocation& invocation) const {
+    analysis::GateOptions chosen{.policy = policy_with_threshold(invocation, threshold),
+                                 .drivers_discovered = invocation.settings.drivers.empty()};
     if (nights) chosen.nights = static_cast<std::size_t>(within("--nights", nights, 1, 1, 100'000));
     return chosen;
   }
 };
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -9,39 +9,39 @@
 #include "results/report/verdicts/documents.hpp"
 #include "results/report/verdicts/json.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct HistoryArguments {
-  HistoryOptions options;
+  analysis::HistoryOptions options;
   std::optional<double> threshold;
 };
 
-void print_history(Document& page, const History& found) {
-  print_steps(page, found.steps, found.runs);
+void print_history(report::Document& page, const analysis::History& found) {
+  report::print_steps(page, found.steps, found.runs);
   const auto excluded = static_cast<std::size_t>(std::ranges::count_if(found.runs, &Run::excluded));
   const std::size_t runs = found.runs.size() - excluded;
   page.line(fmt::format(
       "{} in {} over {}{}.{}",
-      found.steps.empty() ? "No lasting step" : counted(found.steps.size(), "lasting step"),
-      counted(found.series, "series", "series"), counted(runs, "run"),
+      found.steps.empty() ? "No lasting step" : report::counted(found.steps.size(), "lasting step"),
+      report::counted(found.series, "series", "series"), report::counted(runs, "run"),
       excluded > 0 ? fmt::format(" ({} excluded)", excluded) : "",
-      runs < 2 * min_step_runs
+      runs < 2 * stats::min_step_runs
           ? fmt::format(" A step in time shows only with {} runs on each side of it.",
-                        min_step_runs)
+                        stats::min_step_runs)
           : ""));
 }
 
 ExitStatus run_history(HistoryArguments arguments, const Invocation& invocation) {
-  HistoryOptions& options = arguments.options;
+  analysis::HistoryOptions& options = arguments.options;
   options.policy = policy_with_threshold(invocation, arguments.threshold);
-  const Store store = Store::open_to_read(invocation.database);
+  const store::Store store = store::Store::open_to_read(invocation.database);
   require_stored(store, options.drivers, options.cases);
-  const History found = history(store, options);
+  const analysis::History found = analysis::history(store, options);
   if (invocation.format == "json") {
-    invocation.out << history_json(found);
+    invocation.out << report::history_json(found);
   } else {
-    Document page;
+    report::Document page;
     print_history(page, found);
     page.print(invocation.out, invocation.format, invocation.colour);
   }
@@ -65,4 +65,4 @@ Subcommand history_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

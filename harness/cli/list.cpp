@@ -2,29 +2,31 @@
 
 #include "harness/cli/selection_options.hpp"
 #include "harness/cli/subcommands.hpp"
+#include "harness/config/user_cases.hpp"
 #include "harness/drivers/discovery.hpp"
 #include "harness/drivers/listing.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
-std::vector<Case> cases_meant(const Settings& settings, const Selection& selection) {
-  std::vector<Case> cases = selected_cases(all_cases(settings), selection);
+std::vector<Case> cases_meant(const config::Settings& settings,
+                              const matrix::Selection& selection) {
+  std::vector<Case> cases = matrix::selected_cases(config::all_cases(settings), selection);
   if (selection.drivers.empty() && selection.devices.empty()) return cases;
-  Supervisor supervisor;
-  const auto drivers =
-      listed_drivers(supervisor, selected_drivers(find_drivers(settings), selection), {});
+  supervisor::Supervisor supervisor;
+  const auto drivers = drivers::listed_drivers(
+      supervisor, matrix::selected_drivers(drivers::find_drivers(settings), selection), {});
   std::set<std::string> requested;
-  for (const Request& request : requests_for(drivers, cases, selection)) {
+  for (const Request& request : matrix::requests_for(drivers, cases, selection)) {
     requested.insert(request.cases.begin(), request.cases.end());
   }
   std::erase_if(cases, [&](const Case& test) { return !requested.contains(test.id); });
   return cases;
 }
 
-ExitStatus list_cases(const Invocation& invocation, const Selection& selection) {
+ExitStatus list_cases(const Invocation& invocation, const matrix::Selection& selection) {
   const std::vector<Case> cases = cases_meant(invocation.settings, selection);
   if (invocation.format == "text") {
     for (const Case& test : cases) invocation.out << printable_line(test.id) << '\n';
@@ -39,7 +41,7 @@ ExitStatus list_cases(const Invocation& invocation, const Selection& selection) 
 }  // namespace
 
 Subcommand list_command() {
-  auto selection = std::make_shared<Selection>();
+  auto selection = std::make_shared<matrix::Selection>();
   return {.name = "list",
           .summary = "Print the cases that a selection means",
           .examples = {"bench list", "bench list --suite nightly --case 'matmul/*'"},
@@ -50,4 +52,4 @@ Subcommand list_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -5,9 +5,9 @@
 
 int main(int argc, char** argv) {
   try {
-    return static_cast<int>(clbench::run_command_line(argc, argv));
+    return static_cast<int>(clbench::cli::run_command_line(argc, argv));
   } catch (const std::exception& error) {
     std::cerr << "bench: " << clbench::printable(error.what()) << '\n';
-    return static_cast<int>(clbench::ExitStatus::unable);
+    return static_cast<int>(clbench::cli::ExitStatus::unable);
   }
 }

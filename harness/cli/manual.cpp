@@ -4,7 +4,7 @@
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/subcommands.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 std::string roff(std::string_view text) {
@@ -77,4 +77,4 @@ Subcommand manual_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

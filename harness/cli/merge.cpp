@@ -7,30 +7,30 @@
 #include "results/report/views/wording.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 ExitStatus merge_files(const Invocation& invocation, const std::vector<std::string>& files) {
   // Before the database is made, so that a mistyped name leaves nothing behind.
   std::set<std::string> parts;
   for (const std::string& file : files) {
-    for (const Run& run : Store::open_to_read(file).runs()) parts.insert(run.key);
+    for (const Run& run : store::Store::open_to_read(file).runs()) parts.insert(run.key);
   }
-  Store store = Store::open_to_write(invocation.database);
-  const MergeCounts added = store.merge({files.begin(), files.end()});
+  store::Store store = store::Store::open_to_write(invocation.database);
+  const store::MergeCounts added = store.merge({files.begin(), files.end()});
   if (invocation.format == "json") {
     invocation.out << fmt::format("{{\"runs_added\": {}, \"results_added\": {}}}\n", added.runs,
                                   added.results);
   } else {
-    invocation.out << fmt::format("Added {} and {} to {}.\n", counted(added.runs, "run"),
-                                  counted(added.results, "result"),
+    invocation.out << fmt::format("Added {} and {} to {}.\n", report::counted(added.runs, "run"),
+                                  report::counted(added.results, "result"),
                                   printable_line(invocation.database.string()));
   }
   for (const Run& run : store.runs()) {
     const auto merged = [&](const RunPart& part) { return parts.contains(part.key); };
     if (!run.finished && std::ranges::any_of(run.parts, merged)) {
-      invocation.log << printable_line(
-                            fmt::format("warning: {}: {}", run_title(run), run_state(run)))
+      invocation.log << printable_line(fmt::format("warning: {}: {}", report::run_title(run),
+                                                   report::run_state(run)))
                      << '\n';
     }
   }
@@ -49,4 +49,4 @@ Subcommand merge_command() {
           .run = [files](const Invocation& invocation) { return merge_files(invocation, *files); }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -4,7 +4,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct ReportArguments {
@@ -15,9 +15,10 @@ struct ReportArguments {
 
 ExitStatus report_on_run(const Invocation& invocation, const ReportArguments& arguments) {
   if (arguments.folder.empty()) throw InputError("--out needs a folder's name");
-  const Store store = Store::open_to_read(invocation.database);
+  const store::Store store = store::Store::open_to_read(invocation.database);
   const std::filesystem::path folder = arguments.folder;
-  write_site(store, store.find_run(arguments.run).id, arguments.flags.options(invocation), folder);
+  report::write_site(store, store.find_run(arguments.run).id, arguments.flags.options(invocation),
+                     folder);
   invocation.out << printable_line((folder / "index.html").string()) << '\n';
   return ExitStatus::fine;
 }
@@ -38,4 +39,4 @@ Subcommand report_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -7,13 +7,13 @@
 #include "support/json.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
 struct ReproArguments {
   std::string signature;
   std::string folder;
-  FailureFilter filter;
+  signatures::FailureFilter filter;
   std::optional<double> timeout;
   bool no_try = false;
 };
@@ -24,27 +24,29 @@ double watchdog_seconds(const Failure& failure) {
 }
 
 void print_outcome(const Invocation& invocation, const std::string& id,
-                   const std::filesystem::path& folder, const std::vector<Attachment>& files,
-                   const Trial& trial) {
+                   const std::filesystem::path& folder, const std::vector<repro::Attachment>& files,
+                   const repro::Trial& trial) {
   if (invocation.format == "json") {
     Json out{{"signature", id},
              {"folder", folder.string()},
              {"files", Json::array({"report.md"})},
              {"reproduced", nullptr},
              {"detail", trial.words}};
-    for (const Attachment& file : files) out["files"].push_back(file.name);
-    if (trial.outcome != Trial::Outcome::not_tried) {
-      out["reproduced"] = trial.outcome == Trial::Outcome::reproduced;
+    for (const repro::Attachment& file : files) out["files"].push_back(file.name);
+    if (trial.verdict != repro::Trial::Verdict::not_tried) {
+      out["reproduced"] = trial.verdict == repro::Trial::Verdict::reproduced;
     }
     invocation.out << printed_json(out);
     return;
   }
-  Document document;
+  report::Document document;
   document.line("Wrote " + (folder / "report.md").string());
-  for (const Attachment& file : files) document.line("Wrote " + (folder / file.name).string());
+  for (const repro::Attachment& file : files)
+    document.line("Wrote " + (folder / file.name).string());
   document.block(trial.output);
-  document.line(trial.words,
-                trial.outcome == Trial::Outcome::reproduced ? Tone::good : Tone::warning);
+  document.line(trial.words, trial.verdict == repro::Trial::Verdict::reproduced
+                                 ? report::Tone::good
+                                 : report::Tone::warning);
   document.print(invocation.out, "text", invocation.colour);
 }
 
@@ -52,30 +54,30 @@ ExitStatus write_reproducer(const Invocation& invocation, const ReproArguments& 
   if (arguments.timeout && !(*arguments.timeout > 0 && *arguments.timeout <= 1e6)) {
     throw InputError("--timeout must be above 0 and at most 1000000 seconds");
   }
-  const Store store = Store::open_to_read(invocation.database);
-  const SignatureDetail detail = detail_of(
-      store,
-      find_signature(store, invocation.settings.policy, arguments.signature, arguments.filter));
+  const store::Store store = store::Store::open_to_read(invocation.database);
+  const report::SignatureDetail detail =
+      report::detail_of(store, signatures::find_signature(store, invocation.settings.policy,
+                                                          arguments.signature, arguments.filter));
   const std::string& id = detail.group.signature.id;
   const Result& result = detail.example.result;
   const Failure& failure = detail.example.failure;
   const std::filesystem::path folder = arguments.folder;
 
-  const Plan plan = result.plan.empty() ? Plan{} : deserialised_plan(result.plan);
-  std::vector<Attachment> files = write_kernels_and_inputs(plan, folder);
-  std::optional<Trial> trial;
-  if (!result.plan.empty() && stands_alone(plan)) {
+  const Plan plan = result.plan.json.empty() ? Plan{} : unpacked(result.plan);
+  std::vector<repro::Attachment> files = repro::write_kernels_and_inputs(plan, folder);
+  std::optional<repro::Trial> trial;
+  if (!result.plan.json.empty() && repro::stands_alone(plan)) {
     const double seconds = arguments.timeout.value_or(watchdog_seconds(failure));
-    write_file(folder / "repro.c", c_program(id, plan, failure, *result.target, seconds));
+    write_file(folder / "repro.c", repro::c_program(id, plan, failure, *result.target, seconds));
     files.insert(files.begin(), {"repro.c", "the whole case, with its kernels and inputs inside"});
-    trial = arguments.no_try ? Trial{.words = "Not tried."}
-                             : try_reproducer(folder / "repro.c", invocation.settings,
-                                              *result.target, failure.status, seconds);
+    trial = arguments.no_try ? repro::Trial{.words = "Not tried."}
+                             : repro::try_reproducer(folder / "repro.c", invocation.settings,
+                                                     *result.target, failure.status, seconds);
   }
-  write_file(folder / "report.md", bug_report(detail, files, trial));
+  write_file(folder / "report.md", repro::bug_report(detail, files, trial));
   print_outcome(
       invocation, id, folder, files,
-      trial.value_or(Trial{
+      trial.value_or(repro::Trial{
           .words = "This case is more than kernels, so it has no repro.c. To run it again:  " +
                    result.command}));
   return ExitStatus::fine;
@@ -105,4 +107,4 @@ Subcommand repro_command() {
       }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -8,32 +8,33 @@
 #include "results/report/views/json.hpp"
 #include "results/report/views/wording.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 namespace {
 
-Document runs_document(const Store& store) {
-  Table table({{"run", Align::right},
-               {"started (UTC)"},
-               {"label"},
-               {"selection"},
-               {"host"},
-               {"results"},
-               {"state"}});
+report::Document runs_document(const store::Store& store) {
+  report::Table table({{"run", report::Align::right},
+                       {"started (UTC)"},
+                       {"label"},
+                       {"selection"},
+                       {"host"},
+                       {"results"},
+                       {"state"}});
   for (const Run& run : store.runs()) {
     const auto counts = store.status_counts(run.id);
     const bool failed =
         std::ranges::any_of(counts, [](auto& entry) { return is_failure(entry.first); });
-    std::string state = run.finished ? "" : run_state(run);
+    std::string state = run.finished ? "" : report::run_state(run);
     if (run.excluded) state += state.empty() ? "excluded" : ", excluded";
-    table.add_row({fmt::to_string(run.id),
-                   format_moment(run.started),
-                   run.label,
-                   abridged(run.selection, 60),
-                   run.host.name,
-                   {counts_in_words(counts), failed ? Tone::bad : Tone::plain},
-                   {state, Tone::warning}});
+    table.add_row(
+        {fmt::to_string(run.id),
+         report::format_moment(run.started),
+         run.label,
+         report::abridged(run.selection, 60),
+         run.host.name,
+         {report::counts_in_words(counts), failed ? report::Tone::bad : report::Tone::plain},
+         {state, report::Tone::warning}});
   }
-  Document document;
+  report::Document document;
   if (table.empty()) document.line("No runs yet; `bench run` makes one.");
   document.table(std::move(table));
   return document;
@@ -47,9 +48,9 @@ Subcommand runs_command() {
           .examples = {"bench runs", "bench runs --db nightly.db --format json"},
           .formats = {"text", "json", "markdown"},
           .run = [](const Invocation& invocation) {
-            const Store store = Store::open_to_read(invocation.database);
+            const store::Store store = store::Store::open_to_read(invocation.database);
             if (invocation.format == "json") {
-              invocation.out << runs_json(store);
+              invocation.out << report::runs_json(store);
             } else {
               runs_document(store).print(invocation.out, invocation.format, invocation.colour);
             }
@@ -57,4 +58,4 @@ Subcommand runs_command() {
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -5,10 +5,10 @@
 #include "harness/cli/subcommand.hpp"
 #include "harness/matrix/selection.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 /// The flags that fill in `selection`.
-inline std::vector<Option> selection_options(Selection& selection) {
+inline std::vector<Option> selection_options(matrix::Selection& selection) {
   return {
       {"--suite", "NAME",
        "smoke (the default, unless --case is given), nightly, portability, known-bugs, large, user",
@@ -18,4 +18,4 @@ inline std::vector<Option> selection_options(Selection& selection) {
       {"--device", "cpu|gpu|INDEX|GLOB", "Only these devices. Repeatable", &selection.devices}};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

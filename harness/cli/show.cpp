@@ -6,16 +6,16 @@
 #include "results/report/views/json.hpp"
 #include "results/report/views/run_document.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
-bool print_run(const Invocation& invocation, const Store& store, RunId run) {
-  const RunSummary summary = summarise_run(store, run, invocation.settings.policy);
+bool print_run(const Invocation& invocation, const store::Store& store, RunId run) {
+  const report::RunSummary summary = report::summarise_run(store, run, invocation.settings.policy);
   if (invocation.format == "json") {
-    invocation.out << run_json(summary);
+    invocation.out << report::run_json(summary);
   } else {
-    run_document(summary).print(invocation.out, invocation.format, invocation.colour);
+    report::run_document(summary).print(invocation.out, invocation.format, invocation.colour);
   }
-  return std::ranges::any_of(summary.results, &JudgedResult::unexpected);
+  return std::ranges::any_of(summary.results, &report::JudgedResult::unexpected);
 }
 
 Subcommand show_command() {
@@ -27,10 +27,10 @@ Subcommand show_command() {
           .formats = {"text", "json", "markdown"},
           .options = {{"RUN", "", "A run's id or label (default: the newest run)", run.get()}},
           .run = [run](const Invocation& invocation) {
-            const Store store = Store::open_to_read(invocation.database);
+            const store::Store store = store::Store::open_to_read(invocation.database);
             print_run(invocation, store, store.find_run(*run).id);
             return ExitStatus::fine;
           }};
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -3,10 +3,10 @@
 #include "harness/cli/subcommand.hpp"
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 /// Prints the run in the invocation's format: text, json or markdown. Returns whether any result
 /// has an unexpected status other than `pass` or `skip`.
-bool print_run(const Invocation& invocation, const Store& store, RunId run);
+bool print_run(const Invocation& invocation, const store::Store& store, RunId run);
 
-}  // namespace clbench
+}  // namespace clbench::cli

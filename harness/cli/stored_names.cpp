@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 void require_matches(std::string_view flag, const std::vector<std::string>& globs,
                      const std::vector<std::string>& names) {
@@ -19,16 +19,16 @@ void require_matches(std::string_view flag, const std::vector<std::string>& glob
   }
 }
 
-void require_stored(const Store& store, const std::vector<std::string>& drivers,
+void require_stored(const store::Store& store, const std::vector<std::string>& drivers,
                     const std::vector<std::string>& cases) {
   std::vector<std::string> names;
   std::vector<std::string> ids;
   for (const Series& series : store.all_series()) {
-    names.push_back(series.driver);
+    names.push_back(series.device.driver);
     ids.push_back(series.case_id);
   }
   require_matches("--driver", drivers, names);
   require_matches("--case", cases, ids);
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -6,14 +6,14 @@
 
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 /// Throws InputError, with a suggestion, for a glob given to `flag` that matches none of `names`.
 void require_matches(std::string_view flag, const std::vector<std::string>& globs,
                      const std::vector<std::string>& names);
 
 /// The same for `--driver` and `--case`, among all that the store holds.
-void require_stored(const Store& store, const std::vector<std::string>& drivers,
+void require_stored(const store::Store& store, const std::vector<std::string>& drivers,
                     const std::vector<std::string>& cases);
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -11,7 +11,7 @@
 
 #include "harness/config/settings.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 enum class ExitStatus {
   fine = 0,    ///< nothing to act on
@@ -21,7 +21,7 @@ enum class ExitStatus {
 
 /// What every subcommand is given.
 struct Invocation {
-  Settings settings;
+  config::Settings settings;
   std::filesystem::path database;
   std::string format;  ///< one of the subcommand's formats
   bool colour;         ///< `out` is a terminal, and NO_COLOR is not set
@@ -51,4 +51,4 @@ struct Subcommand {
   std::function<ExitStatus(const Invocation&)> run;
 };
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -1,6 +1,6 @@
 #include "harness/cli/subcommands.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 std::vector<Subcommand> all_subcommands() {
   return {
@@ -10,4 +10,4 @@ std::vector<Subcommand> all_subcommands() {
   };
 }
 
-}  // namespace clbench
+}  // namespace clbench::cli

@@ -4,7 +4,7 @@
 
 #include "harness/cli/subcommand.hpp"
 
-namespace clbench {
+namespace clbench::cli {
 
 /// In the order of `bench --help`.
 std::vector<Subcommand> all_subcommands();
@@ -26,4 +26,4 @@ Subcommand merge_command();
 Subcommand export_command();
 Subcommand manual_command();
 
-}  // namespace clbench
+}  // namespace clbench::cli

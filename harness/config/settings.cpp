@@ -11,7 +11,7 @@
 #include "support/text.hpp"
 #include "workloads/catalogue.hpp"
 
-namespace clbench {
+namespace clbench::config {
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,22 +48,21 @@ DriverSettings driver_in(const SettingsTable& entry, const fs::path& folder) {
 
 CommandSettings command_in(const SettingsTable& entry, const fs::path& folder) {
   entry.allow_only({"name", "argv", "cwd", "env", "trace", "suites"});
-  CommandSettings command{.name = entry.required_text("name"),
-                          .argv = entry.texts("argv"),
-                          .cwd = (folder / entry.text("cwd")).lexically_normal(),
-                          .env = entry.environment("env"),
-                          .trace = entry.flag("trace").value_or(true),
-                          .suites = suites_in(entry)};
+  const std::string name = entry.required_text("name");
+  const Command command{.argv = entry.texts("argv"),
+                        .cwd = (folder / entry.text("cwd")).lexically_normal(),
+                        .env = entry.environment("env"),
+                        .trace = entry.flag("trace").value_or(true)};
   if (command.argv.empty() || command.argv.front().empty()) {
     throw entry.error("argv", "[[command]] needs an 'argv' that starts with a program");
   }
-  return command;
+  return {name, command, suites_in(entry)};
 }
 
-Workload workload_in(const SettingsTable& entry) {
+workloads::Workload workload_in(const SettingsTable& entry) {
   const std::string name = entry.required_text("workload");
   std::vector<std::string> names;
-  for (const Workload& workload : all_workloads()) {
+  for (const workloads::Workload& workload : workloads::all_workloads()) {
     if (workload.keys.empty()) continue;
     if (workload.name == name) return workload;
     names.push_back(workload.name);
@@ -74,7 +73,7 @@ Workload workload_in(const SettingsTable& entry) {
 }
 
 CaseSettings case_in(const SettingsTable& entry, const fs::path& folder) {
-  const Workload workload = workload_in(entry);
+  const workloads::Workload workload = workload_in(entry);
   const std::vector<std::string> own_keys{"workload", "name", "suites"};
   std::vector<std::string> keys = workload.keys;
   keys.insert(keys.end(), own_keys.begin(), own_keys.end());
@@ -94,7 +93,7 @@ CaseSettings case_in(const SettingsTable& entry, const fs::path& folder) {
     places.emplace(leaf.key, leaf.place);
   }
   return {{.id = workload.name + "/" + entry.required_text("name"),
-           .workload = workload.name,
+           .family = workload.name,
            .parameters = Parameters(std::move(values)),
            .suites = suites_in(entry)},
           places};
@@ -183,4 +182,4 @@ Settings load_settings(const fs::path& file) {
   return settings;
 }
 
-}  // namespace clbench
+}  // namespace clbench::config

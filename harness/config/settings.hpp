@@ -8,7 +8,7 @@
 #include "results/target.hpp"
 #include "workloads/workload.hpp"
 
-namespace clbench {
+namespace clbench::config {
 
 /// A `[[driver]]` entry. Exactly one of `icd` and `prefix` is set.
 struct DriverSettings {
@@ -23,10 +23,7 @@ struct DriverSettings {
 /// A `[[command]]` entry.
 struct CommandSettings {
   std::string name;
-  std::vector<std::string> argv;
-  std::filesystem::path cwd;  ///< by default, the settings file's folder
-  Properties env;
-  bool trace = true;
+  Command command;  ///< its folder is the settings file's by default
   std::vector<std::string> suites;
 };
 
@@ -57,4 +54,4 @@ struct Settings {
 /// Throws InputError, with the line and a suggestion, for anything unknown or mistyped.
 Settings load_settings(const std::filesystem::path& file);
 
-}  // namespace clbench
+}  // namespace clbench::config

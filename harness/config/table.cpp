@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::config {
 namespace {
 
 InputError type_error(const toml::node& node, const std::string& key, const char* kind) {
@@ -148,4 +148,4 @@ InputError SettingsTable::error(const std::string& key, const std::string& cause
   return InputError(fmt::format("{}: {}", place(key), cause));
 }
 
-}  // namespace clbench
+}  // namespace clbench::config

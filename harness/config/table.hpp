@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "plans/parameters.hpp"
 #include "results/target.hpp"
 #include "support/error.hpp"
-#include "workloads/parameters.hpp"
 
-namespace clbench {
+namespace clbench::config {
 
 /// "bench.toml:12:9"
 std::string place_of(const toml::source_region& source);
@@ -52,4 +52,4 @@ class SettingsTable {
   std::string title_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::config

@@ -8,8 +8,9 @@
 
 #include "support/text.hpp"
 #include "workloads/catalogue.hpp"
+#include "workloads/piglit/kernel_case.hpp"
 
-namespace clbench {
+namespace clbench::config {
 namespace {
 
 namespace fs = std::filesystem;
@@ -44,9 +45,10 @@ std::vector<Case> kernel_cases(const Settings& settings) {
       throw InputError(fmt::format("{}: no file matches '{}'", kernels.place, kernels.pattern));
     }
     for (const fs::path& file : files) {
-      const std::string id = "kernel/" + file.stem().string();
+      const Case test = workloads::piglit::kernel_case(file, kernels.suites);
+      const std::string& id = test.id;
       const auto [known, fresh] = file_of.emplace(id, file);
-      if (fresh) cases.push_back({id, "kernel", {{"file", file.string()}}, kernels.suites});
+      if (fresh) cases.push_back(test);
       if (known->second != file) {
         throw InputError(fmt::format("{}: {} and {} would both be {}; rename one", kernels.place,
                                      known->second.string(), file.string(), id));
@@ -56,14 +58,20 @@ std::vector<Case> kernel_cases(const Settings& settings) {
   return cases;
 }
 
-void require_possible(const CaseSettings& entry) {
+/// Its files are read now, since impossible parameters are a mistake in the settings.
+Case workload_case(const CaseSettings& entry) {
   const auto refusal = [&](const std::string& key, const char* cause) {
     return InputError(fmt::format("{}: {}: {}",
                                   entry.places.at(entry.places.contains(key) ? key : ""),
                                   entry.test.id, cause));
   };
   try {
-    recipe_for(entry.test, DeviceFacts{});
+    Case test = entry.test;
+    const Planner planner =
+        workloads::planner_of(workloads::workload_called(test.family), test.parameters);
+    planner(DeviceFacts{});
+    test.open = [planner] { return planner; };
+    return test;
   } catch (const ParameterError& error) {
     throw refusal(error.key(), error.what());
   } catch (const InputError& error) {
@@ -71,19 +79,32 @@ void require_possible(const CaseSettings& entry) {
   }
 }
 
+Case command_case(const CommandSettings& entry) {
+  const Planner planner = [command = entry.command](const DeviceFacts&) { return command; };
+  return {.id = "command/" + entry.name,
+          .family = "command",
+          .parameters = {{"name", entry.name}},
+          .suites = entry.suites,
+          .open = [planner] { return planner; },
+          .chooses_device = true};
+}
+
 }  // namespace
 
 std::vector<Case> user_cases(const Settings& settings) {
   std::vector<Case> cases = kernel_cases(settings);
-  for (const CaseSettings& entry : settings.cases) {
-    require_possible(entry);
-    cases.push_back(entry.test);
-  }
-  for (const CommandSettings& command : settings.commands) {
-    cases.push_back(
-        {"command/" + command.name, "command", {{"name", command.name}}, command.suites});
-  }
+  for (const CaseSettings& entry : settings.cases) cases.push_back(workload_case(entry));
+  for (const CommandSettings& entry : settings.commands) cases.push_back(command_case(entry));
   return cases;
 }
 
-}  // namespace clbench
+std::vector<Case> all_cases(const Settings& settings) {
+  std::vector<Case> cases = workloads::built_in_cases();
+  const std::vector<Case> own = user_cases(settings);
+  std::erase_if(cases,
+                [&](const Case& test) { return std::ranges::count(own, test.id, &Case::id) != 0; });
+  cases.insert(cases.end(), own.begin(), own.end());
+  return cases;
+}
+
+}  // namespace clbench::config

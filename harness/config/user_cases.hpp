@@ -4,11 +4,13 @@
 
 #include "harness/config/settings.hpp"
 
-namespace clbench {
+namespace clbench::config {
 
-/// The cases of `[[case]]`, `[[kernels]]` and `[[command]]`. A command's case has the workload
-/// "command" and the parameter "name". Throws InputError, with the place, for impossible
-/// parameters, a pattern that matches no file, or two files with one stem.
+/// The cases of `[[case]]`, `[[kernels]]` and `[[command]]`. Throws InputError, with the place,
+/// for impossible parameters, a pattern that matches no file, or two files with one stem.
 std::vector<Case> user_cases(const Settings& settings);
 
-}  // namespace clbench
+/// The built-in cases and then the user's, which replace any of the same id.
+std::vector<Case> all_cases(const Settings& settings);
+
+}  // namespace clbench::config

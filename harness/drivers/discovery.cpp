@@ -9,7 +9,7 @@
 #include "support/file.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 namespace {
 
 namespace fs = std::filesystem;
@@ -51,7 +51,7 @@ fs::path icd_under(const fs::path& prefix) {
 /// The inherited variables that change what a driver does, and so belong to its build.
 Properties inherited_settings() {
   Properties found;
-  for (const auto& variable : own_environment()) {
+  for (const auto& variable : supervisor::own_environment()) {
     for (const char* pattern :
          {"POCL_*", "RUSTICL_*", "LP_*", "CL_CONFIG_*", "OCLGRIND_*", "CUDA_VISIBLE_DEVICES"}) {
       if (glob_matches(pattern, variable.first)) found.insert(variable);
@@ -61,7 +61,7 @@ Properties inherited_settings() {
   return found;
 }
 
-Driver located(const DriverSettings& settings) {
+Driver located(const config::DriverSettings& settings) {
   Driver driver{
       .build = {.name = settings.name, .revision = settings.revision, .environment = settings.env},
       .prefix = settings.prefix,
@@ -78,7 +78,7 @@ Driver located(const DriverSettings& settings) {
 
 /// Where the loaders look, as their variables direct them.
 std::vector<fs::path> registered_places() {
-  Properties environment = own_environment();
+  Properties environment = supervisor::own_environment();
   std::vector<fs::path> places;
   fs::path vendors = environment["OPENCL_VENDOR_PATH"];
   if (vendors.empty()) vendors = "/etc/OpenCL/vendors";
@@ -130,13 +130,13 @@ std::vector<Driver> installed_drivers() {
 
 }  // namespace
 
-std::vector<Driver> find_drivers(const Settings& settings) {
+std::vector<Driver> find_drivers(const config::Settings& settings) {
   if (settings.drivers.empty()) return installed_drivers();
   std::vector<Driver> drivers;
-  for (const DriverSettings& entry : settings.drivers) {
+  for (const config::DriverSettings& entry : settings.drivers) {
     drivers.emplace_back(located(entry)).origin = Origin::user;
   }
   return drivers;
 }
 
-}  // namespace clbench
+}  // namespace clbench::drivers

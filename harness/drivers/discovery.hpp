@@ -4,11 +4,11 @@
 
 #include "harness/drivers/driver.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 
 /// The drivers that the settings name or, if they name none, every installed one. None has been
 /// loaded, so none has devices yet; one whose files are missing has a problem.
-std::vector<Driver> find_drivers(const Settings& settings);
+std::vector<Driver> find_drivers(const config::Settings& settings);
 
 /// What to tell a user for whom find_drivers finds nothing.
 inline constexpr const char* no_driver_advice =
@@ -16,4 +16,4 @@ inline constexpr const char* no_driver_advice =
     ".icd file. Install one (on Debian, `apt install pocl-opencl-icd`), or name one in a "
     "[[driver]] entry";
 
-}  // namespace clbench
+}  // namespace clbench::drivers

@@ -3,10 +3,10 @@
 #include "harness/supervisor/process.hpp"
 #include "support/file.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 
 Properties driver_environment(const Driver& driver, const std::filesystem::path& folder) {
-  Properties environment = own_environment();
+  Properties environment = supervisor::own_environment();
   // A folder with one .icd file is the only form that ocl-icd and Khronos's loader both read.
   write_file(folder / "vendors/driver.icd", driver.build.library + '\n');
   environment["OCL_ICD_VENDORS"] = environment["OPENCL_VENDOR_PATH"] = folder / "vendors/";
@@ -30,4 +30,4 @@ Properties driver_environment(const Driver& driver, const std::filesystem::path&
   return environment;
 }
 
-}  // namespace clbench
+}  // namespace clbench::drivers

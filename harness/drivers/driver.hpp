@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "harness/config/settings.hpp"
-#include "workloads/device_facts.hpp"
+#include "plans/device_facts.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 
 struct DriverDevice {
   Device identity;
@@ -40,4 +40,4 @@ struct Driver {
 /// any ICD loader offers this driver alone. Its kernel cache is `folder`/cache.
 Properties driver_environment(const Driver& driver, const std::filesystem::path& folder);
 
-}  // namespace clbench
+}  // namespace clbench::drivers

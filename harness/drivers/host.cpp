@@ -9,7 +9,7 @@
 
 #include "harness/supervisor/procfs.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 namespace {
 
 std::uint64_t number_in(const std::string& text) {
@@ -19,10 +19,12 @@ std::uint64_t number_in(const std::string& text) {
 }  // namespace
 
 std::string cpu_model() {
-  const std::string cpus = system_file("/proc/cpuinfo");
-  const std::string name = field_of(cpus, "model name");
+  const std::string cpus = supervisor::system_file("/proc/cpuinfo");
+  const std::string name = supervisor::field_of(cpus, "model name");
   // Arm names a core by two numbers.
-  return name.empty() ? field_of(cpus, "CPU implementer") + "/" + field_of(cpus, "CPU part") : name;
+  return name.empty() ? supervisor::field_of(cpus, "CPU implementer") + "/" +
+                            supervisor::field_of(cpus, "CPU part")
+                      : name;
 }
 
 Host this_host(const std::string& name) {
@@ -41,31 +43,35 @@ Host this_host(const std::string& name) {
 Properties host_conditions() {
   const std::filesystem::path cpu = "/sys/devices/system/cpu/cpu0";
   const auto megahertz = [&](const char* file) {
-    const std::uint64_t kilohertz = number_in(system_file(cpu / "cpufreq" / file));
+    const std::uint64_t kilohertz = number_in(supervisor::system_file(cpu / "cpufreq" / file));
     return kilohertz == 0 ? "" : std::to_string(kilohertz / 1000);
   };
-  const std::string load = system_file("/proc/loadavg");
+  const std::string load = supervisor::system_file("/proc/loadavg");
   Properties conditions{
-      {"governor", system_file(cpu / "cpufreq/scaling_governor")},
-      {"cpu_mhz", field_of(system_file("/proc/cpuinfo"), "cpu MHz")},
+      {"governor", supervisor::system_file(cpu / "cpufreq/scaling_governor")},
+      {"cpu_mhz", supervisor::field_of(supervisor::system_file("/proc/cpuinfo"), "cpu MHz")},
       {"cpu_max_mhz", megahertz("scaling_max_freq")},
       {"load", load.substr(0, load.find(' '))},
-      {"throttle_events", system_file(cpu / "thermal_throttle/package_throttle_count")}};
+      {"throttle_events",
+       supervisor::system_file(cpu / "thermal_throttle/package_throttle_count")}};
   std::erase_if(conditions, [](const auto& condition) { return condition.second.empty(); });
   return conditions;
 }
 
 std::uint64_t available_memory() {
-  std::uint64_t bytes = number_in(field_of(system_file("/proc/meminfo"), "MemAvailable")) << 10;
-  const std::string membership = field_of(system_file("/proc/self/cgroup"), "0");  // ":/its/path"
+  std::uint64_t bytes =
+      number_in(supervisor::field_of(supervisor::system_file("/proc/meminfo"), "MemAvailable"))
+      << 10;
+  const std::string membership =
+      supervisor::field_of(supervisor::system_file("/proc/self/cgroup"), "0");  // ":/its/path"
   std::filesystem::path group = membership.starts_with(":/") ? membership.substr(1) : "/";
   for (bool top = false; !top; group = group.parent_path()) {
     top = !group.has_relative_path();
     const std::uint64_t limit =
-        number_in(system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max"));
+        number_in(supervisor::system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max"));
     if (limit != 0) bytes = std::min(bytes, limit);
   }
   return bytes;
 }
 
-}  // namespace clbench
+}  // namespace clbench::drivers

@@ -5,7 +5,7 @@
 
 #include "results/target.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 
 std::string cpu_model();
 
@@ -19,4 +19,4 @@ Properties host_conditions();
 /// The bytes that new processes can take without swapping or passing the cgroup's limit.
 std::uint64_t available_memory();
 
-}  // namespace clbench
+}  // namespace clbench::drivers

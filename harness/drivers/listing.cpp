@@ -8,14 +8,14 @@
 #include "harness/drivers/host.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 namespace {
 
 bool library_is_absent(const Driver& driver, const std::string& load_error) {
   return load_error.starts_with(driver.build.library + ": cannot open");
 }
 
-std::string diagnosis(const Driver& driver, const Listing& listing) {
+std::string diagnosis(const Driver& driver, const protocol::Listing& listing) {
   const std::string& library = driver.build.library;
   if (library_is_absent(driver, listing.load_error)) {
     return fmt::format(
@@ -46,7 +46,7 @@ std::string diagnosis(const Driver& driver, const Listing& listing) {
           : "Check that its hardware is present and that you may open it (/dev/dri, /dev/nvidia*)");
 }
 
-void take_listing(Driver& driver, const Listing& listing) {
+void take_listing(Driver& driver, const protocol::Listing& listing) {
   driver.build.platform = listing.platform;
   driver.build.platform_version = listing.platform_version;
   driver.problem = diagnosis(driver, listing);
@@ -56,7 +56,7 @@ void take_listing(Driver& driver, const Listing& listing) {
     driver.devices.push_back(
         {{static_cast<int>(i), facts.name, facts.type, hardware, listing.limits.at(i)}, facts});
   }
-  if (!listing.devices.empty()) driver.build.version = listing.devices.front().driver_version;
+  driver.build.version = listing.driver_version;
 }
 
 bool repeats_one_of(const Driver& driver, const std::vector<Driver>& others) {
@@ -66,20 +66,21 @@ bool repeats_one_of(const Driver& driver, const std::vector<Driver>& others) {
          });
 }
 
-std::optional<Driver> listed(Supervisor& supervisor, Driver driver, const ChildLimits& limits) {
+std::optional<Driver> listed(supervisor::Supervisor& supervisor, Driver driver,
+                             const ChildLimits& limits) {
   if (!driver.problem.empty()) return driver;
   const TemporaryFolder folder(supervisor.scratch());
   WorkerProcess worker(supervisor, driver, folder.path(), limits);
-  worker.next_report();
+  worker.receive();
   const Properties own_modules = worker.child().modules();
-  worker.order(ListJob{driver.build.library});
-  while (const auto report = worker.next_report()) {
-    const auto* listing = std::get_if<Listing>(&*report);
+  worker.send(protocol::ListJob{driver.build.library});
+  while (const auto report = worker.receive()) {
+    const auto* listing = std::get_if<protocol::Listing>(&*report);
     if (listing == nullptr) continue;
     driver.build.modules = worker.child().modules();
     std::erase_if(driver.build.modules,
                   [&](const auto& module) { return own_modules.contains(module.first); });
-    worker.order(Finish{});
+    worker.send(protocol::Finish{});
     worker.child().wait();
     if (driver.is_bare_library() && library_is_absent(driver, listing->load_error))
       return std::nullopt;
@@ -96,7 +97,7 @@ std::optional<Driver> listed(Supervisor& supervisor, Driver driver, const ChildL
 
 }  // namespace
 
-std::vector<Driver> listed_drivers(Supervisor& supervisor, std::vector<Driver> drivers,
+std::vector<Driver> listed_drivers(supervisor::Supervisor& supervisor, std::vector<Driver> drivers,
                                    const ChildLimits& limits) {
   std::vector<std::future<std::optional<Driver>>> listings;
   listings.reserve(drivers.size());
@@ -112,4 +113,4 @@ std::vector<Driver> listed_drivers(Supervisor& supervisor, std::vector<Driver> d
   return drivers;
 }
 
-}  // namespace clbench
+}  // namespace clbench::drivers

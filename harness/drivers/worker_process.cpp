@@ -6,27 +6,29 @@
 #include <fstream>
 
 #include "results/names.hpp"
+#include "support/range.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 namespace {
 
-using Cause = ProcessEnd::Cause;
+using Cause = supervisor::ProcessEnd::Cause;
 
-ProcessSpec worker_spec(const Driver& driver, const std::filesystem::path& folder,
-                        const ChildLimits& limits, const std::filesystem::path& simulator_log) {
+supervisor::ProcessSpec worker_spec(const Driver& driver, const std::filesystem::path& folder,
+                                    const ChildLimits& limits,
+                                    const std::filesystem::path& simulator_log) {
   Properties environment = driver_environment(driver, folder);
   // Oclgrind reports races only if asked, and never through the API.
   environment["OCLGRIND_DATA_RACES"] = "1";
   environment["OCLGRIND_LOG"] = simulator_log;
-  return {.argv = {Supervisor::worker_program()},
+  return {.argv = {supervisor::Supervisor::worker_program()},
           .environment = std::move(environment),
           .folder = folder,
           .timeout = limits.timeout,
           .memory_limit = limits.memory,
           .trace = limits.trace && driver.trace,
           .channel = true,
-          .clean_exit = worker_clean_exit};
+          .clean_exit = protocol::worker_clean_exit};
 }
 
 std::string where(const Activity& activity) {
@@ -61,7 +63,12 @@ std::string head_of(const std::filesystem::path& file) {
 
 }  // namespace
 
-Failure failure_of(ProcessEnd end, const Activity& activity, const ChildLimits& limits) {
+Seconds timeout_from(std::optional<double> given) {
+  return Seconds(within("--timeout", given, ChildLimits().timeout.count(), 0.001, 1e7));
+}
+
+Failure failure_of(supervisor::ProcessEnd end, const Activity& activity,
+                   const ChildLimits& limits) {
   Failure failure{.status = end.cause == Cause::timed_out ? Status::timeout : Status::crash,
                   .activity = activity,
                   .threads = std::move(end.threads),
@@ -73,7 +80,7 @@ Failure failure_of(ProcessEnd end, const Activity& activity, const ChildLimits& 
   } else if (end.cause == Cause::out_of_memory) {
     failure.detail = fmt::format("used more than {} MB of memory", limits.memory >> 20);
   } else if (end.cause == Cause::signalled) {
-    failure.detail = failure.signal = signal_name(end.signal);
+    failure.detail = failure.signal = supervisor::signal_name(end.signal);
   } else {
     failure.exit_code = end.exit_code;
     failure.detail = fmt::format("exit({})", end.exit_code);
@@ -93,50 +100,50 @@ void excuse_if_disk_full(Failure& failure, const std::filesystem::path& folder) 
   failure.detail = "the disk that holds TMPDIR is full, which may be why: " + failure.detail;
 }
 
-WorkerProcess::WorkerProcess(Supervisor& supervisor, const Driver& driver,
+WorkerProcess::WorkerProcess(supervisor::Supervisor& supervisor, const Driver& driver,
                              const std::filesystem::path& folder, const ChildLimits& limits)
     : limits_(limits),
       simulator_log_(folder / "oclgrind.log"),
       child_(supervisor, worker_spec(driver, folder, limits, simulator_log_)) {}
 
-void WorkerProcess::order(const Order& order) {
+void WorkerProcess::send(const protocol::ToWorker& message) {
   child_.restart_clock();
-  child_.send(encoded_order(order));
+  child_.send(protocol::encoded(message));
 }
 
-std::optional<Report> WorkerProcess::next_report() {
+std::optional<protocol::FromWorker> WorkerProcess::receive() {
   if (last_words_ || garbled_) return std::nullopt;
-  std::optional<Report> report;
+  std::optional<protocol::FromWorker> message;
   try {
-    const auto message = child_.receive();
-    if (!message) return std::nullopt;
-    report = decoded_report(*message);
-  } catch (const ChannelGarbled&) {
-    report.reset();
+    const auto bytes = child_.receive();
+    if (!bytes) return std::nullopt;
+    message = protocol::decoded_from_worker(*bytes);
+  } catch (const protocol::ChannelGarbled&) {
+    message.reset();
   }
-  if (!report) {
+  if (!message) {
     garbled_ = true;
     child_.kill();
-  } else if (const auto* activity = std::get_if<Activity>(&*report)) {
+  } else if (const auto* activity = std::get_if<Activity>(&*message)) {
     // The host's reference and its check are no part of the driver's time.
     const bool hosts_work = activity_.phase == Phase::prepare || activity_.phase == Phase::check;
     if (hosts_work) child_.restart_clock();
     activity_ = *activity;
-  } else if (auto* ended = std::get_if<Ended>(&*report)) {
+  } else if (auto* ended = std::get_if<protocol::Ended>(&*message)) {
     last_words_ = std::move(*ended);
     return std::nullopt;
   }
-  return report;
+  return message;
 }
 
-Failure WorkerProcess::judged(ProcessEnd end) const {
+Failure WorkerProcess::judged(supervisor::ProcessEnd end) const {
   if (last_words_ && last_words_->failure) {
     Failure failure = *last_words_->failure;
     failure.output = std::move(end.output);
     failure.kernel_log = std::move(end.kernel_log);
     return failure;
   }
-  const bool cut_off = end.cause == Cause::exited && end.exit_code == worker_cut_off_exit;
+  const bool cut_off = end.cause == Cause::exited && end.exit_code == protocol::worker_cut_off_exit;
   if (garbled_ || cut_off) {
     return {.status = Status::error,
             .activity = activity_,
@@ -153,9 +160,10 @@ Failure WorkerProcess::judged(ProcessEnd end) const {
 }
 
 std::optional<Failure> WorkerProcess::finish() {
-  while (next_report()) {
+  while (receive()) {
   }
-  ProcessEnd end = child_.wait();
+  supervisor::ProcessEnd end = child_.wait();
+  peak_memory_ = end.peak_memory;
   if (const std::string report = head_of(simulator_log_); !report.empty()) {
     return Failure{
         .status = Status::error,
@@ -163,11 +171,11 @@ std::optional<Failure> WorkerProcess::finish() {
         .detail = "Oclgrind found the kernel at fault: " + report.substr(0, report.find('\n')),
         .output = report};
   }
-  const bool clean = end.cause == Cause::exited && end.exit_code == worker_clean_exit;
+  const bool clean = end.cause == Cause::exited && end.exit_code == protocol::worker_clean_exit;
   if (clean && last_words_ && !last_words_->failure) return std::nullopt;
   Failure failure = judged(std::move(end));
   excuse_if_disk_full(failure, simulator_log_.parent_path());
   return failure;
 }
 
-}  // namespace clbench
+}  // namespace clbench::drivers

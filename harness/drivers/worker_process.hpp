@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "harness/drivers/driver.hpp"
+#include "harness/protocol/protocol.hpp"
 #include "harness/supervisor/child.hpp"
-#include "harness/worker/protocol.hpp"
 
-namespace clbench {
+namespace clbench::drivers {
 
 /// The bounds on every child of a command.
 struct ChildLimits {
@@ -15,8 +15,11 @@ struct ChildLimits {
   bool trace = true;
 };
 
+/// The value of `--timeout`. Throws InputError if it is out of range.
+Seconds timeout_from(std::optional<double> given);
+
 /// The facts of an end that the process did not choose or should not have: a `crash` or `timeout`.
-Failure failure_of(ProcessEnd end, const Activity& activity, const ChildLimits& limits);
+Failure failure_of(supervisor::ProcessEnd end, const Activity& activity, const ChildLimits& limits);
 
 /// Makes the failure an `error` if a child's folder has no room: drivers compile through files.
 void excuse_if_disk_full(Failure& failure, const std::filesystem::path& folder);
@@ -25,27 +28,31 @@ void excuse_if_disk_full(Failure& failure, const std::filesystem::path& folder);
 class WorkerProcess {
  public:
   /// `folder` is the worker's own, and must outlive it.
-  WorkerProcess(Supervisor& supervisor, const Driver& driver, const std::filesystem::path& folder,
-                const ChildLimits& limits);
+  WorkerProcess(supervisor::Supervisor& supervisor, const Driver& driver,
+                const std::filesystem::path& folder, const ChildLimits& limits);
 
-  /// Each order has the whole timeout, so that many slow turns do not add up to a hang.
-  void order(const Order& order);
-  /// The next report; nothing once the worker has no more to say.
-  std::optional<Report> next_report();
+  /// Each message has the whole timeout, so that many slow turns do not add up to a hang.
+  void send(const protocol::ToWorker& message);
+  /// The next message; nothing once the worker has no more to say.
+  std::optional<protocol::FromWorker> receive();
   /// Waits for the end. Nothing if the worker passed and exited cleanly.
   std::optional<Failure> finish();
 
-  Child& child() { return child_; }
+  /// Known once it has finished; 0 if it was never seen.
+  std::uint64_t peak_memory() const { return peak_memory_; }
+
+  supervisor::Child& child() { return child_; }
 
  private:
-  Failure judged(ProcessEnd end) const;
+  Failure judged(supervisor::ProcessEnd end) const;
 
   ChildLimits limits_;
   std::filesystem::path simulator_log_;
-  Child child_;
+  supervisor::Child child_;
   Activity activity_;
-  std::optional<Ended> last_words_;
+  std::optional<protocol::Ended> last_words_;
   bool garbled_ = false;
+  std::uint64_t peak_memory_ = 0;
 };
 
-}  // namespace clbench
+}  // namespace clbench::drivers

@@ -1,7 +1,6 @@
 clbench_library(matrix
   SOURCES
-    attempt.cpp benchmark_json.cpp case_run.cpp command_attempt.cpp final_results.cpp
-    kernel_caches.cpp progress.cpp round.cpp runner.cpp schedule.cpp selection.cpp timing.cpp
-    whole_run.cpp
-  USES clbench::drivers clbench::store
+    cell.cpp fold.cpp options.cpp progress.cpp run_matrix.cpp schedule.cpp scheduler.cpp
+    selection.cpp stopping.cpp timed_row.cpp timing.cpp untimed.cpp
+  USES clbench::jobs clbench::store
   PRIVATELY clbench::report clbench::stats)

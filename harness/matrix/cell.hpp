@@ -1,38 +1,59 @@
 #pragma once
 
-#include <atomic>
-#include <map>
+#include <filesystem>
 #include <memory>
+#include <span>
 #include <vector>
 
-#include "harness/drivers/driver.hpp"
-#include "harness/worker/protocol.hpp"
+#include "harness/jobs/task.hpp"
+#include "harness/matrix/fold.hpp"
+#include "harness/matrix/lane.hpp"
+#include "harness/matrix/options.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 
-/// A column of the matrix: one device of one driver.
-struct Lane {
-  const Driver* driver = nullptr;  ///< null if the device is not there
-  DeviceFacts facts;
-  std::shared_ptr<const Target> target;
-  std::string absence;  ///< why it is not there
-  std::atomic<bool> dead = false;
+/// A case whose files have been read. Its cells share it.
+class OpenCase {
+ public:
+  OpenCase(const Case& test, const std::filesystem::path& scratch);
+  ~OpenCase();
+  OpenCase(const OpenCase&) = delete;
+  OpenCase& operator=(const OpenCase&) = delete;
+
+  const Case& test;
+  Planner planner;  ///< if a file was bad, it throws that InputError
+  /// Where the first worker leaves the host's reference for the others.
+  const std::filesystem::path reference_file;
 };
 
-/// One case on one lane, from its planning to its result.
-struct MatrixCell {
-  Lane* lane = nullptr;
-  DeviceFacts facts;  ///< the lane's, with any lower limit that a kernel has shown
-  Result result;
-  bool open = false;  ///< it has more rounds to run
-  bool timed = false;
-  Work work;
-  std::size_t steps = 1;
-  std::uint64_t device_bytes = 0;
-  std::string cache_key;  ///< empty to start from an empty kernel cache every time
-  double pass_ns = 0;     ///< the least seen while warming up
-  std::vector<std::vector<PassTime>> rounds;
-  std::map<std::string, Result> benchmarks;  ///< those that a command reported, by name
+/// One case on one lane, from its planning to its results.
+class MatrixCell {
+ public:
+  /// Plans the case. What needs no process, such as a skip, is decided at once.
+  MatrixCell(std::shared_ptr<const OpenCase> test, Lane& lane, const RunOptions& options);
+
+  const Case& test() const { return case_->test; }
+  Lane& lane() const { return *lane_; }
+  /// Whether it has a job that has never failed, and a device to run it on.
+  bool can_run() const;
+  /// Only for a cell that could run.
+  const jobs::Job& job() const { return *job_; }
+  jobs::Task next_task() const;
+
+  void add(jobs::Outcome outcome);
+  void keep(BatchFailure failure) { record_.untried.batch_failure = std::move(failure); }
+  std::span<const jobs::Outcome> outcomes() const { return record_.outcomes; }
+
+  std::vector<Result> results(const TimedWith& timed_with) const;
+
+ private:
+  void plan();
+
+  std::shared_ptr<const OpenCase> case_;
+  Lane* lane_;
+  const RunOptions* options_;
+  std::shared_ptr<const jobs::Job> job_;  ///< null if there is nothing to run
+  CellRecord record_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::matrix

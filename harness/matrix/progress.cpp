@@ -6,7 +6,7 @@
 #include "results/report/format.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 namespace {
 
 constexpr const char* erase_line = "\r\x1b[K";
@@ -16,8 +16,8 @@ std::string result_line(const Result& result) {
   std::string line = fmt::format("{:<11} {} on {}", name_of(result.status), result.case_id,
                                  result.target->driver.name);
   if (!device.type.empty()) line += fmt::format(" ({} {})", device.type, device.index);
-  if (const auto time = median_ns(result)) return line + ": " + format_duration(*time);
-  return result.detail.empty() ? line : line + ": " + abridged(result.detail, 160);
+  if (const auto time = median_ns(result)) return line + ": " + report::format_duration(*time);
+  return result.detail.empty() ? line : line + ": " + report::abridged(result.detail, 160);
 }
 
 }  // namespace
@@ -26,9 +26,9 @@ Progress::~Progress() {
   if (terminal_) log_ << erase_line << std::flush;
 }
 
-void Progress::expect(std::size_t cases, double effort) {
+void Progress::expect(std::size_t cells, double effort) {
   const std::lock_guard lock(mutex_);
-  cases_ = cases;
+  cells_ = cells;
   effort_ = effort;
   clock_ = {};
 }
@@ -44,13 +44,13 @@ void Progress::working_on(const std::string& what) {
   redraw();
 }
 
-void Progress::finished(const std::vector<Result>& results) {
+void Progress::finished(std::size_t cells, const std::vector<Result>& results) {
   const std::lock_guard lock(mutex_);
-  ++finished_;
+  finished_ += cells;
   for (const Result& result : results) {
     const bool news = is_failure(result.status) && result.status != Status::not_run;
     if (!terminal_ || news)
-      print_line(fmt::format("[{}/{}] {}", finished_, cases_, result_line(result)));
+      print_line(fmt::format("[{}/{}] {}", finished_, cells_, result_line(result)));
   }
 }
 
@@ -65,15 +65,15 @@ void Progress::print_line(const std::string& line) {
 }
 
 void Progress::redraw() {
-  if (!terminal_ || cases_ == 0) return;
-  std::string line = fmt::format("[{}/{}] ", finished_, cases_);
+  if (!terminal_ || cells_ == 0) return;
+  std::string line = fmt::format("[{}/{}] ", finished_, cells_);
   if (effort_spent_ > 0 && effort_spent_ < effort_) {
-    line += fmt::format("about {} left: ",
-                        format_duration(clock_.elapsed_ns() * (effort_ / effort_spent_ - 1)));
+    line += fmt::format("about {} left: ", report::format_duration(clock_.elapsed_ns() *
+                                                                   (effort_ / effort_spent_ - 1)));
   }
   // With wrapping off, a narrow terminal cuts the line and can still redraw it.
   log_ << fmt::format("{}\x1b[?7l{}{}\x1b[?7h", erase_line, line, printable_line(current_))
        << std::flush;
 }
 
-}  // namespace clbench
+}  // namespace clbench::matrix

@@ -7,7 +7,7 @@
 #include "results/result.hpp"
 #include "support/stopwatch.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 
 /// Tells how a run is going: on a terminal, one line that is redrawn and a line for each failure;
 /// in a log, a line for each result. Any thread may call it.
@@ -19,11 +19,11 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   /// `effort` is in any unit that `advance` also uses; the estimate comes from it.
-  void expect(std::size_t cases, double effort);
+  void expect(std::size_t cells, double effort);
   void advance(double effort);
   void working_on(const std::string& what);
-  /// Call it once a case's results are stored, never before.
-  void finished(const std::vector<Result>& results);
+  /// Call it once the results of so many cells are stored, never before.
+  void finished(std::size_t cells, const std::vector<Result>& results);
   void warn(const std::string& message);
 
  private:
@@ -34,11 +34,11 @@ class Progress {
   bool terminal_;
   std::mutex mutex_;
   Stopwatch clock_;
-  std::size_t cases_ = 0;
+  std::size_t cells_ = 0;
   std::size_t finished_ = 0;
   double effort_ = 0;
   double effort_spent_ = 0;
   std::string current_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::matrix

@@ -2,25 +2,24 @@
 
 #include <set>
 
-#include "results/store/store.hpp"
+#include "results/series.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 namespace {
 
-void connect(Lane& lane, const Request& request, const std::vector<Driver>& drivers,
+void connect(Lane& lane, const Request& request, const std::vector<drivers::Driver>& drivers,
              const Host& host) {
   Target target{{.name = request.driver}, request.device, host};
   lane.absence = "the driver is no longer there";
-  for (const Driver& driver : drivers) {
+  for (const drivers::Driver& driver : drivers) {
     if (driver.build.name != request.driver) continue;
     target.driver = driver.build;
     lane.absence = driver.problem.empty() ? "the device is no longer there" : driver.problem;
-    for (const DriverDevice& device : driver.devices) {
-      if (device.identity.index != request.device.index ||
-          device.identity.type != request.device.type)
-        continue;
+    for (const drivers::DriverDevice& device : driver.devices) {
+      if (key_of(driver.build.name, device.identity) != key_of(request)) continue;
       lane.driver = &driver;
-      lane.facts = device.facts;
+      lane.device = &device;
+      lane.absence.clear();
       target.device = device.identity;
     }
   }
@@ -29,7 +28,7 @@ void connect(Lane& lane, const Request& request, const std::vector<Driver>& driv
 
 }  // namespace
 
-Schedule schedule_for(const Run& run, const std::vector<Driver>& drivers,
+Schedule schedule_for(const Run& run, const std::vector<drivers::Driver>& drivers,
                       const std::vector<Case>& cases, const std::vector<Result>& done) {
   std::set<Series> answered;
   for (const Result& result : done) {
@@ -42,7 +41,7 @@ Schedule schedule_for(const Run& run, const std::vector<Driver>& drivers,
     connect(lane, request, drivers, run.host);
     for (const std::string& id : request.cases) {
       if (shard_of(id, run.shard.count) == run.shard.index &&
-          !answered.contains({id, request.driver, request.device.type, request.device.index})) {
+          !answered.contains({id, key_of(request)})) {
         lanes_of[id].push_back(&lane);
       }
     }
@@ -54,4 +53,4 @@ Schedule schedule_for(const Run& run, const std::vector<Driver>& drivers,
   return schedule;
 }
 
-}  // namespace clbench
+}  // namespace clbench::matrix

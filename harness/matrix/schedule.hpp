@@ -3,13 +3,13 @@
 #include <deque>
 #include <vector>
 
-#include "harness/matrix/cell.hpp"
+#include "harness/matrix/lane.hpp"
 #include "results/run.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 
 /// A case and the lanes that are to run it.
-struct Row {
+struct ScheduledCase {
   const Case* test = nullptr;
   std::vector<Lane*> lanes;
 };
@@ -17,11 +17,11 @@ struct Row {
 /// What one `bench run` has left to do. It points into the drivers and the cases that made it.
 struct Schedule {
   std::deque<Lane> lanes;
-  std::vector<Row> rows;
+  std::vector<ScheduledCase> rows;
 };
 
 /// The run's requests that fall to its shard, less those that `done` answers.
-Schedule schedule_for(const Run& run, const std::vector<Driver>& drivers,
+Schedule schedule_for(const Run& run, const std::vector<drivers::Driver>& drivers,
                       const std::vector<Case>& cases, const std::vector<Result>& done);
 
-}  // namespace clbench
+}  // namespace clbench::matrix

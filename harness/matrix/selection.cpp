@@ -6,11 +6,9 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/config/user_cases.hpp"
 #include "support/text.hpp"
-#include "workloads/catalogue.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 namespace {
 
 bool holds(const std::vector<std::string>& words, const std::string& word) {
@@ -48,14 +46,14 @@ std::vector<std::string> likely_patterns(const std::vector<Case>& cases) {
   return {patterns.begin(), patterns.end()};
 }
 
-void require_devices(const std::vector<Driver>& drivers, const Selection& selection) {
+void require_devices(const std::vector<drivers::Driver>& drivers, const Selection& selection) {
   for (const std::string& choice : selection.devices) {
     std::vector<std::string> offered;
     bool found = false;
-    for (const Driver& driver : drivers) {
-      found |=
-          driver.origin == Origin::user && driver.devices.empty();  // it may be the lost driver's
-      for (const DriverDevice& device : driver.devices) {
+    for (const drivers::Driver& driver : drivers) {
+      found |= driver.origin == drivers::Origin::user &&
+               driver.devices.empty();  // it may be the lost driver's
+      for (const drivers::DriverDevice& device : driver.devices) {
         const Device& identity = device.identity;
         found |= device_matches(choice, identity);
         offered.push_back(fmt::format("{} has {} {}, '{}'", driver.build.name, identity.type,
@@ -86,15 +84,6 @@ std::string canonical_text(const Selection& selection) {
   return fmt::format("{}", fmt::join(flags, " "));
 }
 
-std::vector<Case> all_cases(const Settings& settings) {
-  std::vector<Case> cases = built_in_cases();
-  const std::vector<Case> own = user_cases(settings);
-  std::erase_if(cases,
-                [&](const Case& test) { return std::ranges::count(own, test.id, &Case::id) != 0; });
-  cases.insert(cases.end(), own.begin(), own.end());
-  return cases;
-}
-
 std::vector<Case> selected_cases(const std::vector<Case>& cases, const Selection& selection) {
   const std::string suite = selection.is_smoke() ? "smoke" : selection.suite;
   std::vector<Case> chosen = suite.empty() ? cases : in_suite(cases, suite);
@@ -111,49 +100,49 @@ std::vector<Case> selected_cases(const std::vector<Case>& cases, const Selection
   return chosen;
 }
 
-std::vector<Driver> selected_drivers(std::vector<Driver> drivers, const Selection& selection) {
+std::vector<drivers::Driver> selected_drivers(std::vector<drivers::Driver> drivers,
+                                              const Selection& selection) {
   if (selection.drivers.empty()) return drivers;
   std::vector<std::string> names;
   names.reserve(drivers.size());
-  for (const Driver& driver : drivers) names.push_back(driver.build.name);
+  for (const drivers::Driver& driver : drivers) names.push_back(driver.build.name);
   // In the order of the flags: the first is the one that the others are timed against.
-  std::vector<Driver> chosen;
+  std::vector<drivers::Driver> chosen;
   std::set<std::string> taken;
   for (const std::string& name : selection.drivers) {
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {
-      if (!drivers.empty() && drivers.back().origin == Origin::guess) names.pop_back();
+      if (!drivers.empty() && drivers.back().origin == drivers::Origin::guess) names.pop_back();
       throw InputError(fmt::format("--driver: no driver is called '{}' (there are: {}){}", name,
                                    fmt::join(names, ", "), did_you_mean(name, names)));
     }
     if (taken.insert(name).second)
-      chosen.emplace_back(drivers[found - names.begin()]).origin = Origin::user;
+      chosen.emplace_back(drivers[found - names.begin()]).origin = drivers::Origin::user;
   }
   return chosen;
 }
 
-std::vector<Request> requests_for(const std::vector<Driver>& drivers,
+std::vector<Request> requests_for(const std::vector<drivers::Driver>& drivers,
                                   const std::vector<Case>& cases, const Selection& selection) {
   require_devices(drivers, selection);
   std::vector<Request> requests;
-  for (const Driver& driver : drivers) {
+  for (const drivers::Driver& driver : drivers) {
     std::vector<Device> devices;
-    for (const DriverDevice& device : driver.devices) {
+    for (const drivers::DriverDevice& device : driver.devices) {
       const auto matches = [&](const std::string& choice) {
         return device_matches(choice, device.identity);
       };
       if (selection.devices.empty() || std::ranges::any_of(selection.devices, matches))
         devices.push_back(device.identity);
     }
-    if (driver.devices.empty() && driver.origin == Origin::user) devices.emplace_back();
+    if (driver.devices.empty() && driver.origin == drivers::Origin::user) devices.emplace_back();
 
     for (const Device& device : devices) {
       Request request{driver.build.name, device};
       const bool spared = selection.devices.empty() && device.type != "cpu" && !device.type.empty();
       for (const Case& test : cases) {
-        // A program chooses its device itself, so it runs once for a driver.
-        const bool repeated = test.workload == "command" && &device != devices.data();
-        if (!repeated && !(spared && test.cpu_only)) request.cases.push_back(test.id);
+        const bool repeated = test.chooses_device && &device != devices.data();
+        if (!repeated && !(spared && test.dangerous)) request.cases.push_back(test.id);
       }
       if (!request.cases.empty()) requests.push_back(std::move(request));
     }
@@ -161,4 +150,4 @@ std::vector<Request> requests_for(const std::vector<Driver>& drivers,
   return requests;
 }
 
-}  // namespace clbench
+}  // namespace clbench::matrix

@@ -6,7 +6,7 @@
 #include "harness/drivers/driver.hpp"
 #include "results/run.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 
 /// The selecting flags. Values of one flag add up, and different flags intersect.
 struct Selection {
@@ -21,16 +21,14 @@ struct Selection {
 /// The flags in one spelling, whatever their order, by which shards know each other.
 std::string canonical_text(const Selection& selection);
 
-/// The built-in cases and then the user's, which replace any of the same id.
-std::vector<Case> all_cases(const Settings& settings);
-
 // Each of these throws InputError, with a suggestion, for a value that matches nothing.
 
 std::vector<Case> selected_cases(const std::vector<Case>& cases, const Selection& selection);
-std::vector<Driver> selected_drivers(std::vector<Driver> drivers, const Selection& selection);
+std::vector<drivers::Driver> selected_drivers(std::vector<drivers::Driver> drivers,
+                                              const Selection& selection);
 /// What each selected device is to run. A configured driver that is unusable is asked all the
 /// same, on a device with no type, so that its absence shows.
-std::vector<Request> requests_for(const std::vector<Driver>& drivers,
+std::vector<Request> requests_for(const std::vector<drivers::Driver>& drivers,
                                   const std::vector<Case>& cases, const Selection& selection);
 
-}  // namespace clbench
+}  // namespace clbench::matrix

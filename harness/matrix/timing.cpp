@@ -6,18 +6,19 @@
 #include "support/hash.hpp"
 #include "support/stopwatch.hpp"
 
-namespace clbench {
+namespace clbench::matrix {
 namespace {
 
 /// Judged on the fastest samples, which noise has touched least.
-bool events_are_true(const std::vector<std::vector<PassTime>>& rounds, std::size_t steps) {
+bool events_are_true(const std::vector<std::vector<protocol::PassTime>>& rounds,
+                     std::size_t steps) {
   constexpr double shortest_command_ns = 50;
   constexpr double longest_submission_ns = 1e6;
   constexpr double drift = 1.25;
   double event_ns = std::numeric_limits<double>::infinity();
   double host_ns = event_ns;
   for (const auto& round : rounds) {
-    for (const PassTime& sample : round) {
+    for (const protocol::PassTime& sample : round) {
       event_ns = std::min(event_ns, sample.event_ns);
       host_ns = std::min(host_ns, sample.host_ns);
     }
@@ -30,13 +31,15 @@ bool events_are_true(const std::vector<std::vector<PassTime>>& rounds, std::size
 
 }  // namespace
 
-Timing timing_from(const std::vector<std::vector<PassTime>>& rounds, std::size_t steps) {
+Timing timing_from(const std::vector<std::vector<protocol::PassTime>>& rounds, std::size_t steps) {
   Timing timing{.clock = events_are_true(rounds, steps) ? Clock::event : Clock::host};
   for (const auto& round : rounds) {
-    Round& times = timing.rounds.emplace_back();
-    for (const PassTime& sample : round) {
-      times.push_back(
-          static_cast<float>(timing.clock == Clock::event ? sample.event_ns : sample.host_ns));
+    RoundSamples& times = timing.rounds.emplace_back();
+    for (const protocol::PassTime& sample : round) {
+      const bool by_events = timing.clock == Clock::event;
+      times.push_back(static_cast<float>(by_events ? sample.event_ns : sample.host_ns));
+      timing.other_clock.push_back(
+          static_cast<float>(by_events ? sample.host_ns : sample.event_ns));
     }
   }
   return timing;
@@ -54,4 +57,4 @@ double yardstick_ns() {
   return least;
 }
 
-}  // namespace clbench
+}  // namespace clbench::matrix

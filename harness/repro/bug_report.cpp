@@ -10,20 +10,20 @@
 #include "support/file.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::repro {
 namespace {
 
 /// Trackers refuse larger attachments, and repro.c makes its own inputs.
 constexpr std::size_t max_attached_input = std::size_t{8} << 20;
 
-Table system_table(const SignatureDetail& detail) {
+report::Table system_table(const report::SignatureDetail& detail) {
   const Result& result = detail.example.result;
   const auto& [driver, device, host] = *result.target;
-  const Rate rate = rate_of(detail.group);
-  Table table({{"what"}, {"value"}});
-  table.add_row({"driver", build_in_words(driver)});
+  const report::Rate rate = report::rate_of(detail.group);
+  report::Table table({{"what"}, {"value"}});
+  table.add_row({"driver", report::build_in_words(driver)});
   table.add_row({"platform", driver.platform + ", " + driver.platform_version});
-  table.add_row({"device", device_in_words(device)});
+  table.add_row({"device", report::device_in_words(device)});
   table.add_row({"host", fmt::format("{}, {} cores, {}", host.cpu, host.cores, host.architecture)});
   table.add_row({"system", host.system});
   table.add_row({"case", result.case_id});
@@ -66,10 +66,11 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
   return written;
 }
 
-std::string bug_report(const SignatureDetail& detail, const std::vector<Attachment>& attachments,
+std::string bug_report(const report::SignatureDetail& detail,
+                       const std::vector<Attachment>& attachments,
                        const std::optional<Trial>& trial) {
   const Result& result = detail.example.result;
-  Document document;
+  report::Document document;
   document.table(system_table(detail));
   document.heading("To reproduce");
   if (trial) {
@@ -81,16 +82,16 @@ std::string bug_report(const SignatureDetail& detail, const std::vector<Attachme
   document.block(result.command);
 
   document.heading("What happened");
-  document.append(evidence_document(detail.example.failure));
-  document.table(builds_table(detail.builds), "Driver builds that ran it");
-  Table files({{"file"}, {"content"}});
+  document.append(report::evidence_document(detail.example.failure));
+  document.table(report::builds_table(detail.builds), "Driver builds that ran it");
+  report::Table files({{"file"}, {"content"}});
   for (const auto& [name, description] : attachments) files.add_row({name, description});
   document.table(std::move(files), "Files");
 
   std::ostringstream out;
-  out << "# " << markdown_text(detail.group.signature.title) << "\n\n";
+  out << "# " << report::markdown_text(detail.group.signature.title) << "\n\n";
   document.print(out, "markdown", false);
   return out.str();
 }
 
-}  // namespace clbench
+}  // namespace clbench::repro

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "harness/repro/trial.hpp"
+#include "plans/plan.hpp"
 #include "results/report/views/signature_documents.hpp"
-#include "workloads/plan.hpp"
 
-namespace clbench {
+namespace clbench::repro {
 
 /// A file beside report.md.
 struct Attachment {
@@ -21,7 +21,8 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
                                                  const std::filesystem::path& folder);
 
 /// report.md, for a vendor's tracker. `trial` is empty if there is no repro.c.
-std::string bug_report(const SignatureDetail& detail, const std::vector<Attachment>& attachments,
+std::string bug_report(const report::SignatureDetail& detail,
+                       const std::vector<Attachment>& attachments,
                        const std::optional<Trial>& trial);
 
-}  // namespace clbench
+}  // namespace clbench::repro

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace clbench {
+namespace clbench::repro {
 
 std::string c_text(std::string_view text) {
   std::string literal = "\"";
@@ -42,7 +42,9 @@ std::string c_double(double number) {
 
 std::string c_number(Scalar type, const Bytes& memory) {
   if (is_floating(type)) return c_double(static_cast<double>(number_at(type, memory.data())));
-  return number_text(type, memory.data()) + ".0L";
+  const std::string digits = number_text(type, memory.data());
+  // Unsigned, since the least long has no literal of its own type.
+  return digits + "ULL";
 }
 
-}  // namespace clbench
+}  // namespace clbench::repro

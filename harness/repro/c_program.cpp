@@ -10,7 +10,7 @@
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::repro {
 
 /// Every file under runtime/.
 std::span<const EmbeddedFile> repro_runtime_files();
@@ -72,4 +72,4 @@ std::optional<Status> status_of_repro_exit(int exit_code) {
   return index < statuses.size() ? statuses[index] : std::nullopt;
 }
 
-}  // namespace clbench
+}  // namespace clbench::repro

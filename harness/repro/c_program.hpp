@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "workloads/plan.hpp"
+#include "plans/plan.hpp"
 
-namespace clbench {
+namespace clbench::repro {
 
 /// Whether a C program can run the plan with nothing but OpenCL.
 bool stands_alone(const Plan& plan);
@@ -18,4 +18,4 @@ std::string c_program(const std::string& id, const Plan& plan, const Failure& fa
 /// The status of a run in which repro.c exited so. Empty if it could not run at all.
 std::optional<Status> status_of_repro_exit(int exit_code);
 
-}  // namespace clbench
+}  // namespace clbench::repro

@@ -6,13 +6,27 @@
 #include "harness/repro/c_literals.hpp"
 #include "support/overloaded.hpp"
 
-namespace clbench {
+namespace clbench::repro {
 namespace {
 
 std::string c_memory(BufferId id) { return fmt::format("m{}", static_cast<std::size_t>(id)); }
 
 std::string c_sizes(const std::vector<std::size_t>& sizes) {
   return sizes.empty() ? "NULL" : fmt::format("SIZES({})", fmt::join(sizes, ", "));
+}
+
+std::string c_expectation(BufferId buffer, Scalar type, const BadValue& bad) {
+  const std::string output = fmt::format("{}, cl_{}", c_memory(buffer), c_name_of(type));
+  const std::string value = fmt::format("{}, {}", bad.index, c_number(type, bad.expected));
+  if (is_floating(type)) {
+    return fmt::format("EXPECT_REAL({}, {}, {}, {})", output,
+                       type == Scalar::f16 ? "cl_half_to_float" : "+", value,
+                       c_double(bad.tolerance));
+  }
+  return fmt::format(
+      "EXPECT_INTEGER({}, {}, {}, {}ULL)", output,
+      c_name_of(type).starts_with('u') ? R"(unsigned long long, "%llu")" : R"(long long, "%lld")",
+      value, bad.tolerance < 0x1p64 ? static_cast<std::uint64_t>(bad.tolerance) : UINT64_MAX);
 }
 
 /// A timed case can fail in its repetitions alone.
@@ -80,11 +94,9 @@ class StepWriter {
       const Scalar type = scalar_with_c_name(mismatch.type).value();
       needs_.insert("expect");
       if (type == Scalar::f16) needs_.insert("half");
-      checks_ += fmt::format("    EXPECT({}, cl_{}, {}, {}, {}, {}); /* got {} */\n",
-                             c_memory(BufferId{mismatch.buffer}), mismatch.type,
-                             type == Scalar::f16 ? "cl_half_to_float" : "+", bad.index,
-                             c_number(type, bad.expected), c_double(bad.tolerance),
-                             number_text(type, bad.got.data()));
+      checks_ +=
+          fmt::format("    {}; /* got {} */\n", c_expectation(BufferId{mismatch.buffer}, type, bad),
+                      number_text(type, bad.got.data()));
     }
   }
 
@@ -160,4 +172,4 @@ CSteps c_steps(const Plan& plan, const Failure& failure) {
   return writer.steps(passes_for(plan, failure));
 }
 
-}  // namespace clbench
+}  // namespace clbench::repro

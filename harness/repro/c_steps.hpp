@@ -3,9 +3,9 @@
 #include <set>
 #include <string>
 
-#include "workloads/plan.hpp"
+#include "plans/plan.hpp"
 
-namespace clbench {
+namespace clbench::repro {
 
 /// The part of repro.c that is particular to one failure.
 struct CSteps {
@@ -16,4 +16,4 @@ struct CSteps {
 /// The plan must stand alone.
 CSteps c_steps(const Plan& plan, const Failure& failure);
 
-}  // namespace clbench
+}  // namespace clbench::repro

@@ -9,32 +9,35 @@
 #include "harness/supervisor/child.hpp"
 #include "results/names.hpp"
 
-namespace clbench {
+namespace clbench::repro {
 namespace {
 
 /// A race or a read of uninitialised memory need not fail every time.
 constexpr int trial_attempts = 3;
 
 Trial untried(const std::string& why, std::string output = {}) {
-  return {Trial::Outcome::not_tried, "Not tried: " + why + ".", std::move(output)};
+  return {Trial::Verdict::not_tried, "Not tried: " + why + ".", std::move(output)};
 }
 
-ProcessEnd compile_reproducer(Supervisor& supervisor, const std::filesystem::path& source) {
-  return Child(supervisor,
-               {.argv = {"/usr/bin/env", "cc", absolute(source), "-lOpenCL", "-o", "repro"},
-                .environment = own_environment(),
-                .folder = supervisor.scratch(),
-                .trace = false})
+supervisor::ProcessEnd compile_reproducer(supervisor::Supervisor& supervisor,
+                                          const std::filesystem::path& source) {
+  return supervisor::Child(supervisor, {.argv = {"/usr/bin/env", "cc", absolute(source), "-lOpenCL",
+                                                 "-o", "repro"},
+                                        .environment = supervisor::own_environment(),
+                                        .folder = supervisor.scratch(),
+                                        .trace = false})
       .wait();
 }
 
-ProcessEnd run_reproducer(Supervisor& supervisor, const Driver& driver, const Device& device,
-                          double timeout_seconds) {
+supervisor::ProcessEnd run_reproducer(supervisor::Supervisor& supervisor,
+                                      const drivers::Driver& driver, const Device& device,
+                                      double timeout_seconds) {
   const TemporaryFolder folder(supervisor.scratch());
-  Properties environment = driver_environment(driver, folder.path());
+  Properties environment = drivers::driver_environment(driver, folder.path());
   environment.erase("REPRO_TIMEOUT");
   // The program's own watchdog comes first.
-  return Child(supervisor, {.argv = {supervisor.scratch() / "repro", std::to_string(device.index)},
+  return supervisor::Child(supervisor,
+                           {.argv = {supervisor.scratch() / "repro", std::to_string(device.index)},
                             .environment = environment,
                             .folder = folder.path(),
                             .timeout = Seconds(2 * timeout_seconds + 60),
@@ -44,32 +47,34 @@ ProcessEnd run_reproducer(Supervisor& supervisor, const Driver& driver, const De
 
 }  // namespace
 
-Trial try_reproducer(const std::filesystem::path& source, const Settings& settings,
+Trial try_reproducer(const std::filesystem::path& source, const config::Settings& settings,
                      const Target& target, Status status, double timeout_seconds) {
   const std::string& name = target.driver.name;
-  const std::vector<Driver> drivers = find_drivers(settings);
+  const std::vector<drivers::Driver> drivers = drivers::find_drivers(settings);
   const auto driver =
-      std::ranges::find(drivers, name, [](const Driver& d) { return d.build.name; });
+      std::ranges::find(drivers, name, [](const drivers::Driver& d) { return d.build.name; });
   if (driver == drivers.end()) return untried("no driver here is called " + name);
   if (!driver->problem.empty()) return untried(name + ": " + driver->problem);
 
-  Supervisor supervisor;
-  const ProcessEnd compiled = compile_reproducer(supervisor, source);
-  if (compiled.cause != ProcessEnd::Cause::exited || compiled.exit_code != 0) {
+  supervisor::Supervisor supervisor;
+  const supervisor::ProcessEnd compiled = compile_reproducer(supervisor, source);
+  if (compiled.cause != supervisor::ProcessEnd::Cause::exited || compiled.exit_code != 0) {
     return untried("`cc repro.c -lOpenCL` does not work here", compiled.output);
   }
   for (int attempt = 1;; ++attempt) {
-    const ProcessEnd end = run_reproducer(supervisor, *driver, target.device, timeout_seconds);
-    const auto seen =
-        end.cause == ProcessEnd::Cause::exited ? status_of_repro_exit(end.exit_code) : std::nullopt;
+    const supervisor::ProcessEnd end =
+        run_reproducer(supervisor, *driver, target.device, timeout_seconds);
+    const auto seen = end.cause == supervisor::ProcessEnd::Cause::exited
+                          ? status_of_repro_exit(end.exit_code)
+                          : std::nullopt;
     if (!seen) return untried("repro.c could not run on " + name, end.output);
     if (seen == status) {
       const std::string when = attempt == 1 ? "" : fmt::format(", at attempt {}", attempt);
-      return {Trial::Outcome::reproduced,
+      return {Trial::Verdict::reproduced,
               fmt::format("Reproduced on {}{}: {}.", name, when, name_of(status)), end.output};
     }
     if (attempt == trial_attempts || seen == Status::timeout) {
-      return {Trial::Outcome::not_reproduced,
+      return {Trial::Verdict::not_reproduced,
               fmt::format("Did not reproduce on {}: repro.c ended in {}, not {}.", name,
                           name_of(*seen), name_of(status)),
               end.output};
@@ -77,4 +82,4 @@ Trial try_reproducer(const std::filesystem::path& source, const Settings& settin
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::repro

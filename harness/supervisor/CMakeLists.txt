@@ -1,10 +1,6 @@
-clbench_library(channel
-  SOURCES channel.cpp
-  USES clbench::support)
-
 clbench_library(supervisor
   SOURCES
     child.cpp kernel_log.cpp process.cpp procfs.cpp spawn.cpp supervisor.cpp unwind.cpp warden.cpp
     watcher.cpp
-  USES clbench::channel clbench::results Threads::Threads
+  USES clbench::protocol Threads::Threads
   PRIVATELY Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::LIBDW)

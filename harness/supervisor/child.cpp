@@ -9,7 +9,7 @@
 
 #include "harness/supervisor/watcher.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 namespace {
 
 constexpr std::size_t output_tail_bytes = 16 << 10;
@@ -26,10 +26,10 @@ Descriptor open_pipe(Descriptor& reading) {
   return Descriptor(ends[1]);
 }
 
-Descriptor open_channel(Channel& ours) {
+Descriptor open_channel(protocol::Channel& ours) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
-  ours = Channel(Descriptor(ends[0]));
+  ours = protocol::Channel(Descriptor(ends[0]));
   return Descriptor(ends[1]);
 }
 
@@ -82,7 +82,7 @@ bool Child::read_output(Descriptor& pipe) {
 }
 
 /// Waits until the child says or does something, or it is time to check its limits.
-void Child::attend() {
+void Child::poll_once() {
   std::array<pollfd, 5> sources{{{supervisor_.signals_.notice(), POLLIN},
                                  {channel_.descriptor(), POLLIN},
                                  {output_pipe_.get(), POLLIN},
@@ -109,7 +109,8 @@ void Child::enforce_limits() {
   if (waited_ > spec_.timeout) limit_passed_ = ProcessEnd::Cause::timed_out;
   if (spec_.memory_limit != 0 && since_weighing_ >= limit_interval) {
     since_weighing_ = {};
-    if (resident_bytes(watcher_->pid()) > spec_.memory_limit) {
+    peak_memory_ = std::max(peak_memory_, resident_bytes(watcher_->pid()));
+    if (peak_memory_ > spec_.memory_limit) {
       limit_passed_ = ProcessEnd::Cause::out_of_memory;
     }
   }
@@ -122,13 +123,13 @@ std::optional<std::string> Child::receive() {
   while (true) {
     if (auto message = channel_.take()) return message;
     if (ended_) return std::nullopt;
-    attend();
+    poll_once();
   }
 }
 
 ProcessEnd Child::wait() {
-  channel_ = Channel();
-  while (!ended_) attend();
+  channel_ = protocol::Channel();
+  while (!ended_) poll_once();
   ProcessEnd end = Watcher::retire(std::move(watcher_));
   if (!end.traced) {
     if (spec_.trace) supervisor_.tracing_refused_ = true;
@@ -142,6 +143,7 @@ ProcessEnd Child::wait() {
     end.cause = *limit_passed_;
     end.signal = 0;
   }
+  end.peak_memory = std::max(end.peak_memory, peak_memory_);
   end.output = std::move(output_);
   end.kept_stdout = std::move(kept_stdout_);
   end.kernel_log = kernel_log_.gpu_faults();
@@ -161,4 +163,4 @@ Properties Child::modules() const {
   return modules;
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -4,12 +4,12 @@
 #include <optional>
 #include <string>
 
-#include "harness/supervisor/channel.hpp"
+#include "harness/protocol/channel.hpp"
 #include "harness/supervisor/kernel_log.hpp"
 #include "harness/supervisor/process.hpp"
 #include "harness/supervisor/supervisor.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 
 class Watcher;
 
@@ -38,7 +38,7 @@ class Child {
   Properties modules() const;
 
  private:
-  void attend();
+  void poll_once();
   void enforce_limits();
   bool read_output(Descriptor& pipe);
 
@@ -46,7 +46,7 @@ class Child {
   ProcessSpec spec_;
   std::string mark_;
   KernelLog kernel_log_;
-  Channel channel_;
+  protocol::Channel channel_;
   Descriptor output_pipe_;
   Descriptor stdout_pipe_;  ///< only if stdout is kept
   std::string output_;
@@ -54,8 +54,9 @@ class Child {
   std::unique_ptr<Watcher> watcher_;
   Seconds waited_{};
   Seconds since_weighing_{};
+  std::uint64_t peak_memory_ = 0;
   bool ended_ = false;
   std::optional<ProcessEnd::Cause> limit_passed_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

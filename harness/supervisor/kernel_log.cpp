@@ -6,7 +6,7 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 
-namespace clbench {
+namespace clbench::supervisor {
 
 KernelLog::KernelLog() : log_(open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
   lseek(log_.get(), 0, SEEK_END);
@@ -40,4 +40,4 @@ bool reports_gpu_fault(const std::string& line) {
           mentions({" fault", "_fault", " reset", " hang", "timeout", "timed out", "fallen off"}));
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

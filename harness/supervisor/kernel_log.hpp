@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "harness/supervisor/descriptor.hpp"
+#include "support/descriptor.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 
 /// Follows the OS kernel's log from the moment it is made, where that is readable.
 class KernelLog {
@@ -21,4 +21,4 @@ class KernelLog {
 /// Whether a line of the kernel's log reports a GPU's fault, hang or reset.
 bool reports_gpu_fault(const std::string& line);
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

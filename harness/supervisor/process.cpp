@@ -7,7 +7,7 @@
 #include <csignal>
 #include <cstring>
 
-namespace clbench {
+namespace clbench::supervisor {
 
 std::string signal_name(int signal) {
   const char* name = sigabbrev_np(signal);
@@ -29,4 +29,4 @@ Properties own_environment() {
   return variables;
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

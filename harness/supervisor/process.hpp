@@ -9,10 +9,9 @@
 
 #include "results/failure.hpp"
 #include "results/target.hpp"
+#include "support/stopwatch.hpp"
 
-namespace clbench {
-
-using Seconds = std::chrono::duration<double>;
+namespace clbench::supervisor {
 
 /// What to start, and within which limits.
 struct ProcessSpec {
@@ -43,6 +42,7 @@ struct ProcessEnd {
   std::string kept_stdout;
   std::string kernel_log;
   Seconds wall{};
+  std::uint64_t peak_memory = 0;  ///< in resident bytes; 0 if it was never seen
 };
 
 /// "SIGSEGV" for 11.
@@ -54,4 +54,4 @@ bool is_fault_signal(int signal);
 /// This process's environment.
 Properties own_environment();
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -11,7 +11,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 namespace {
 
 bool kill_marked_once(const std::string& entry_start) {
@@ -65,6 +65,10 @@ std::uint64_t resident_bytes(pid_t pid) {
   return std::strtoull(field_of(proc_file(pid, "status"), "VmRSS").c_str(), nullptr, 10) << 10;
 }
 
+std::uint64_t peak_resident_bytes(pid_t pid) {
+  return std::strtoull(field_of(proc_file(pid, "status"), "VmHWM").c_str(), nullptr, 10) << 10;
+}
+
 std::vector<Mapping> mappings_of(pid_t pid) {
   std::vector<Mapping> mappings;
   std::istringstream lines(proc_file(pid, "maps"));
@@ -92,4 +96,4 @@ void kill_marked(std::string_view mark) {
   for (int pass = 0; pass < max_passes && kill_marked_once(entry_start); ++pass) usleep(1000);
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

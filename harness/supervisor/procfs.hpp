@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clbench {
+namespace clbench::supervisor {
 
 /// The content of a file of /proc or /sys, trimmed; empty where this system has none.
 std::string system_file(const std::filesystem::path& path);
@@ -27,6 +27,7 @@ bool is_on_cpu(pid_t thread);
 /// Whether a stopped thread is the one that asked for its process to exit.
 bool called_exit(pid_t thread);
 std::uint64_t resident_bytes(pid_t pid);
+std::uint64_t peak_resident_bytes(pid_t pid);
 
 struct Mapping {
   std::uint64_t start = 0;
@@ -39,4 +40,4 @@ std::vector<Mapping> mappings_of(pid_t pid);
 /// Kills every process whose environment holds an entry that starts with `mark`, and its group.
 void kill_marked(std::string_view mark);
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -9,10 +9,10 @@
 #include <boost/process/v2/process.hpp>
 #include <csignal>
 
-#include "harness/supervisor/channel.hpp"
+#include "harness/protocol/channel.hpp"
 #include "support/error.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 namespace {
 
 namespace bp = boost::process::v2;
@@ -26,7 +26,7 @@ struct ChildSetup {
   template <class Launcher, class... Rest>
   boost::system::error_code on_setup(Launcher& launcher, Rest&&... /*unused*/) {
     launcher.env = environment;
-    if (ends.channel >= 0) launcher.fd_whitelist.push_back(channel_descriptor);
+    if (ends.channel >= 0) launcher.fd_whitelist.push_back(protocol::channel_descriptor);
     return {};
   }
 
@@ -55,8 +55,8 @@ struct ChildSetup {
   bool connect_descriptors() const {
     return dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
            dup2(ends.out, STDOUT_FILENO) >= 0 && dup2(ends.err, STDERR_FILENO) >= 0 &&
-           (ends.channel < 0 || (dup2(ends.channel, channel_descriptor) >= 0 &&
-                                 fcntl(channel_descriptor, F_SETFD, 0) >= 0));
+           (ends.channel < 0 || (dup2(ends.channel, protocol::channel_descriptor) >= 0 &&
+                                 fcntl(protocol::channel_descriptor, F_SETFD, 0) >= 0));
   }
 
   static void reset_signals() {
@@ -93,4 +93,4 @@ pid_t spawn(const ProcessSpec& spec, ChildEnds ends) {
   return pid;
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

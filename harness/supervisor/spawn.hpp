@@ -4,7 +4,7 @@
 
 #include "harness/supervisor/process.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 
 /// The child's ends of its pipes. `channel` is -1 for none.
 struct ChildEnds {
@@ -17,4 +17,4 @@ struct ChildEnds {
 /// first instruction. The calling thread must reap it. Throws InputError if it cannot start.
 pid_t spawn(const ProcessSpec& spec, ChildEnds ends);
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -6,7 +6,7 @@
 
 #include "support/error.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 
 HeldSignals::HeldSignals() {
   sigset_t held;
@@ -43,4 +43,4 @@ std::filesystem::path Supervisor::worker_program() {
   return path;
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

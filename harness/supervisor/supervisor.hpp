@@ -8,7 +8,7 @@
 #include "harness/supervisor/warden.hpp"
 #include "support/file.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 
 /// The user asked us to stop. The signal itself ends the process when the Supervisor goes.
 class Interrupted : public std::runtime_error {
@@ -60,4 +60,4 @@ class Supervisor {
   std::atomic<bool> tracing_refused_ = false;
 };
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -11,10 +11,10 @@
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 
-#include "harness/supervisor/descriptor.hpp"
+#include "support/descriptor.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 namespace {
 
 /// Enough to show a recursion's cycle many times over.
@@ -133,4 +133,4 @@ std::string build_id_of(const std::filesystem::path& file) {
   return hexadecimal(id, id_bytes);
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

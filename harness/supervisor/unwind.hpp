@@ -11,7 +11,7 @@
 
 struct Dwfl;
 
-namespace clbench {
+namespace clbench::supervisor {
 
 /// Reads the stacks of one process, whose threads the calling thread traces and has stopped.
 class Unwinder {
@@ -36,4 +36,4 @@ class Unwinder {
 /// A library's build id in hexadecimal; empty if it has none.
 std::string build_id_of(const std::filesystem::path& file);
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -9,11 +9,11 @@
 
 #include "harness/supervisor/procfs.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 namespace {
 
-[[noreturn]] void stand_watch(int lifeline, const std::string& mark,
-                              const std::filesystem::path& folder) {
+[[noreturn]] void clean_up_after_parent(int lifeline, const std::string& mark,
+                                        const std::filesystem::path& folder) {
   // Out of reach of whatever kills our parent by its group or its name.
   setsid();
   prctl(PR_SET_NAME, "cl-warden");
@@ -36,7 +36,7 @@ Warden::Warden(const std::string& mark, const std::filesystem::path& folder) {
   const Descriptor far_end(ends[0]);
   lifeline_ = Descriptor(ends[1]);
   pid_ = checked(fork(), "fork");
-  if (pid_ == 0) stand_watch(far_end.get(), mark, folder);
+  if (pid_ == 0) clean_up_after_parent(far_end.get(), mark, folder);
 }
 
 Warden::~Warden() {
@@ -44,4 +44,4 @@ Warden::~Warden() {
   waitpid(pid_, nullptr, 0);
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <string>
 
-#include "harness/supervisor/descriptor.hpp"
+#include "support/descriptor.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 
 /// A process that sleeps until this one dies, even by SIGKILL, and then kills the processes whose
 /// environment has `mark` and removes `folder`. Make it before any thread is started.
@@ -23,4 +23,4 @@ class Warden {
   Descriptor lifeline_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

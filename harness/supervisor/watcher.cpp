@@ -7,7 +7,7 @@
 #include <csignal>
 #include <future>
 
-namespace clbench {
+namespace clbench::supervisor {
 namespace {
 
 /// A thread in an uninterruptible wait, as on a hung GPU, never stops.
@@ -105,6 +105,8 @@ void Watcher::on_stop(pid_t thread, int status) {
 
 /// Only now is it certain that a signal was fatal: drivers handle some and carry on.
 void Watcher::on_exit_stop(pid_t thread) {
+  // wait4 would count our own memory, which the child shared until its exec.
+  if (thread == pid_) end_.peak_memory = peak_resident_bytes(thread);
   const auto status = static_cast<int>(event_message(thread));
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   const bool took_signal = signal != 0 && last_signal_[thread] == signal;
@@ -193,4 +195,4 @@ ProcessEnd Watcher::retire(std::unique_ptr<Watcher> watcher) {
   return end;
 }
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

@@ -7,11 +7,11 @@
 #include <set>
 #include <thread>
 
-#include "harness/supervisor/descriptor.hpp"
 #include "harness/supervisor/spawn.hpp"
 #include "harness/supervisor/unwind.hpp"
+#include "support/descriptor.hpp"
 
-namespace clbench {
+namespace clbench::supervisor {
 
 /// Starts one process, and traces and reaps it and all that it starts. ptrace ties a tracee to one
 /// thread, so each child has its own, which sleeps in waitpid. Drivers take over the signals that
@@ -64,4 +64,4 @@ class Watcher {
   std::thread thread_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::supervisor

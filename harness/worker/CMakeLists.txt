@@ -1,11 +1,7 @@
-clbench_library(protocol
-  SOURCES protocol.cpp
-  USES clbench::workloads)
-
 add_subdirectory(peers)
 
 add_executable(bench-worker
-  case_runner.cpp device_memory.cpp device_query.cpp executor.cpp main.cpp turn.cpp)
+  device_memory.cpp device_query.cpp executor.cpp job_server.cpp main.cpp plan_runner.cpp turn.cpp)
 target_link_libraries(bench-worker PRIVATE
-  clbench::api_probes clbench::channel clbench::opencl clbench::peers clbench::protocol
+  clbench::api_probes clbench::workloads clbench::opencl clbench::peers clbench::protocol
   benchmark::benchmark ${CMAKE_DL_LIBS})

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-namespace clbench {
+namespace clbench::worker {
 
-DeviceMemory::DeviceMemory(Session& session, cl::CommandQueue queue, const Buffer& buffer,
+DeviceMemory::DeviceMemory(opencl::Session& session, cl::CommandQueue queue, const Buffer& buffer,
                            bool guarded)
     : session_(&session),
       queue_(std::move(queue)),
@@ -107,4 +107,4 @@ std::optional<Mismatch> DeviceMemory::guard_damage() const {
   return std::nullopt;
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

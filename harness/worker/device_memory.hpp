@@ -1,15 +1,16 @@
 #pragma once
 
 #include "opencl/session.hpp"
-#include "workloads/plan.hpp"
+#include "plans/plan.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 
 /// One of a plan's buffers or images on the device. A guarded buffer is a sub-buffer, whose parent
 /// holds a guard zone on each side of it.
 class DeviceMemory {
  public:
-  DeviceMemory(Session& session, cl::CommandQueue queue, const Buffer& buffer, bool guarded);
+  DeviceMemory(opencl::Session& session, cl::CommandQueue queue, const Buffer& buffer,
+               bool guarded);
 
   /// What a kernel is given.
   const cl::Memory& object() const { return object_; }
@@ -27,7 +28,7 @@ class DeviceMemory {
   void write_at(std::size_t offset, const Bytes& bytes) const;
   void read_at(std::size_t offset, Bytes& bytes) const;
 
-  Session* session_;
+  opencl::Session* session_;
   cl::CommandQueue queue_;
   std::string name_;
   std::size_t bytes_;
@@ -38,4 +39,4 @@ class DeviceMemory {
   cl::Memory object_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -8,10 +8,10 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 namespace {
 
-std::vector<cl::Platform> all_platforms(Session& session) {
+std::vector<cl::Platform> all_platforms(opencl::Session& session) {
   std::vector<cl::Platform> platforms;
   session.announce("clGetPlatformIDs");
   const cl_int code = cl::Platform::get(&platforms);
@@ -19,7 +19,8 @@ std::vector<cl::Platform> all_platforms(Session& session) {
   return platforms;
 }
 
-std::vector<cl::Device> all_devices(Session& session, const std::vector<cl::Platform>& platforms) {
+std::vector<cl::Device> all_devices(opencl::Session& session,
+                                    const std::vector<cl::Platform>& platforms) {
   std::vector<cl::Device> devices;
   for (const cl::Platform& platform : platforms) {
     std::vector<cl::Device> own;
@@ -60,28 +61,20 @@ DeviceFacts facts_of(const cl::Device& device) {
   item_sizes.resize(3, 1);
   const std::string platform_name = tidy(platform.getInfo<CL_PLATFORM_NAME>());
   return {.name = tidy(device.getInfo<CL_DEVICE_NAME>()),
-          .vendor = tidy(device.getInfo<CL_DEVICE_VENDOR>()),
           .type = type_name(device.getInfo<CL_DEVICE_TYPE>()),
           .platform = platform_name,
           .profile = tidy(device.getInfo<CL_DEVICE_PROFILE>()),
-          .driver_version = tidy(device.getInfo<CL_DRIVER_VERSION>()),
-          .platform_version = version_in(platform.getInfo<CL_PLATFORM_VERSION>()),
           .opencl_version = version_in(device.getInfo<CL_DEVICE_VERSION>()),
           .c_version = version_in(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()),
           .extensions = words_of(device.getInfo<CL_DEVICE_EXTENSIONS>()),
           .platform_extensions = words_of(platform.getInfo<CL_PLATFORM_EXTENSIONS>()),
           .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-          .clock_mhz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
-          .address_bits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
           .native_float_width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(),
           .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
           .max_work_item_sizes = {item_sizes[0], item_sizes[1], item_sizes[2]},
           .global_memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
           .max_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
           .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
-          .constant_memory = device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
-          .base_alignment = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8,
-          .dedicated_local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_TYPE>() == CL_LOCAL,
           .images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE,
           .denormal_floats = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0,
           .simulator = platform_name == "Oclgrind"};
@@ -92,7 +85,7 @@ Properties limits_of(const cl::Device& device, const DeviceFacts& facts) {
   return {{"opencl", tidy(device.getInfo<CL_DEVICE_VERSION>())},
           {"opencl_c", tidy(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>())},
           {"compute_units", std::to_string(facts.compute_units)},
-          {"clock_mhz", std::to_string(facts.clock_mhz)},
+          {"clock_mhz", std::to_string(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>())},
           {"max_work_group_size", std::to_string(facts.max_work_group_size)},
           {"global_memory_mb", std::to_string(facts.global_memory >> 20)},
           {"max_allocation_mb", std::to_string(facts.max_allocation >> 20)},
@@ -104,13 +97,13 @@ Properties limits_of(const cl::Device& device, const DeviceFacts& facts) {
 
 }  // namespace
 
-Listing list_devices(Session& session, const std::string& library) {
+protocol::Listing list_devices(opencl::Session& session, const std::string& library) {
   session.enter(Phase::start);
   // The loader passes over a library that does not load, and never says why.
   session.announce("dlopen");
   if (dlopen(library.c_str(), RTLD_LAZY) == nullptr) return {.load_error = dlerror()};
 
-  Listing listing;
+  protocol::Listing listing;
   const auto platforms = all_platforms(session);
   if (platforms.empty()) return listing;
   session.announce("clGetPlatformInfo");
@@ -118,12 +111,13 @@ Listing list_devices(Session& session, const std::string& library) {
   listing.platform_version = tidy(platforms.front().getInfo<CL_PLATFORM_VERSION>());
   for (const cl::Device& device : all_devices(session, platforms)) {
     session.announce("clGetDeviceInfo");
+    if (listing.devices.empty()) listing.driver_version = tidy(device.getInfo<CL_DRIVER_VERSION>());
     listing.limits.push_back(limits_of(device, listing.devices.emplace_back(facts_of(device))));
   }
   return listing;
 }
 
-cl::Device device_at(Session& session, int index) {
+cl::Device device_at(opencl::Session& session, int index) {
   const auto platforms = all_platforms(session);
   if (platforms.empty()) session.require(CL_PLATFORM_NOT_FOUND_KHR);
   const auto devices = all_devices(session, platforms);
@@ -131,4 +125,4 @@ cl::Device device_at(Session& session, int index) {
   return devices[static_cast<std::size_t>(index)];
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

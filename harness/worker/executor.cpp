@@ -9,12 +9,12 @@
 #include "support/stopwatch.hpp"
 #include "workloads/launching.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 namespace {
 
 /// The last kernel that is given the buffer.
 std::string last_user(const Plan& plan, BufferId buffer) {
-  std::string kernel = kernel_of(plan.steps.back());
+  std::string kernel = workloads::kernel_of(plan.steps.back());
   for (const Step& step : plan.steps) {
     const auto* launch = std::get_if<Launch>(&step);
     if (launch == nullptr) continue;
@@ -27,7 +27,7 @@ std::string last_user(const Plan& plan, BufferId buffer) {
 }
 
 /// The driver would refuse the launch, for a fault of the test's file.
-void require_arguments(Session& session, const cl::Kernel& kernel, const Launch& launch) {
+void require_arguments(opencl::Session& session, const cl::Kernel& kernel, const Launch& launch) {
   const cl_uint taken = session.create(
       "clGetKernelInfo", [&](cl_int* error) { return kernel.getInfo<CL_KERNEL_NUM_ARGS>(error); });
   if (taken == launch.arguments.size()) return;
@@ -42,11 +42,12 @@ const std::size_t* sizes_or_null(const std::vector<std::size_t>& sizes) {
 
 }  // namespace
 
-Executor::Executor(Session& session, cl::Device device, bool guard_zones)
-    : session_(session), device_(std::move(device)), guard_zones_(guard_zones) {
-  context_ = session_.create("clCreateContext", [&](cl_int* error) {
-    return cl::Context(device_, nullptr, nullptr, nullptr, error);
-  });
+Executor::Executor(opencl::Session& session, cl::Context context, cl::Device device,
+                   bool guard_zones)
+    : session_(session),
+      device_(std::move(device)),
+      guard_zones_(guard_zones),
+      context_(std::move(context)) {
   queue_ = session_.create("clCreateCommandQueue", [&](cl_int* error) {
     return cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, error);
   });
@@ -57,7 +58,7 @@ cl::Program Executor::built(const Program& program) {
   if (known() != nullptr) return known;
   try {
     known = session_.build(context_, device_, program.source, program.options);
-  } catch (const CaseEnded& ended) {
+  } catch (const opencl::CaseEnded& ended) {
     if (!program.must_fail || ended.failure.status != Status::build_error) throw;
     return known;
   }
@@ -173,7 +174,7 @@ cl::Event Executor::enqueue(std::size_t step) {
 
 void Executor::launch_each() {
   for (std::size_t step = 0; step < plan_->steps.size(); ++step) {
-    session_.enter(Phase::launch, kernel_of(plan_->steps[step]));
+    session_.enter(Phase::launch, workloads::kernel_of(plan_->steps[step]));
     const cl::Event event = enqueue(step);
     session_.finish(queue_, event);
   }
@@ -186,7 +187,7 @@ const Outputs& Executor::fetch() {
       damage->buffer = i;
       damage->kernel = last_user(*plan_, BufferId{i});
       session_.enter(Phase::check, damage->kernel);
-      CaseEnded ended = session_.ending(Status::wrong, damage->detail);
+      opencl::CaseEnded ended = session_.ending(Status::wrong, damage->detail);
       ended.failure.mismatch = std::move(damage);
       throw ended;
     }
@@ -206,7 +207,7 @@ void Executor::poison_outputs() {
   }
 }
 
-PassTime Executor::timed_pass() {
+protocol::PassTime Executor::timed_pass() {
   for (const auto& [buffer, contents] : reset_contents_) memory_[buffer].write(contents);
   if (!reset_contents_.empty()) session_.finish(queue_, {});
   std::vector<cl::Event> events(plan_->steps.size());
@@ -214,7 +215,7 @@ PassTime Executor::timed_pass() {
   const Stopwatch host;
   for (std::size_t step = 0; step < events.size(); ++step) events[step] = enqueue(step);
   session_.finish(queue_, events.back());
-  PassTime sample{.host_ns = host.elapsed_ns()};
+  protocol::PassTime sample{.host_ns = host.elapsed_ns()};
 
   for (const cl::Event& event : events) {
     cl_ulong start = 0;
@@ -229,4 +230,4 @@ PassTime Executor::timed_pass() {
   return sample;
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -2,16 +2,16 @@
 
 #include <map>
 
+#include "harness/protocol/protocol.hpp"
 #include "harness/worker/device_memory.hpp"
 #include "harness/worker/peers/peers.hpp"
-#include "harness/worker/protocol.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 
 /// Runs plans on one device. Every method throws CaseEnded when the driver refuses.
 class Executor {
  public:
-  Executor(Session& session, cl::Device device, bool guard_zones);
+  Executor(opencl::Session& session, cl::Context context, cl::Device device, bool guard_zones);
 
   /// Builds the plan's programs and kernels. Returns the least work-group size that one of them
   /// allows, if a launch asks for more.
@@ -26,7 +26,7 @@ class Executor {
   /// Poisons the outputs again, so that a driver cannot pass a later check by doing nothing.
   void poison_outputs();
   /// Resets what the plan says to, and then times one pass through the steps.
-  PassTime timed_pass();
+  protocol::PassTime timed_pass();
 
   /// Time spent so far in `load` and `fetch` on moving the plan's data.
   double transfer_ns() const { return transfer_ns_; }
@@ -37,7 +37,7 @@ class Executor {
   cl::Event enqueue(std::size_t step);
   const DeviceMemory& memory(BufferId id) const { return memory_.at(static_cast<std::size_t>(id)); }
 
-  Session& session_;
+  opencl::Session& session_;
   cl::Device device_;
   bool guard_zones_;
   cl::Context context_;
@@ -54,4 +54,4 @@ class Executor {
   double transfer_ns_ = 0;
 };
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -1,28 +1,28 @@
-// bench-worker runs one case on one device, or lists one driver's devices. `bench` starts it, with
-// an environment that loads exactly one driver.
+// bench-worker runs cases on one device, or lists one driver's devices. `bench` starts it, with an
+// environment that loads exactly one driver.
 
 #include <iostream>
 
-#include "harness/worker/case_runner.hpp"
 #include "harness/worker/device_query.hpp"
+#include "harness/worker/job_server.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 namespace {
 
 void serve() {
   Parent parent;
-  Session session([&](const Activity& activity) { parent.tell(activity); });
+  opencl::Session session([&](const Activity& activity) { parent.send(activity); });
   session.enter(Phase::prepare);
-  Order job = parent.next_order();
-  std::optional<CaseRunner> runner;
+  protocol::ToWorker job = parent.receive();
+  JobServer server(parent, session);
   try {
-    if (const auto* listing = std::get_if<ListJob>(&job)) {
-      parent.tell(list_devices(session, listing->library));
-      parent.next_order();
-      std::_Exit(worker_clean_exit);
+    if (const auto* listing = std::get_if<protocol::ListJob>(&job)) {
+      parent.send(list_devices(session, listing->library));
+      parent.receive();
+      std::_Exit(protocol::worker_clean_exit);
     }
-    runner.emplace(parent, session, std::get<CaseJob>(std::move(job))).run();
-  } catch (const CaseEnded& ended) {
+    server.serve(std::get<protocol::RunJob>(std::move(job)));
+  } catch (const opencl::CaseEnded& ended) {
     parent.give_up(ended.failure);
   } catch (const InputError& error) {
     parent.give_up(session.ending(Status::error, error.what()).failure);
@@ -33,11 +33,11 @@ void serve() {
   }
   // Any other exception aborts, and its stack tells whose it was.
   session.enter(Phase::exit);
-  parent.tell(Ended{});
+  parent.send(protocol::Ended{});
 }
 
 }  // namespace
-}  // namespace clbench
+}  // namespace clbench::worker
 
 // NOLINTNEXTLINE(bugprone-exception-escape): see serve.
 int main(int argc, char** /*unused*/) {
@@ -45,6 +45,6 @@ int main(int argc, char** /*unused*/) {
     std::cerr << "bench-worker is started by bench; see `bench --help`\n";
     return 2;
   }
-  clbench::serve();
-  return clbench::worker_clean_exit;
+  clbench::worker::serve();
+  return clbench::protocol::worker_clean_exit;
 }

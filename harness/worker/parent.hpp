@@ -3,34 +3,34 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "harness/supervisor/channel.hpp"
-#include "harness/worker/protocol.hpp"
+#include "harness/protocol/channel.hpp"
+#include "harness/protocol/protocol.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 
 /// The `bench` at the other end of the channel. Without it a worker has no purpose, and exits.
 class Parent {
  public:
-  void tell(const Report& report) const {
-    if (!channel_.send(encoded_report(report))) std::_Exit(worker_cut_off_exit);
+  void send(const protocol::FromWorker& message) const {
+    if (!channel_.send(protocol::encoded(message))) std::_Exit(protocol::worker_cut_off_exit);
   }
 
-  Order next_order() {
-    const auto message = channel_.receive();
-    auto order = message ? decoded_order(*message) : std::nullopt;
-    if (!order) std::_Exit(worker_cut_off_exit);
-    return std::move(*order);
+  protocol::ToWorker receive() {
+    const auto bytes = channel_.receive();
+    auto message = bytes ? protocol::decoded_to_worker(*bytes) : std::nullopt;
+    if (!message) std::_Exit(protocol::worker_cut_off_exit);
+    return std::move(*message);
   }
 
   /// Reports the failure and exits at once, before a broken driver can turn it into another.
   [[noreturn]] void give_up(const Failure& failure) const {
-    tell(Ended{failure});
+    send(protocol::Ended{failure});
     std::fflush(nullptr);
-    std::_Exit(worker_clean_exit);
+    std::_Exit(protocol::worker_clean_exit);
   }
 
  private:
-  Channel channel_ = Channel::inherited();
+  protocol::Channel channel_ = protocol::Channel::inherited();
 };
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -7,7 +7,7 @@
 
 #include "support/stopwatch.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 namespace {
 
 /// Keeps the one run that a turn makes, and prints nothing.
@@ -20,12 +20,12 @@ class TurnReporter : public benchmark::BenchmarkReporter {
     sample = {.event_ns = run.counters.at("event_ns"), .host_ns = run.GetAdjustedRealTime()};
   }
 
-  PassTime sample;
+  protocol::PassTime sample;
 };
 
 }  // namespace
 
-double warm_up(const std::function<PassTime()>& pass) {
+double warm_up(const std::function<protocol::PassTime()>& pass) {
   constexpr int longest_warm_up = 8;
   constexpr std::chrono::milliseconds enough{10};
   const Stopwatch warming;
@@ -36,14 +36,15 @@ double warm_up(const std::function<PassTime()>& pass) {
   return least_ns;
 }
 
-PassTime take_turn(const std::function<PassTime()>& pass, TakeTurn turn) {
+protocol::PassTime take_turn(const std::function<protocol::PassTime()>& pass,
+                             protocol::TakeTurn turn) {
   std::exception_ptr failure;
   const auto body = [&](benchmark::State& state) {
     try {
       if (turn.lead_in) pass();
       double event_ns = 0;
       while (state.KeepRunning()) {
-        const PassTime sample = pass();
+        const protocol::PassTime sample = pass();
         state.SetIterationTime(sample.host_ns * 1e-9);
         event_ns += sample.event_ns;
       }
@@ -66,4 +67,4 @@ PassTime take_turn(const std::function<PassTime()>& pass, TakeTurn turn) {
   return reporter.sample;
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -2,14 +2,15 @@
 
 #include <functional>
 
-#include "harness/worker/protocol.hpp"
+#include "harness/protocol/protocol.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 
 /// Runs `pass` until the driver has settled, and returns its least time by the host's clock.
-double warm_up(const std::function<PassTime()>& pass);
+double warm_up(const std::function<protocol::PassTime()>& pass);
 
 /// Times one turn through Google Benchmark.
-PassTime take_turn(const std::function<PassTime()>& pass, TakeTurn turn);
+protocol::PassTime take_turn(const std::function<protocol::PassTime()>& pass,
+                             protocol::TakeTurn turn);
 
-}  // namespace clbench
+}  // namespace clbench::worker

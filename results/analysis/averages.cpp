@@ -9,14 +9,13 @@
 #include "results/stats/paired.hpp"
 #include "results/stats/spread.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 std::vector<FamilyMean> family_means(const std::vector<CaseComparison>& cases) {
-  std::map<std::tuple<std::string_view, int, std::string_view>, std::vector<const CaseComparison*>>
-      groups;
+  std::map<std::pair<DeviceKey, std::string_view>, std::vector<const CaseComparison*>> groups;
   for (const CaseComparison& one : cases) {
     if (one.estimate)
-      groups[{one.driver, one.device.index, family_of(one.case_id)}].push_back(&one);
+      groups[{key_of(one.driver, one.device), family_of(one.case_id)}].push_back(&one);
   }
   std::vector<FamilyMean> means;
   for (const auto& [key, members] : groups) {
@@ -38,7 +37,7 @@ std::vector<BuildTimes> build_times(const std::vector<Match>& matches,
   };
   std::set<Reason> ignored = options.ignored;
   ignored.insert(Reason::clock);  // a build is always timed by the host
-  std::map<std::pair<std::string_view, int>, Group> groups;
+  std::map<DeviceKey, Group> groups;
   for (const auto& [a, b] : matches) {
     if (a == nullptr || !b->ran()) continue;
     const double a_ns = a->newest().build_ns.value_or(0);
@@ -48,7 +47,7 @@ std::vector<BuildTimes> build_times(const std::vector<Match>& matches,
         !obstacles(a->newest(), b->newest(), ignored).empty()) {
       continue;
     }
-    Group& group = groups.try_emplace({b->driver, b->device.index}, Group{{b->driver, b->device}})
+    Group& group = groups.try_emplace(key_of(b->driver, b->device), Group{{b->driver, b->device}})
                        .first->second;
     group.times.a_ns += a_ns;
     group.times.b_ns += b_ns;
@@ -56,22 +55,23 @@ std::vector<BuildTimes> build_times(const std::vector<Match>& matches,
     group.one_run = group.one_run && a->rows.back().run == b->rows.back().run;
   }
 
-  const double alpha = alpha_for(groups.size());
+  const double alpha = stats::alpha_for(groups.size());
   std::vector<BuildTimes> builds;
   for (const auto& [key, group] : groups) {
     BuildTimes& times = builds.emplace_back(group.times);
     times.cases = group.log_ratios.size();
-    times.estimate = paired_estimate(group.log_ratios, alpha);
+    times.estimate = stats::paired_estimate(group.log_ratios, alpha);
     if (!group.one_run) {
       // A slow night slows every build alike, so the spread between cases cannot show it.
-      const double drift = normal_critical(alpha) * assumed_run_spread * std::numbers::sqrt2;
-      times.estimate = Estimate::from_logs(
+      const double drift =
+          stats::normal_critical(alpha) * stats::assumed_run_spread * std::numbers::sqrt2;
+      times.estimate = stats::Estimate::from_logs(
           std::log(times.estimate.ratio),
           std::hypot(std::log(times.estimate.high / times.estimate.ratio), drift));
     }
-    times.change = change_of(judge(times.estimate, options.policy.threshold));
+    times.change = change_of(stats::judge(times.estimate, options.policy.threshold));
   }
   return builds;
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

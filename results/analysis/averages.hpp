@@ -4,7 +4,7 @@
 
 #include "results/analysis/matches.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// Over the cases that have a ratio, whatever their verdicts.
 std::vector<FamilyMean> family_means(const std::vector<CaseComparison>& cases);
@@ -13,4 +13,4 @@ std::vector<FamilyMean> family_means(const std::vector<CaseComparison>& cases);
 std::vector<BuildTimes> build_times(const std::vector<Match>& matches,
                                     const CompareOptions& options);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -7,7 +7,7 @@
 #include "results/analysis/matches.hpp"
 #include "support/error.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 namespace {
 
 std::set<std::string> drivers_in(const Side& side) {
@@ -26,7 +26,7 @@ void narrow_to_driver(Side& side, const Side& other) {
 
 }  // namespace
 
-SideComparison compare(const Store& store, const std::string& a, const std::string& b,
+SideComparison compare(const store::Store& store, const std::string& a, const std::string& b,
                        const CompareOptions& options) {
   Side first = find_side(store, a);
   Side second = find_side(store, b);
@@ -55,4 +55,4 @@ SideComparison compare(const Store& store, const std::string& a, const std::stri
   return comparison;
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -6,7 +6,7 @@
 #include "results/analysis/comparison.hpp"
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 struct CompareOptions {
   Policy policy;
@@ -16,7 +16,7 @@ struct CompareOptions {
 
 /// Each side is `DRIVER`, `DRIVER=VERSION`, `DRIVER@RUN` or `@RUN`. Throws InputError for a side
 /// that names nothing, and if the two have no driver in common.
-SideComparison compare(const Store& store, const std::string& a, const std::string& b,
+SideComparison compare(const store::Store& store, const std::string& a, const std::string& b,
                        const CompareOptions& options);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

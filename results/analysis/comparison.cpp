@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace clbench {
+namespace clbench::analysis {
 
 std::string_view name_of(Change change) {
   constexpr std::array names = {
@@ -29,4 +29,4 @@ bool SideComparison::regressed() const {
   return std::ranges::any_of(cases, is_regression, &CaseComparison::change);
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -10,7 +10,7 @@
 #include "results/run.hpp"
 #include "results/stats/verdict.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// What became of a case from side A to side B, in the order in which reports list them.
 enum class Change {
@@ -50,7 +50,7 @@ std::string_view name_of(Reason reason);
 bool is_regression(Change change);
 
 /// One side's result for a case.
-struct Outcome {
+struct SideResult {
   RunId run{};
   Status status = Status::not_run;
   std::string detail;
@@ -68,10 +68,10 @@ struct CaseComparison {
   Device device;
   Change change = Change::same;
   Reason reason = Reason::status;
-  std::string explanation;           ///< in words; for `inconclusive`, what would settle it
-  std::optional<Outcome> a;          ///< empty if `added`
-  std::optional<Outcome> b;          ///< empty if `missing`
-  std::optional<Estimate> estimate;  ///< B's time over A's
+  std::string explanation;                  ///< in words; for `inconclusive`, what would settle it
+  std::optional<SideResult> a;              ///< empty if `added`
+  std::optional<SideResult> b;              ///< empty if `missing`
+  std::optional<stats::Estimate> estimate;  ///< B's time over A's
   bool paired = false;
   std::optional<Expectation> expected;  ///< the entry that accepts B's failure or slowdown
 };
@@ -92,7 +92,7 @@ struct BuildTimes {
   std::size_t cases = 0;
   double a_ns = 0;  ///< in all
   double b_ns = 0;
-  Estimate estimate;             ///< for a typical case
+  stats::Estimate estimate;      ///< for a typical case
   Change change = Change::same;  ///< it never fails a command
 };
 
@@ -125,4 +125,4 @@ struct SideComparison {
   bool regressed() const;
 };
 
-}  // namespace clbench
+}  // namespace clbench::analysis

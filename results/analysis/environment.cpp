@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-namespace clbench {
+namespace clbench::analysis {
 namespace {
 
 std::string property(const Properties& properties, const std::string& name) {
@@ -109,13 +109,13 @@ std::vector<Difference> run_differences(const Run& a, const Run& b) {
 
 std::vector<Difference> side_differences(const std::vector<Match>& matches, const SideSummary& a,
                                          const SideSummary& b) {
-  std::map<std::pair<std::string_view, int>, const Match*> newest;
+  std::map<DeviceKey, const Match*> newest;
   for (const Match& match : matches) {
     if (match.a == nullptr || !match.b->ran()) continue;
     const auto age = [](const Match& one) {
       return std::pair(one.b->rows.back().started, one.a->rows.back().started);
     };
-    const Match*& kept = newest[{match.b->driver, match.b->device.index}];
+    const Match*& kept = newest[key_of(match.b->driver, match.b->device)];
     if (kept == nullptr || age(*kept) < age(match)) kept = &match;
   }
   std::vector<Difference> differences;
@@ -155,4 +155,4 @@ std::vector<std::string> run_warnings(const SideComparison& comparison) {
   return warnings;
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -5,7 +5,7 @@
 
 #include "results/analysis/matches.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// What differs in the driver's build, the device and the host.
 std::vector<Difference> target_differences(const Target& a, const Target& b);
@@ -20,4 +20,4 @@ std::vector<Difference> side_differences(const std::vector<Match>& matches, cons
 /// Reasons to doubt the sides' runs: throttling, moving clocks, missing shards, interruptions.
 std::vector<std::string> run_warnings(const SideComparison& comparison);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -6,7 +6,7 @@
 #include "results/analysis/compare.hpp"
 #include "results/analysis/history.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 struct GateOptions {
   Policy policy;
@@ -25,6 +25,6 @@ struct Gate {
   bool passed() const { return alarms.empty() && steps.empty(); }
 };
 
-Gate gate(const Store& store, RunId id, const GateOptions& options);
+Gate gate(const store::Store& store, RunId id, const GateOptions& options);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

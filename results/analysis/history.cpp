@@ -12,7 +12,7 @@
 #include "results/stats/spread.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 namespace {
 
 HistoryStep step_between(const SeriesPoint& before, const SeriesPoint& first,
@@ -43,7 +43,7 @@ std::optional<std::size_t> streak_completed(const std::vector<Value>& values, st
   std::size_t first = now;
   while (first > 0 && now - first < longest_needed && values[first - 1] == values[now]) --first;
   const std::size_t flips = std::max(flips_before(values, first), forgiven_flips) - forgiven_flips;
-  const std::size_t needed = std::min(min_step_runs + 2 * flips, longest_needed);
+  const std::size_t needed = std::min(stats::min_step_runs + 2 * flips, longest_needed);
   return now - first + 1 == needed ? std::optional(first) : std::nullopt;
 }
 
@@ -80,10 +80,10 @@ std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
 
 }  // namespace
 
-SeriesPoint point_of(const RunResult& row, const Policy& policy) {
+SeriesPoint point_of(const store::RunResult& row, const Policy& policy) {
   const Result& result = row.result;
   return {row.run, standing_of(result, policy),
-          is_timed(result) ? level_of(*result.timing) : Level{}};
+          is_timed(result) ? stats::level_of(*result.timing) : stats::Level{}};
 }
 
 std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
@@ -98,8 +98,8 @@ std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double 
     yardsticks.push_back(point.level.yardstick_ns);
   }
   std::vector<HistoryStep> steps;
-  for (const LevelStep& found : find_steps(levels, threshold, alpha)) {
-    if (std::abs(found.after - found.before) < launch_jitter_ns) continue;
+  for (const stats::LevelStep& found : stats::find_steps(levels, threshold, alpha)) {
+    if (std::abs(found.after - found.before) < stats::launch_jitter_ns) continue;
     HistoryStep& step = steps.emplace_back(
         step_between(*timed[found.first - 1], *timed[found.first], *timed[found.confirmed],
                      found.after > found.before ? Change::slower : Change::faster));
@@ -107,19 +107,20 @@ std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double 
     step.after_ns = found.after;
     const std::size_t runs = found.confirmed + 1 - found.first;
     const std::span<const double> host(yardsticks);
-    const double before = median(host.first(found.first).last(std::min(found.first, 2 * runs)));
-    const double after = median(host.subspan(found.first, runs));
+    const double before =
+        stats::median(host.first(found.first).last(std::min(found.first, 2 * runs)));
+    const double after = stats::median(host.subspan(found.first, runs));
     if (before > 0 && after > 0) step.yardstick_ratio = after / before;
   }
   return steps;
 }
 
-void explain(HistoryStep& step, const Store& store, const Series& series, const Run& before,
+void explain(HistoryStep& step, const store::Store& store, const Series& series, const Run& before,
              const Run& first) {
-  const Result a = store.result(before.id, series, Depth::summary).value();
-  const Result b = store.result(first.id, series, Depth::summary).value();
+  const Result a = store.result(before.id, series, store::Depth::summary).value();
+  const Result b = store.result(first.id, series, store::Depth::summary).value();
   step.case_id = series.case_id;
-  step.driver = series.driver;
+  step.driver = series.device.driver;
   step.device = b.target->device;
   std::vector<Difference>& causes = step.causes = target_differences(*a.target, *b.target);
   if (!a.fingerprint.empty() && !b.fingerprint.empty() && a.fingerprint != b.fingerprint) {
@@ -132,17 +133,17 @@ void explain(HistoryStep& step, const Store& store, const Series& series, const 
   std::ranges::move(run_differences(before, first), std::back_inserter(causes));
 }
 
-History history(const Store& store, const HistoryOptions& options) {
+History history(const store::Store& store, const HistoryOptions& options) {
   History found{.runs = store.runs()};
   std::unordered_map<RunId, const Run*> runs;
   for (const Run& run : found.runs) runs[run.id] = &run;
 
   for (const Series& series : store.all_series()) {
     if (!passes_filter(options.cases, series.case_id) ||
-        !passes_filter(options.drivers, series.driver))
+        !passes_filter(options.drivers, series.device.driver))
       continue;
     std::vector<SeriesPoint> points = store.series_digests(
-        series, {}, [&](const RunResult& row) { return point_of(row, options.policy); });
+        series, {}, [&](const store::RunResult& row) { return point_of(row, options.policy); });
     // Another process may have added a run meanwhile.
     std::erase_if(points, [&](const SeriesPoint& point) { return !runs.contains(point.run); });
     if (points.empty()) continue;
@@ -160,4 +161,4 @@ History history(const Store& store, const HistoryOptions& options) {
   return found;
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

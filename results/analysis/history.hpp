@@ -10,7 +10,7 @@
 #include "results/stats/summary.hpp"
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// A lasting change in one case on one device of one driver.
 struct HistoryStep {
@@ -34,7 +34,7 @@ struct HistoryOptions {
   Policy policy;
   std::vector<std::string> cases;    ///< globs; empty for all
   std::vector<std::string> drivers;  ///< likewise
-  double alpha = step_alpha;
+  double alpha = stats::step_alpha;
 };
 
 struct History {
@@ -47,19 +47,19 @@ struct History {
 struct SeriesPoint {
   RunId run{};
   Standing standing;
-  Level level;  ///< zero unless it was timed
+  stats::Level level;  ///< zero unless it was timed
 };
 
-SeriesPoint point_of(const RunResult& row, const Policy& policy);
+SeriesPoint point_of(const store::RunResult& row, const Policy& policy);
 
 /// The steps in the times of one series, oldest first. They are yet to be explained.
 std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
                                     double alpha);
 
 /// Names the step's case and device, and what changed between its two runs.
-void explain(HistoryStep& step, const Store& store, const Series& series, const Run& before,
+void explain(HistoryStep& step, const store::Store& store, const Series& series, const Run& before,
              const Run& first);
 
-History history(const Store& store, const HistoryOptions& options);
+History history(const store::Store& store, const HistoryOptions& options);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -7,7 +7,7 @@
 #include "results/analysis/statuses.hpp"
 #include "results/analysis/times.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 namespace {
 
 constexpr int most_alike = 7;
@@ -19,20 +19,20 @@ int likeness(const Device& a, const Device& b) {
 bool both_timed(const Match& match) {
   return match.a != nullptr && match.b->ran() && match.a->newest().status == Status::pass &&
          is_timed(match.b->newest()) &&
-         std::ranges::any_of(match.a->rows, is_timed, &RunResult::result);
+         std::ranges::any_of(match.a->rows, is_timed, &store::RunResult::result);
 }
 
 }  // namespace
 
 std::vector<Match> match_sides(const Side& a, const Side& b) {
   const bool by_name = a.every_driver || b.every_driver;
-  const auto key_of = [&](const SideEntry& entry) {
+  const auto group_of = [&](const SideEntry& entry) {
     return std::pair<std::string_view, std::string_view>(
         entry.case_id, by_name ? std::string_view(entry.driver) : std::string_view());
   };
   std::map<std::pair<std::string_view, std::string_view>, std::vector<const SideEntry*>> unmatched;
   for (const SideEntry& entry : a.entries) {
-    if (entry.ran()) unmatched[key_of(entry)].push_back(&entry);
+    if (entry.ran()) unmatched[group_of(entry)].push_back(&entry);
   }
   std::vector<Match> matches;
   matches.reserve(b.entries.size());
@@ -40,7 +40,7 @@ std::vector<Match> match_sides(const Side& a, const Side& b) {
   for (int wanted = most_alike; wanted >= 0; --wanted) {
     for (Match& match : matches) {
       if (match.a != nullptr) continue;
-      std::vector<const SideEntry*>& candidates = unmatched[key_of(*match.b)];
+      std::vector<const SideEntry*>& candidates = unmatched[group_of(*match.b)];
       const auto found = std::ranges::find_if(candidates, [&](const SideEntry* candidate) {
         return likeness(candidate->device, match.b->device) == wanted;
       });
@@ -52,8 +52,8 @@ std::vector<Match> match_sides(const Side& a, const Side& b) {
   return matches;
 }
 
-SideComparison judge_matches(const Store& store, const std::vector<Match>& matches, SideSummary a,
-                             SideSummary b, const CompareOptions& options) {
+SideComparison judge_matches(const store::Store& store, const std::vector<Match>& matches,
+                             SideSummary a, SideSummary b, const CompareOptions& options) {
   SideComparison comparison{
       .a = std::move(a), .b = std::move(b), .threshold = options.policy.threshold};
   const auto comparable = std::ranges::count_if(matches, [&](const Match& match) {
@@ -75,11 +75,12 @@ SideComparison judge_matches(const Store& store, const std::vector<Match>& match
   return comparison;
 }
 
-SideSummary summary_of(const Store& store, std::string name, const std::vector<RunId>& runs) {
+SideSummary summary_of(const store::Store& store, std::string name,
+                       const std::vector<RunId>& runs) {
   SideSummary summary{.name = std::move(name)};
   for (const RunId id : runs) summary.runs.emplace_back(store.run(id)).requests.clear();
   std::ranges::stable_sort(summary.runs, {}, &Run::started);
   return summary;
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -5,7 +5,7 @@
 #include "results/analysis/compare.hpp"
 #include "results/analysis/side.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// One of B's entries, and its counterpart in A.
 struct Match {
@@ -17,9 +17,9 @@ struct Match {
 std::vector<Match> match_sides(const Side& a, const Side& b);
 
 /// The verdicts, means and differences of the matches. Its cases are in the order of `matches`.
-SideComparison judge_matches(const Store& store, const std::vector<Match>& matches, SideSummary a,
-                             SideSummary b, const CompareOptions& options);
+SideComparison judge_matches(const store::Store& store, const std::vector<Match>& matches,
+                             SideSummary a, SideSummary b, const CompareOptions& options);
 
-SideSummary summary_of(const Store& store, std::string name, const std::vector<RunId>& runs);
+SideSummary summary_of(const store::Store& store, std::string name, const std::vector<RunId>& runs);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

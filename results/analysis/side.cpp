@@ -10,13 +10,13 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 namespace {
 
 /// Gathers results into one entry for each series, in the order in which it first meets them.
 class SideBuilder {
  public:
-  void add(RunResult row) {
+  void add(store::RunResult row) {
     SideEntry& entry = entry_for(series_of(row.result));
     entry.device = row.result.target->device;
     runs_.insert(row.run);
@@ -29,8 +29,7 @@ class SideBuilder {
     for (const Request& request : run.requests) {
       if (!driver.empty() && request.driver != driver) continue;
       for (const std::string& id : request.cases) {
-        SideEntry& entry =
-            entry_for({id, request.driver, request.device.type, request.device.index});
+        SideEntry& entry = entry_for({id, key_of(request)});
         if (!entry.rows.empty() && entry.rows.back().started >= run.started) continue;
         entry.rows.clear();
         entry.device = request.device;
@@ -43,7 +42,7 @@ class SideBuilder {
  private:
   SideEntry& entry_for(const Series& series) {
     const auto [place, added] = places_.try_emplace(series, entries_.size());
-    if (added) entries_.push_back({.case_id = series.case_id, .driver = series.driver});
+    if (added) entries_.push_back({.case_id = series.case_id, .driver = series.device.driver});
     return entries_[place->second];
   }
 
@@ -52,7 +51,7 @@ class SideBuilder {
   std::set<RunId> runs_;
 };
 
-Side results_in(const Store& store, const Run& run, const std::string& driver) {
+Side results_in(const store::Store& store, const Run& run, const std::string& driver) {
   SideBuilder side;
   for (Result& result : store.results(run.id)) {
     if (driver.empty() || result.target->driver.name == driver) {
@@ -65,30 +64,34 @@ Side results_in(const Store& store, const Run& run, const std::string& driver) {
 
 /// A driver that did not load has no device, so those rows are series of their own. They replace
 /// the older results of their cases, and any later run in which it loads replaces them.
-void drop_superseded(std::vector<RunResult>& rows) {
-  const auto lost = [](const RunResult& row) { return row.result.target->device.type.empty(); };
+void drop_superseded(std::vector<store::RunResult>& rows) {
+  const auto lost = [](const store::RunResult& row) {
+    return key_of(*row.result.target).is_absent();
+  };
   Moment last_loaded = Moment::min();
-  for (const RunResult& row : rows) {
+  for (const store::RunResult& row : rows) {
     if (!lost(row)) last_loaded = std::max(last_loaded, row.started);
   }
-  std::erase_if(rows, [&](const RunResult& row) { return lost(row) && row.started < last_loaded; });
+  std::erase_if(
+      rows, [&](const store::RunResult& row) { return lost(row) && row.started < last_loaded; });
   std::set<std::string> lost_cases;
-  for (const RunResult& row : rows) {
+  for (const store::RunResult& row : rows) {
     if (lost(row)) lost_cases.insert(row.result.case_id);
   }
-  std::erase_if(rows, [&](const RunResult& row) {
+  std::erase_if(rows, [&](const store::RunResult& row) {
     return !lost(row) && lost_cases.contains(row.result.case_id);
   });
 }
 
-Side side_from(const Store& store, std::vector<RunResult> rows, const std::string& driver) {
+Side side_from(const store::Store& store, std::vector<store::RunResult> rows,
+               const std::string& driver) {
   if (rows.empty()) {
     throw InputError(
         fmt::format("every such run of '{0}' is excluded; name one as {0}@RUN", driver));
   }
-  const Run newest = store.run(std::ranges::max_element(rows, {}, &RunResult::started)->run);
+  const Run newest = store.run(std::ranges::max_element(rows, {}, &store::RunResult::started)->run);
   SideBuilder side;
-  for (RunResult& row : rows) side.add(std::move(row));
+  for (store::RunResult& row : rows) side.add(std::move(row));
   side.add_requests(newest, driver);
   return side.take();
 }
@@ -99,7 +102,8 @@ bool begins_version(const std::string& version, const std::string& start) {
          std::isdigit(static_cast<unsigned char>(version[start.size()])) == 0;
 }
 
-Side side_of_version(const Store& store, const std::string& driver, const std::string& wanted) {
+Side side_of_version(const store::Store& store, const std::string& driver,
+                     const std::string& wanted) {
   std::set<std::string> known;
   std::set<std::string> matching;
   std::set<std::string> of_revision;
@@ -117,14 +121,14 @@ Side side_of_version(const Store& store, const std::string& driver, const std::s
                                  wanted, matching.empty() ? "no" : "more than one", driver,
                                  fmt::join(known, ", ")));
   }
-  std::vector<RunResult> rows = store.results_of_version(driver, *matching.begin());
-  std::erase_if(rows, [&](const RunResult& row) {
+  std::vector<store::RunResult> rows = store.results_of_version(driver, *matching.begin());
+  std::erase_if(rows, [&](const store::RunResult& row) {
     return by_revision && row.result.target->driver.revision != wanted;
   });
   return side_from(store, std::move(rows), driver);
 }
 
-[[noreturn]] void refuse_driver(const Store& store, const std::string& name) {
+[[noreturn]] void refuse_driver(const store::Store& store, const std::string& name) {
   std::vector<std::string> drivers;
   for (const DriverBuild& build : store.driver_builds()) {
     if (std::ranges::count(drivers, build.name) == 0) drivers.push_back(build.name);
@@ -139,13 +143,13 @@ Side side_of_version(const Store& store, const std::string& driver, const std::s
 
 }  // namespace
 
-Side side_of_run(const Store& store, const Run& run) {
+Side side_of_run(const store::Store& store, const Run& run) {
   Side side = results_in(store, run, "");
   side.every_driver = true;
   return side;
 }
 
-Side find_side(const Store& store, const std::string& name) {
+Side find_side(const store::Store& store, const std::string& name) {
   if (name.empty() || name == "@") {
     throw InputError("a side is DRIVER, DRIVER=VERSION, DRIVER@RUN or @RUN");
   }
@@ -153,7 +157,7 @@ Side find_side(const Store& store, const std::string& name) {
 
   store.find_run("");  // an empty database has a better message than an unknown driver
   if (!store.runs_of(name).empty()) {
-    std::vector<RunResult> rows = store.newest_results(name);
+    std::vector<store::RunResult> rows = store.newest_results(name);
     drop_superseded(rows);
     return side_from(store, std::move(rows), name);
   }
@@ -171,4 +175,4 @@ Side find_side(const Store& store, const std::string& name) {
   return side;
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

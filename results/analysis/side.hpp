@@ -5,14 +5,14 @@
 
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// What one side of a comparison holds for one case on one device of one driver.
 struct SideEntry {
   std::string case_id;
   std::string driver;
   Device device;
-  std::vector<RunResult> rows;  ///< oldest first; none if it was asked for and has no result
+  std::vector<store::RunResult> rows;  ///< oldest first; none if it was asked for and has no result
 
   const Result& newest() const { return rows.back().result; }
   /// Whether it has a status that says something about the driver.
@@ -26,9 +26,9 @@ struct Side {
 };
 
 /// Every result of a run, and an empty entry for each that it was asked for and lacks.
-Side side_of_run(const Store& store, const Run& run);
+Side side_of_run(const store::Store& store, const Run& run);
 
 /// `DRIVER`, `DRIVER=VERSION`, `DRIVER@RUN` or `@RUN`. Throws InputError if it names nothing.
-Side find_side(const Store& store, const std::string& name);
+Side find_side(const store::Store& store, const std::string& name);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -8,12 +8,12 @@
 #include "results/signature/expectations.hpp"
 #include "results/signature/signature.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 namespace {
 
-Outcome outcome_of(const RunResult& row, const Policy& policy) {
+SideResult side_result_of(const store::RunResult& row, const Policy& policy) {
   const Result& result = row.result;
-  const std::optional<Signature> signature = signature_of(result, policy);
+  const std::optional<signatures::Signature> signature = signatures::signature_of(result, policy);
   return {.run = row.run,
           .status = result.status,
           .detail = result.detail,
@@ -38,7 +38,8 @@ std::string status_in_words(const Result& result) {
 std::set<std::string> signatures_in(const Result& result, const Policy& policy) {
   std::set<std::string> ids;
   for (const Failure& failure : result.failures) {
-    if (has_signature(failure.status)) ids.insert(signature_of(failure, result.case_id, policy).id);
+    if (signatures::has_signature(failure.status))
+      ids.insert(signatures::signature_of(failure, result.case_id, policy).id);
   }
   if (ids.empty()) ids.emplace(name_of(result.status));
   return ids;
@@ -63,7 +64,8 @@ Change status_change(const Standing& a, const Standing& b) {
 std::optional<Expectation> slowdown_expected(const Policy& policy, const Series& series,
                                              double ratio) {
   const auto found = std::ranges::find_if(policy.expectations, [&](const Expectation& entry) {
-    return ratio <= entry.slowdown.value_or(0) && covers(entry, series.driver, series.case_id);
+    return ratio <= entry.slowdown.value_or(0) &&
+           signatures::covers(entry, series.device.driver, series.case_id);
   });
   return found == policy.expectations.end() ? std::nullopt : std::optional(*found);
 }
@@ -71,22 +73,23 @@ std::optional<Expectation> slowdown_expected(const Policy& policy, const Series&
 CaseComparison judge_statuses(const Match& match, const Policy& policy) {
   const SideEntry& b = *match.b;
   CaseComparison verdict{.case_id = b.case_id, .driver = b.driver, .device = b.device};
-  if (match.a != nullptr) verdict.a = outcome_of(match.a->rows.back(), policy);
+  if (match.a != nullptr) verdict.a = side_result_of(match.a->rows.back(), policy);
   if (!b.ran()) {
     verdict.change = Change::missing;
     verdict.explanation =
         b.rows.empty() ? "asked for, but there is no result" : "not run: " + b.newest().detail;
     return verdict;
   }
-  verdict.b = outcome_of(b.rows.back(), policy);
+  verdict.b = side_result_of(b.rows.back(), policy);
   verdict.change = match.a == nullptr ? Change::added
                                       : status_change(standing_of(match.a->newest(), policy),
                                                       standing_of(b.newest(), policy));
   verdict.explanation = status_in_words(b.newest());
-  if (is_failure(b.newest().status)) verdict.expected = expectation_for(b.newest(), policy);
+  if (is_failure(b.newest().status))
+    verdict.expected = signatures::expectation_for(b.newest(), policy);
   if (verdict.change == Change::same && b.newest().status == Status::pass)
     verdict.reason = Reason::not_timed;
   return verdict;
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -5,7 +5,7 @@
 
 #include "results/analysis/matches.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// The signatures of a result's failed attempts. One without any stands as its status's name.
 std::set<std::string> signatures_in(const Result& result, const Policy& policy);
@@ -28,4 +28,4 @@ std::optional<Expectation> slowdown_expected(const Policy& policy, const Series&
 /// The verdict on a match from its statuses alone. Two passes are `same`, as `not_timed`.
 CaseComparison judge_statuses(const Match& match, const Policy& policy);
 
-}  // namespace clbench
+}  // namespace clbench::analysis

@@ -11,12 +11,13 @@
 #include "results/stats/paired.hpp"
 #include "results/stats/unpaired.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 namespace {
 
-bool timed_together(const RunResult& a, const RunResult& b) {
+bool timed_together(const store::RunResult& a, const store::RunResult& b) {
   return a.run == b.run && is_timed(a.result) && is_timed(b.result) &&
-         a.result.timing->pairing != Pairing::alone && b.result.timing->pairing != Pairing::alone;
+         a.result.timing->pairing != Pairing::alone && b.result.timing->pairing != Pairing::alone &&
+         a.result.timing->group == b.result.timing->group;
 }
 
 std::string obstacle_in_words(Reason reason, const Result& a, const Result& b) {
@@ -50,26 +51,28 @@ std::string rounds_that_would_settle(const std::vector<double>& rounds, double t
     if (count <= rounds.size()) continue;
     std::vector<double> more(count);
     for (std::size_t i = 0; i < count; ++i) more[i] = rounds[i % rounds.size()];
-    if (judge(paired_estimate(more, alpha), threshold) != Speed::inconclusive) {
+    if (stats::judge(stats::paired_estimate(more, alpha), threshold) !=
+        stats::Speed::inconclusive) {
       return fmt::format("`bench run --rounds {}` would probably settle it", count);
     }
   }
   return "too near the threshold for this much noise; use a quieter machine or another --threshold";
 }
 
-double typical_ns(const std::vector<Level>& levels) {
+double typical_ns(const std::vector<stats::Level>& levels) {
   std::vector<double> times;
   times.reserve(levels.size());
-  for (const Level& level : levels) times.push_back(level.ns);
-  return median(std::move(times));
+  for (const stats::Level& level : levels) times.push_back(level.ns);
+  return stats::median(std::move(times));
 }
 
 }  // namespace
 
 bool is_timed(const Result& result) {
   return result.status == Status::pass && result.timing &&
-         std::ranges::any_of(result.timing->rounds,
-                             [](const Round& round) { return fastest_ns(round) > 0; });
+         std::ranges::any_of(result.timing->rounds, [](const RoundSamples& round) {
+           return stats::fastest_ns(round) > 0;
+         });
 }
 
 std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<Reason>& ignored) {
@@ -86,27 +89,27 @@ std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<R
   return reasons;
 }
 
-std::vector<Level> levels_like(std::span<const RunResult> rows, const Result& like,
-                               const std::set<Reason>& ignored) {
-  std::vector<Level> levels;
-  for (const RunResult& row : rows) {
+std::vector<stats::Level> levels_like(std::span<const store::RunResult> rows, const Result& like,
+                                      const std::set<Reason>& ignored) {
+  std::vector<stats::Level> levels;
+  for (const store::RunResult& row : rows) {
     if (is_timed(row.result) && obstacles(row.result, like, ignored).empty()) {
-      levels.push_back(level_of(*row.result.timing));
+      levels.push_back(stats::level_of(*row.result.timing));
     }
   }
   return levels;
 }
 
-std::vector<double> level_changes(std::span<const RunResult> rows, const Result& like,
+std::vector<double> level_changes(std::span<const store::RunResult> rows, const Result& like,
                                   const std::set<Reason>& ignored) {
   std::vector<double> all;
   std::vector<double> within_builds;
   const Target* last = nullptr;
   double last_ns = 0;
-  for (const RunResult& row : rows) {
+  for (const store::RunResult& row : rows) {
     const Result& result = row.result;
     if (!is_timed(result) || !obstacles(result, like, ignored).empty()) continue;
-    const double ns = level_of(*result.timing).ns;
+    const double ns = stats::level_of(*result.timing).ns;
     if (last != nullptr) {
       all.push_back(std::log(ns / last_ns));
       if (last == result.target.get() || last->driver == result.target->driver) {
@@ -120,22 +123,23 @@ std::vector<double> level_changes(std::span<const RunResult> rows, const Result&
   return 2 * within_builds.size() >= all.size() ? within_builds : all;
 }
 
-Change change_of(Speed speed) {
-  if (speed == Speed::slower) return Change::slower;
-  if (speed == Speed::faster) return Change::faster;
-  return speed == Speed::same ? Change::same : Change::inconclusive;
+Change change_of(stats::Speed speed) {
+  if (speed == stats::Speed::slower) return Change::slower;
+  if (speed == stats::Speed::faster) return Change::faster;
+  return speed == stats::Speed::same ? Change::same : Change::inconclusive;
 }
 
 void TimeJudge::judge_times(const Match& match, CaseComparison& verdict) const {
   const Result& b = match.b->newest();
   verdict.explanation.clear();
   if (levels_like(match.a->rows, b, options_.ignored).empty()) {
-    const auto timed = std::find_if(match.a->rows.rbegin(), match.a->rows.rend(),
-                                    [](const RunResult& row) { return is_timed(row.result); });
+    const auto timed =
+        std::find_if(match.a->rows.rbegin(), match.a->rows.rend(),
+                     [](const store::RunResult& row) { return is_timed(row.result); });
     mark_incomparable(timed->result, b, options_.ignored, verdict);
   } else if (match.a->newest().key == b.key) {
     verdict.reason = Reason::status;
-    verdict.estimate = Estimate{1, 1, 1};
+    verdict.estimate = stats::Estimate{1, 1, 1};
     verdict.explanation = "both sides name the same measurement";
   } else if (timed_together(match.a->rows.back(), match.b->rows.back()) &&
              obstacles(match.a->newest(), b, options_.ignored).empty()) {
@@ -150,20 +154,20 @@ void TimeJudge::judge_times(const Match& match, CaseComparison& verdict) const {
 
 void TimeJudge::judge_paired(const Match& match, CaseComparison& verdict) const {
   std::vector<double> rounds;
-  for (const RunResult& b : match.b->rows) {
-    const auto a = std::ranges::find(match.a->rows, b.run, &RunResult::run);
+  for (const store::RunResult& b : match.b->rows) {
+    const auto a = std::ranges::find(match.a->rows, b.run, &store::RunResult::run);
     if (a == match.a->rows.end() || !timed_together(*a, b) ||
         !obstacles(b.result, match.b->newest(), options_.ignored).empty()) {
       continue;
     }
-    std::ranges::copy(round_log_ratios(*a->result.timing, *b.result.timing),
+    std::ranges::copy(stats::round_log_ratios(*a->result.timing, *b.result.timing),
                       std::back_inserter(rounds));
   }
-  const double alpha = alpha_for(comparisons_);
-  const Estimate estimate = paired_estimate(rounds, alpha);
+  const double alpha = stats::alpha_for(comparisons_);
+  const stats::Estimate estimate = stats::paired_estimate(rounds, alpha);
   verdict.paired = true;
   verdict.estimate = estimate;
-  verdict.change = change_of(judge(estimate, options_.policy.threshold));
+  verdict.change = change_of(stats::judge(estimate, options_.policy.threshold));
   verdict.reason = estimate.bounded() ? Reason::paired : Reason::few_rounds;
   if (verdict.change == Change::inconclusive) {
     verdict.explanation = rounds_that_would_settle(rounds, options_.policy.threshold, alpha);
@@ -179,9 +183,10 @@ std::vector<double> TimeJudge::history_of(const Match& match, double ratio) cons
   constexpr std::size_t most_runs = 40;
   constexpr std::size_t rows_in_all = 16'000;
   const bool moved = std::abs(std::log(ratio)) > std::log1p(options_.policy.threshold);
-  const Window window{
-      .count = moved ? most_runs
-                     : std::clamp(rows_in_all / comparisons_, min_history_changes + 1, most_runs),
+  const store::Window window{
+      .count =
+          moved ? most_runs
+                : std::clamp(rows_in_all / comparisons_, stats::min_history_changes + 1, most_runs),
       .before = std::max(match.a->rows.back().started, match.b->rows.back().started)};
 
   std::vector<double> changes;
@@ -196,34 +201,36 @@ std::vector<double> TimeJudge::history_of(const Match& match, double ratio) cons
 
 void TimeJudge::judge_unpaired(const Match& match, CaseComparison& verdict) const {
   const double threshold = options_.policy.threshold;
-  const std::vector<Level> a = levels_like(match.a->rows, match.b->newest(), options_.ignored);
-  const std::vector<Level> b = levels_like(match.b->rows, match.b->newest(), options_.ignored);
+  const std::vector<stats::Level> a =
+      levels_like(match.a->rows, match.b->newest(), options_.ignored);
+  const std::vector<stats::Level> b =
+      levels_like(match.b->rows, match.b->newest(), options_.ignored);
   verdict.a->level_ns = typical_ns(a);
   verdict.b->level_ns = typical_ns(b);
-  const UnpairedEstimate found =
-      unpaired_estimate(a, b, history_of(match, *verdict.b->level_ns / *verdict.a->level_ns),
-                        alpha_for(comparisons_));
+  const stats::UnpairedEstimate found =
+      stats::unpaired_estimate(a, b, history_of(match, *verdict.b->level_ns / *verdict.a->level_ns),
+                               stats::alpha_for(comparisons_));
   verdict.estimate = found.estimate;
-  verdict.change = change_of(judge(found.estimate, threshold));
+  verdict.change = change_of(stats::judge(found.estimate, threshold));
   verdict.reason = found.from_history ? Reason::history : Reason::floor;
   if (!found.from_history) {
     verdict.explanation = fmt::format(
         "with under {} earlier runs, times are assumed to vary by {:.0f}% from run to run, or more "
         "if the rounds do",
-        min_history_changes + 1, 100 * assumed_run_spread);
+        stats::min_history_changes + 1, 100 * stats::assumed_run_spread);
   }
   if (verdict.change != Change::inconclusive) return;
 
-  const Speed uncorrected = judge(found.uncorrected, threshold);
-  if (uncorrected == Speed::slower || uncorrected == Speed::faster) {
+  const stats::Speed uncorrected = stats::judge(found.uncorrected, threshold);
+  if (uncorrected == stats::Speed::slower || uncorrected == stats::Speed::faster) {
     verdict.reason = Reason::host_speed;
     verdict.explanation = fmt::format(
         "the host itself was {} during B, which may explain it; run again when it is idle",
-        uncorrected == Speed::slower ? "slower" : "faster");
+        uncorrected == stats::Speed::slower ? "slower" : "faster");
     return;
   }
   if (found.from_history) verdict.explanation = "within this case's variation from run to run";
   verdict.explanation += "; more runs would narrow it, and both drivers in one run would settle it";
 }
 
-}  // namespace clbench
+}  // namespace clbench::analysis

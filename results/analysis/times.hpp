@@ -7,7 +7,7 @@
 #include "results/analysis/matches.hpp"
 #include "results/stats/summary.hpp"
 
-namespace clbench {
+namespace clbench::analysis {
 
 /// Whether it passed and holds a positive sample.
 bool is_timed(const Result& result);
@@ -16,19 +16,19 @@ bool is_timed(const Result& result);
 std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<Reason>& ignored);
 
 /// The levels of the timed rows that can be compared with `like`.
-std::vector<Level> levels_like(std::span<const RunResult> rows, const Result& like,
-                               const std::set<Reason>& ignored);
+std::vector<stats::Level> levels_like(std::span<const store::RunResult> rows, const Result& like,
+                                      const std::set<Reason>& ignored);
 
 /// How far the level moved between consecutive rows that can be compared with `like`.
-std::vector<double> level_changes(std::span<const RunResult> rows, const Result& like,
+std::vector<double> level_changes(std::span<const store::RunResult> rows, const Result& like,
                                   const std::set<Reason>& ignored);
 
-Change change_of(Speed speed);
+Change change_of(stats::Speed speed);
 
 /// Judges the times of one comparison, whose `comparisons` cases share a budget of false alarms.
 class TimeJudge {
  public:
-  TimeJudge(const Store& store, const CompareOptions& options, std::size_t comparisons)
+  TimeJudge(const store::Store& store, const CompareOptions& options, std::size_t comparisons)
       : store_(store), options_(options), comparisons_(comparisons) {}
 
   /// Completes the verdict on a match whose sides both passed and have times.
@@ -39,9 +39,9 @@ class TimeJudge {
   void judge_unpaired(const Match& match, CaseComparison& verdict) const;
   std::vector<double> history_of(const Match& match, double ratio) const;
 
-  const Store& store_;
+  const store::Store& store_;
   const CompareOptions& options_;
   std::size_t comparisons_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::analysis

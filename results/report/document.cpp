@@ -4,7 +4,7 @@
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 void print_text_part(std::ostream& out, const Document::Part& part, bool colour) {
@@ -70,4 +70,4 @@ void Document::print(std::ostream& out, std::string_view format, bool colour) co
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

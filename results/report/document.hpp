@@ -7,7 +7,7 @@
 
 #include "results/report/table.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// Text to show on a terminal, in Markdown or on a web page. Each format escapes what it is given.
 class Document {
@@ -40,4 +40,4 @@ class Document {
   std::vector<Part> parts_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::report

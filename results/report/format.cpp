@@ -8,7 +8,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 std::tm calendar_of(Moment moment) {
@@ -70,4 +70,4 @@ std::string abridged(std::string_view text, std::size_t limit) {
   return line;
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -5,7 +5,7 @@
 
 #include "results/run.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// Three significant digits, never in exponent form: "0.0123", "12.3", "12300".
 std::string format_number(double value);
@@ -32,4 +32,4 @@ std::string run_title(const Run& run);
 /// The first line of `text` as valid UTF-8, cut to `limit` characters with "..." if it has more.
 std::string abridged(std::string_view text, std::size_t limit);
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -6,7 +6,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 std::string markdown_text(std::string_view text) {
   const std::string line = printable_line(text);
@@ -37,4 +37,4 @@ std::string markdown_block(std::string_view text, std::string_view language) {
   return fmt::format("{0}{1}\n{2}{0}\n", fence, language, body);
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

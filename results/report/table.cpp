@@ -8,7 +8,7 @@
 #include "results/report/markdown.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 std::string toned(std::string_view text, Tone tone, bool colour) {
   constexpr std::array<int, 5> ansi_codes = {0, 32, 31, 33, 2};
@@ -87,4 +87,4 @@ void Table::print_markdown(std::ostream& out) const {
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

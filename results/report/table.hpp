@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clbench {
+namespace clbench::report {
 
 /// What a piece of text means to the reader. Colour only repeats what the words say.
 enum class Tone { plain, good, bad, warning, faint };
@@ -58,4 +58,4 @@ class Table {
   std::vector<std::vector<Cell>> rows_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::report

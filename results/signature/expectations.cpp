@@ -6,7 +6,7 @@
 #include "results/signature/signature.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 namespace {
 
 bool accepts(const Expectation& entry, const Result& result, const Failure& failure,
@@ -46,10 +46,6 @@ std::optional<Expectation> expectation_for(const Result& result, const Policy& p
   return first;
 }
 
-bool is_unexpected(const Result& result, const Policy& policy) {
-  return is_failure(result.status) && !expectation_for(result, policy);
-}
-
 std::vector<Expectation> fixed_expectations(const std::vector<Result>& results,
                                             const Policy& policy) {
   std::vector<Expectation> fixed;
@@ -59,4 +55,4 @@ std::vector<Expectation> fixed_expectations(const std::vector<Result>& results,
   return fixed;
 }
 
-}  // namespace clbench
+}  // namespace clbench::signatures

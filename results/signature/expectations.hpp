@@ -7,7 +7,7 @@
 #include "results/policy.hpp"
 #include "results/result.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 
 /// Whether the entry's globs match the driver and the case.
 bool covers(const Expectation& entry, const std::string& driver, const std::string& case_id);
@@ -16,12 +16,9 @@ bool covers(const Expectation& entry, const std::string& driver, const std::stri
 /// accepted.
 std::optional<Expectation> expectation_for(const Result& result, const Policy& policy);
 
-/// Whether the status is neither `pass` nor `skip`, and no entry accepts it.
-bool is_unexpected(const Result& result, const Policy& policy);
-
 /// The entries for failures that cover a pass among `results` and match none of their failures.
 /// One that also covers a case which could not run is left out: its failure may still be there.
 std::vector<Expectation> fixed_expectations(const std::vector<Result>& results,
                                             const Policy& policy);
 
-}  // namespace clbench
+}  // namespace clbench::signatures

@@ -6,7 +6,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 namespace {
 
 std::string_view file_of(const Frame& frame) {
@@ -104,4 +104,4 @@ std::string function_name(std::string_view symbol) {
   return name.empty() ? std::string(symbol) : name;
 }
 
-}  // namespace clbench
+}  // namespace clbench::signatures

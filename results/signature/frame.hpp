@@ -8,7 +8,7 @@
 
 #include "results/failure.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts);
 
@@ -32,4 +32,4 @@ std::string function_name(std::string_view symbol);
 /// Its function's name. Without a symbol, its module and offset, which hold for one build.
 std::string frame_name(const Frame& frame);
 
-}  // namespace clbench
+}  // namespace clbench::signatures

@@ -11,15 +11,15 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 namespace {
 
 /// Sorts failures into groups, signing each distinct one once.
 class Grouper {
  public:
-  Grouper(const Store& store, const Policy& policy) : store_(store), policy_(policy) {}
+  Grouper(const store::Store& store, const Policy& policy) : store_(store), policy_(policy) {}
 
-  void add(const FailedResult& result) {
+  void add(const store::FailedResult& result) {
     for (const std::int64_t number : result.failures) {
       SignatureGroup* group = group_of(number, result.series->case_id);
       if (group == nullptr) continue;
@@ -36,7 +36,7 @@ class Grouper {
 
  private:
   SignatureGroup* group_of(std::int64_t number, const std::string& case_id) {
-    const FailureOutline outline = store_.failure_outline(number);
+    const store::FailureOutline outline = store_.failure_outline(number);
     const auto [known, is_new] =
         signed_[case_id].try_emplace({outline.likeness, gist_of_output(outline.output)}, nullptr);
     if (!is_new) return known->second;
@@ -49,10 +49,10 @@ class Grouper {
     return known->second = &group;
   }
 
-  const Store& store_;
+  const store::Store& store_;
   const Policy& policy_;
   std::map<std::string, SignatureGroup> groups_;
-  using Facts = std::pair<decltype(FailureOutline::likeness), std::string>;
+  using Facts = std::pair<decltype(store::FailureOutline::likeness), std::string>;
   std::unordered_map<std::string, std::map<Facts, SignatureGroup*>> signed_;  ///< by case
 };
 
@@ -66,7 +66,7 @@ std::vector<const Occurrence*> latest_in_each_series(const SignatureGroup& group
   return latest;
 }
 
-Trend trend_of(const Store& store, const SignatureGroup& group) {
+Trend trend_of(const store::Store& store, const SignatureGroup& group) {
   const auto cleared = [&](const Occurrence* last) {
     return store.ran_since(*last->series, last->started);
   };
@@ -75,7 +75,7 @@ Trend trend_of(const Store& store, const SignatureGroup& group) {
                                                                        : Trend::ongoing;
 }
 
-bool once_had_id(const Store& store, const Policy& policy, const SignatureGroup& group,
+bool once_had_id(const store::Store& store, const Policy& policy, const SignatureGroup& group,
                  const std::string& id) {
   std::set<std::pair<std::int64_t, const Series*>> tried;
   return std::ranges::any_of(group.occurrences, [&](const Occurrence& one) {
@@ -104,7 +104,8 @@ std::string_view name_of(Trend trend) {
 
 std::set<std::string> SignatureGroup::drivers() const {
   std::set<std::string> names;
-  for (const Occurrence* one : latest_in_each_series(*this)) names.insert(one->series->driver);
+  for (const Occurrence* one : latest_in_each_series(*this))
+    names.insert(one->series->device.driver);
   return names;
 }
 
@@ -114,11 +115,11 @@ std::set<std::string> SignatureGroup::cases() const {
   return ids;
 }
 
-std::vector<SignatureGroup> signature_groups(const Store& store, const Policy& policy,
+std::vector<SignatureGroup> signature_groups(const store::Store& store, const Policy& policy,
                                              const FailureFilter& filter) {
   Grouper grouper(store, policy);
-  for (const FailedResult& result : store.failed_results()) {
-    if (passes_filter(filter.drivers, result.series->driver) &&
+  for (const store::FailedResult& result : store.failed_results()) {
+    if (passes_filter(filter.drivers, result.series->device.driver) &&
         passes_filter(filter.cases, result.series->case_id)) {
       grouper.add(result);
     }
@@ -137,8 +138,8 @@ std::vector<SignatureGroup> signature_groups(const Store& store, const Policy& p
   return groups;
 }
 
-SignatureGroup find_signature(const Store& store, const Policy& policy, const std::string& id,
-                              const FailureFilter& filter) {
+SignatureGroup find_signature(const store::Store& store, const Policy& policy,
+                              const std::string& id, const FailureFilter& filter) {
   std::vector<SignatureGroup> groups = signature_groups(store, policy, filter);
   std::vector<std::string> ids;
   std::vector<SignatureGroup*> found;
@@ -162,7 +163,7 @@ SignatureGroup find_signature(const Store& store, const Policy& policy, const st
   throw InputError(message);
 }
 
-Example smallest_example(const Store& store, const SignatureGroup& group) {
+Example smallest_example(const store::Store& store, const SignatureGroup& group) {
   const std::vector<const Occurrence*> candidates = latest_in_each_series(group);
   const auto size_of = [](const Occurrence* one) { return size_in_id(one->series->case_id); };
   const double least = size_of(std::ranges::min(candidates, {}, size_of));
@@ -170,9 +171,11 @@ Example smallest_example(const Store& store, const SignatureGroup& group) {
   std::set<std::string> tried;
   for (const Occurrence* one : candidates) {
     if (size_of(one) > least || !tried.insert(one->series->case_id).second) continue;
-    Result result = store.result(one->run, *one->series, Depth::evidence).value();
+    Result result = store.result(one->run, *one->series, store::Depth::evidence).value();
     // A case with no plan gives no reproducer, so it comes last.
-    const auto bulk = [](const Result& of) { return std::pair(of.plan.empty(), of.plan.size()); };
+    const auto bulk = [](const Result& of) {
+      return std::pair(of.plan.json.empty(), of.plan.size());
+    };
     if (!best || bulk(result) < bulk(best->result)) {
       best = {one->run, std::move(result), store.failure(one->failure)};
     }
@@ -180,4 +183,4 @@ Example smallest_example(const Store& store, const SignatureGroup& group) {
   return std::move(best).value();
 }
 
-}  // namespace clbench
+}  // namespace clbench::signatures

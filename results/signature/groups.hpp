@@ -7,7 +7,7 @@
 #include "results/signature/signature.hpp"
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 
 /// One result in which a signature showed.
 struct Occurrence {
@@ -46,13 +46,13 @@ struct FailureFilter {
 };
 
 /// New ones first, then ongoing, then gone; within each, the most frequent first.
-std::vector<SignatureGroup> signature_groups(const Store& store, const Policy& policy,
+std::vector<SignatureGroup> signature_groups(const store::Store& store, const Policy& policy,
                                              const FailureFilter& filter = {});
 
 /// The group with this id, or with an id that starts so, or whose failures once had this id.
 /// Throws InputError if there is none, or several.
-SignatureGroup find_signature(const Store& store, const Policy& policy, const std::string& id,
-                              const FailureFilter& filter = {});
+SignatureGroup find_signature(const store::Store& store, const Policy& policy,
+                              const std::string& id, const FailureFilter& filter = {});
 
 /// A signature's failure with all its evidence.
 struct Example {
@@ -62,6 +62,6 @@ struct Example {
 };
 
 /// The newest failure of the smallest case: by the sizes in its id, then by the length of its plan.
-Example smallest_example(const Store& store, const SignatureGroup& group);
+Example smallest_example(const store::Store& store, const SignatureGroup& group);
 
-}  // namespace clbench
+}  // namespace clbench::signatures

@@ -6,7 +6,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 namespace {
 
 constexpr std::size_t longest_message = 240;
@@ -122,4 +122,4 @@ bool tells_of_bad_heap(std::string_view output) {
   });
 }
 
-}  // namespace clbench
+}  // namespace clbench::signatures

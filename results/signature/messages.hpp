@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace clbench {
+namespace clbench::signatures {
 
 /// `line` with paths as "<file>" and numbers and addresses as "N". Digits inside a name stay.
 std::string scrubbed(std::string_view line);
@@ -19,4 +19,4 @@ std::string fatal_message(std::string_view output);
 /// Whether the output ends with one of glibc's complaints about its heap.
 bool tells_of_bad_heap(std::string_view output);
 
-}  // namespace clbench
+}  // namespace clbench::signatures

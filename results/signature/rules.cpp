@@ -10,7 +10,7 @@
 #include "results/signature/stack.hpp"
 #include "support/hash.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 namespace {
 
 /// The id comes from `facts` alone, so titles can be reworded at any time.
@@ -143,4 +143,4 @@ Signature rules_1(const Failure& failure, std::string_view case_id,
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::signatures

@@ -2,10 +2,10 @@
 
 #include "results/signature/signature.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 
 /// The first version of the rules, which frame.hpp, stack.hpp and messages.hpp are part of.
 Signature rules_1(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames);
 
-}  // namespace clbench
+}  // namespace clbench::signatures

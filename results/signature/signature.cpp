@@ -5,7 +5,7 @@
 #include "results/signature/messages.hpp"
 #include "results/signature/rules.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 
 std::span<const SignatureRules> signature_rules() {
   static constexpr std::array<SignatureRules, 1> versions = {rules_1};
@@ -42,4 +42,4 @@ bool answers_to(std::string_view id, const Failure& failure, std::string_view ca
   return false;
 }
 
-}  // namespace clbench
+}  // namespace clbench::signatures

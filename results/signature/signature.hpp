@@ -9,7 +9,7 @@
 #include "results/policy.hpp"
 #include "results/result.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 
 /// What is the same about every failure that one bug causes.
 struct Signature {
@@ -42,4 +42,4 @@ std::string gist_of_output(std::string_view output);
 bool answers_to(std::string_view id, const Failure& failure, std::string_view case_id,
                 const Policy& policy, std::span<const SignatureRules> versions = signature_rules());
 
-}  // namespace clbench
+}  // namespace clbench::signatures

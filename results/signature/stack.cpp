@@ -5,7 +5,7 @@
 
 #include "results/signature/frame.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 namespace {
 
 using Frames = std::vector<const Frame*>;
@@ -164,4 +164,4 @@ FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored
   return chosen->running ? busy_site(frames) : innermost_site(frames, waiting_frames);
 }
 
-}  // namespace clbench
+}  // namespace clbench::signatures

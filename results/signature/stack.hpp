@@ -8,7 +8,7 @@
 
 #include "results/failure.hpp"
 
-namespace clbench {
+namespace clbench::signatures {
 
 /// Where a process died or hung.
 struct FaultSite {
@@ -27,4 +27,4 @@ struct FaultSite {
 FaultSite crash_site(const Failure& failure, std::span<const std::string> ignored_frames);
 FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored_frames);
 
-}  // namespace clbench
+}  // namespace clbench::signatures

@@ -6,7 +6,7 @@
 
 #include "results/stats/summary.hpp"
 
-namespace clbench {
+namespace clbench::stats {
 namespace {
 
 void add_log_ratio(std::vector<double>& log_ratios, double baseline, double other) {
@@ -31,8 +31,8 @@ std::vector<double> round_log_ratios(const Timing& baseline, const Timing& other
   const bool took_turns = baseline.pairing == Pairing::turns && other.pairing == Pairing::turns;
   std::vector<double> rounds;
   for (std::size_t r = 0; r < std::min(baseline.rounds.size(), other.rounds.size()); ++r) {
-    const Round& a = baseline.rounds[r];
-    const Round& b = other.rounds[r];
+    const RoundSamples& a = baseline.rounds[r];
+    const RoundSamples& b = other.rounds[r];
     if (!took_turns) {
       add_log_ratio(rounds, fastest_ns(a), fastest_ns(b));
       continue;
@@ -63,4 +63,4 @@ Estimate paired_estimate(std::span<const double> log_ratios, double alpha) {
                              student_critical(alpha_at(count, alpha), size - 1) * error);
 }
 
-}  // namespace clbench
+}  // namespace clbench::stats

@@ -6,7 +6,7 @@
 #include "results/result.hpp"
 #include "results/stats/verdict.hpp"
 
-namespace clbench {
+namespace clbench::stats {
 
 /// A run looks at the verdict after each of these rounds and no other. Every look is a chance of a
 /// false alarm, so each gets an equal part of the case's alpha. On the recorded noise, earlier
@@ -23,4 +23,4 @@ std::vector<double> round_log_ratios(const Timing& baseline, const Timing& other
 /// probability `alpha` at most, whether the count of rounds was fixed or chosen by the looks.
 Estimate paired_estimate(std::span<const double> log_ratios, double alpha);
 
-}  // namespace clbench
+}  // namespace clbench::stats

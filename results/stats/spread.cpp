@@ -7,7 +7,7 @@
 
 #include "results/stats/verdict.hpp"
 
-namespace clbench {
+namespace clbench::stats {
 
 Spread spread_of(std::span<const double> changes, std::size_t ignored) {
   // However steady the past, clocks and temperature move a device by this much.
@@ -40,4 +40,4 @@ double median_variance(std::size_t count) {
   return (count <= 2 ? 1 : std::numbers::pi / 2) / static_cast<double>(count);
 }
 
-}  // namespace clbench
+}  // namespace clbench::stats

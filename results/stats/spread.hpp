@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace clbench {
+namespace clbench::stats {
 
 /// The standard deviation of a log level from run to run, assumed where history does not give it.
 /// It is about twice what the recorded traces show, since they hold no drift from night to night.
@@ -32,4 +32,4 @@ double noise_limit(const Spread& spread, double assumed, double alpha);
 /// The variance of the median of `count` runs, in units of one run's.
 double median_variance(std::size_t count);
 
-}  // namespace clbench
+}  // namespace clbench::stats

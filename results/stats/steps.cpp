@@ -9,7 +9,7 @@
 #include "results/stats/spread.hpp"
 #include "results/stats/summary.hpp"
 
-namespace clbench {
+namespace clbench::stats {
 namespace {
 
 using Logs = std::span<const double>;
@@ -99,4 +99,4 @@ std::vector<LevelStep> find_steps(std::span<const double> levels, double thresho
   return steps;
 }
 
-}  // namespace clbench
+}  // namespace clbench::stats

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-namespace clbench {
+namespace clbench::stats {
 
 /// A step must hold for this many runs. Anything shorter is a spike.
 inline constexpr std::size_t min_step_runs = 3;
@@ -24,4 +24,4 @@ struct LevelStep {
 std::vector<LevelStep> find_steps(std::span<const double> levels, double threshold,
                                   double alpha = step_alpha);
 
-}  // namespace clbench
+}  // namespace clbench::stats

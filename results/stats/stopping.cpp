@@ -1,6 +1,6 @@
 #include "results/stats/stopping.hpp"
 
-namespace clbench {
+namespace clbench::stats {
 
 bool verdict_is_clear(const Timing& baseline, const Timing& other, double threshold,
                       std::size_t comparisons) {
@@ -9,4 +9,4 @@ bool verdict_is_clear(const Timing& baseline, const Timing& other, double thresh
          judge(paired_estimate(rounds, alpha_for(comparisons)), threshold) != Speed::inconclusive;
 }
 
-}  // namespace clbench
+}  // namespace clbench::stats

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clbench {
+namespace clbench::stats {
 
 double quantile(std::vector<double> values, double q) {
   if (values.empty()) return 0;
@@ -21,7 +21,7 @@ double median(std::span<const double> values) {
   return median(std::vector(values.begin(), values.end()));
 }
 
-double fastest_ns(const Round& round) {
+double fastest_ns(const RoundSamples& round) {
   double fastest = 0;
   for (const double sample : round) {
     if (sample > 0 && std::isfinite(sample) && (fastest == 0 || sample < fastest)) fastest = sample;
@@ -31,7 +31,7 @@ double fastest_ns(const Round& round) {
 
 Level level_of(const Timing& timing) {
   std::vector<double> minima;
-  for (const Round& round : timing.rounds) {
+  for (const RoundSamples& round : timing.rounds) {
     if (const double fastest = fastest_ns(round); fastest > 0) minima.push_back(fastest);
   }
   if (minima.empty()) return {};
@@ -42,4 +42,4 @@ Level level_of(const Timing& timing) {
           .yardstick_ns = timing.yardstick_ns};
 }
 
-}  // namespace clbench
+}  // namespace clbench::stats

@@ -5,7 +5,7 @@
 
 #include "results/result.hpp"
 
-namespace clbench {
+namespace clbench::stats {
 
 /// The value that a share `q` of `values` lies below, interpolated. Zero if there are none.
 double quantile(std::vector<double> values, double q);
@@ -25,6 +25,6 @@ struct Level {
 Level level_of(const Timing& timing);
 
 /// A round's least positive sample. Zero if it has none.
-double fastest_ns(const Round& round);
+double fastest_ns(const RoundSamples& round);
 
-}  // namespace clbench
+}  // namespace clbench::stats

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clbench {
+namespace clbench::stats {
 namespace {
 
 /// The level of a typical run among `runs`.
@@ -61,4 +61,4 @@ UnpairedEstimate unpaired_estimate(std::span<const Level> baseline, std::span<co
           .from_history = spread.degrees_of_freedom > 0};
 }
 
-}  // namespace clbench
+}  // namespace clbench::stats

@@ -6,7 +6,7 @@
 #include "results/stats/summary.hpp"
 #include "results/stats/verdict.hpp"
 
-namespace clbench {
+namespace clbench::stats {
 
 struct UnpairedEstimate {
   /// Its interval spans the ratio both as measured and as corrected by the yardstick, since no one
@@ -22,4 +22,4 @@ struct UnpairedEstimate {
 UnpairedEstimate unpaired_estimate(std::span<const Level> baseline, std::span<const Level> other,
                                    std::span<const double> history, double alpha);
 
-}  // namespace clbench
+}  // namespace clbench::stats

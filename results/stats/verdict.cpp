@@ -5,7 +5,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
-namespace clbench {
+namespace clbench::stats {
 
 double alpha_for(std::size_t comparisons) {
   return false_alarm_budget / static_cast<double>(std::max<std::size_t>(comparisons, 1));
@@ -34,4 +34,4 @@ double normal_critical(double alpha) {
   return -boost::math::quantile(boost::math::normal(), alpha / 2);
 }
 
-}  // namespace clbench
+}  // namespace clbench::stats

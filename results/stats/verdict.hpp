@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <limits>
 
-namespace clbench {
+namespace clbench::stats {
 
 /// The share of whole comparisons that may hold a false verdict.
 inline constexpr double false_alarm_budget = 0.05;
@@ -34,4 +34,4 @@ double student_critical(double alpha, double degrees_of_freedom);
 /// Likewise for the standard normal distribution.
 double normal_critical(double alpha);
 
-}  // namespace clbench
+}  // namespace clbench::stats

@@ -3,4 +3,4 @@ clbench_library(store
           store.cpp write_results.cpp write_runs.cpp
   USES clbench::results
   PRIVATELY SQLiteCpp SQLite::SQLite3)
-clbench_embed(clbench_store schema_migrations ${CMAKE_CURRENT_SOURCE_DIR}/migrations)
+clbench_embed(clbench_store store schema_migrations ${CMAKE_CURRENT_SOURCE_DIR}/migrations)

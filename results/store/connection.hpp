@@ -5,12 +5,13 @@
 #include "results/store/content.hpp"
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::store {
 
 struct Store::Connection {
   Database database;
   RecordCache<Target> targets;
   RecordCache<Host> hosts;
+  RecordCache<std::string> texts;
   RecordCache<std::vector<std::string>> case_lists;
   RecordCache<Failure> failure_facts;
   RecordCache<std::vector<ThreadStack>> stacks;
@@ -32,4 +33,4 @@ std::size_t write_results(Database& database, RunId run, const std::vector<Resul
 
 std::optional<std::int64_t> find_series(Database& database, const Series& series);
 
-}  // namespace clbench
+}  // namespace clbench::store

@@ -3,16 +3,14 @@
 #include "results/record_json.hpp"
 #include "support/hash.hpp"
 
-namespace clbench {
-
-CLBENCH_JSON(Target, driver, device, host)
+namespace clbench::store {
 
 ContentId put_bytes(Database& database, std::string_view bytes) {
   const auto hash = static_cast<std::int64_t>(hash64(bytes));
   const auto known =
-      database.find("SELECT id FROM content WHERE hash = ? AND data = ?", hash, Blob{bytes});
+      database.find("SELECT id FROM content WHERE hash = ? AND data = ?", hash, Binary{bytes});
   if (known) return *known;
-  return database.execute("INSERT INTO content (hash, data) VALUES (?, ?)", hash, Blob{bytes});
+  return database.execute("INSERT INTO content (hash, data) VALUES (?, ?)", hash, Binary{bytes});
 }
 
 std::string get_bytes(Database& database, ContentId id) {
@@ -50,4 +48,4 @@ template Failure decoded(const Database&, const std::string&);
 template std::vector<std::string> decoded(const Database&, const std::string&);
 template std::vector<ThreadStack> decoded(const Database&, const std::string&);
 
-}  // namespace clbench
+}  // namespace clbench::store

@@ -5,7 +5,7 @@
 #include "results/failure.hpp"
 #include "results/store/database.hpp"
 
-namespace clbench {
+namespace clbench::store {
 
 using ContentId = std::int64_t;
 
@@ -26,7 +26,11 @@ ContentId put_record(Database& database, const Record& record) {
 
 template <class Record>
 Record get_record(Database& database, ContentId id) {
-  return decoded<Record>(database, get_bytes(database, id));
+  if constexpr (std::is_same_v<Record, std::string>) {
+    return get_bytes(database, id);
+  } else {
+    return decoded<Record>(database, get_bytes(database, id));
+  }
 }
 
 /// Decodes each record once, as long as there are not very many.
@@ -45,4 +49,4 @@ class RecordCache {
   std::map<ContentId, std::shared_ptr<const Record>> records_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::store

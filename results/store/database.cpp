@@ -6,7 +6,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::store {
 namespace {
 
 /// Longer than a merge of years of history holds the write lock.
@@ -57,7 +57,7 @@ bool Query::next() {
 
 void Query::bind(int index, std::string_view text) { statement_->bind(index, valid_utf8(text)); }
 
-void Query::bind(int index, Blob blob) {
+void Query::bind(int index, Binary blob) {
   // A null pointer would bind NULL.
   statement_->bind(index, blob.bytes.empty() ? "" : blob.bytes.data(),
                    static_cast<int>(blob.bytes.size()));
@@ -101,4 +101,4 @@ void WriteTransaction::commit() {
   committed_ = true;
 }
 
-}  // namespace clbench
+}  // namespace clbench::store

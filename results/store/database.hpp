@@ -11,10 +11,10 @@
 
 #include "results/run.hpp"
 
-namespace clbench {
+namespace clbench::store {
 
 /// Bytes to bind as they are. A string is bound as valid UTF-8, which SQL clients insist on.
-struct Blob {
+struct Binary {
   std::string_view bytes;
 };
 
@@ -40,7 +40,7 @@ class Query {
   void bind(int index, int value) { statement_->bind(index, value); }
   void bind(int index, double value) { statement_->bind(index, value); }
   void bind(int index, std::string_view text);
-  void bind(int index, Blob blob);
+  void bind(int index, Binary blob);
   void bind(int index, RunId id) { bind(index, static_cast<std::int64_t>(id)); }
   void bind(int index, Moment moment) { bind(index, moment.time_since_epoch().count()); }
   template <class T>
@@ -114,4 +114,4 @@ class WriteTransaction {
   bool committed_ = false;
 };
 
-}  // namespace clbench
+}  // namespace clbench::store

@@ -6,7 +6,7 @@
 #include "results/store/connection.hpp"
 #include "support/error.hpp"
 
-namespace clbench {
+namespace clbench::store {
 namespace {
 
 std::optional<RunId> run_holding(Database& database, const std::string& part_key) {
@@ -126,4 +126,4 @@ MergeCounts Store::merge(const std::vector<std::filesystem::path>& files) {
   return counts;
 }
 
-}  // namespace clbench
+}  // namespace clbench::store

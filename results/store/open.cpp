@@ -9,7 +9,7 @@
 
 #include "support/error.hpp"
 
-namespace clbench {
+namespace clbench::store {
 namespace {
 
 namespace fs = std::filesystem;
@@ -161,4 +161,4 @@ Database open_readable(const fs::path& path, Migrations migrations) {
   return copy;
 }
 
-}  // namespace clbench
+}  // namespace clbench::store

@@ -5,7 +5,7 @@
 #include "results/store/connection.hpp"
 #include "results/store/samples.hpp"
 
-namespace clbench {
+namespace clbench::store {
 namespace {
 
 Failure read_failure(Store::Connection& connection, std::int64_t id) {
@@ -41,11 +41,20 @@ std::vector<Picture> read_pictures(Database& database, std::int64_t result_id) {
   return pictures;
 }
 
+PackedPlan read_plan(Database& database, std::int64_t result_id, ContentId json) {
+  PackedPlan plan{get_bytes(database, json)};
+  Query row =
+      database.query("SELECT digest, content_id FROM plan_blob WHERE result_id = ?", result_id);
+  while (row.next()) plan.blobs[row.text(0)] = get_bytes(database, row.integer(1));
+  return plan;
+}
+
 /// The start of every query that result_in reads.
 constexpr std::string_view select_results =
     "SELECT result.id, run_id, result.started, result.key, case_id, target_id, status, phase,"
     " detail, fingerprint, attempts, failed_attempts, plan_id, command_id, build_ns, transfer_ns,"
-    " clock, pairing, bytes, flops, items, yardstick_ns, samples"
+    " clock, pairing, bytes, flops, items, yardstick_ns, samples, timing_group, other_samples,"
+    " parameters_id, peak_memory, batch_failure_id, batch_cases_id, batch_jobs"
     " FROM result CROSS JOIN series ON series.id = series_id ";
 
 Result result_in(const Query& row, Store::Connection& connection, Depth depth) {
@@ -71,10 +80,19 @@ Result result_in(const Query& row, Store::Connection& connection, Depth depth) {
                            .clock = named<Clock>(row.text(16)),
                            .pairing = named<Pairing>(row.text(17)),
                            .work = {row.real(18), row.real(19), row.real(20)},
-                           .yardstick_ns = row.real(21)};
+                           .yardstick_ns = row.real(21),
+                           .group = row.text(23),
+                           .other_clock = unpacked_floats(row.text(24))};
+  }
+  if (!row.is_null(25)) result.parameters = *connection.texts.get(database, row.integer(25));
+  if (!row.is_null(26)) result.peak_memory = row.integer(26);
+  if (!row.is_null(27)) {
+    result.batch_failure = {read_failure(connection, row.integer(27)),
+                            *connection.case_lists.get(database, row.integer(28)),
+                            row.small_integer(29)};
   }
   if (depth == Depth::evidence) {
-    if (!row.is_null(12)) result.plan = get_bytes(database, row.integer(12));
+    if (!row.is_null(12)) result.plan = read_plan(database, row.integer(0), row.integer(12));
     result.pictures = read_pictures(database, row.integer(0));
   }
   return result;
@@ -111,7 +129,7 @@ class Ranking {
 std::optional<std::int64_t> find_series(Database& database, const Series& series) {
   return database.find(
       "SELECT id FROM series WHERE (case_id, driver, device_type, device_index) = (?, ?, ?, ?)",
-      series.case_id, series.driver, series.device_type, series.device_index);
+      series.case_id, series.device.driver, series.device.type, series.device.index);
 }
 
 std::vector<Result> Store::results(RunId run, Depth depth) const {
@@ -155,7 +173,7 @@ std::vector<Series> Store::all_series() const {
   Query row = connection_->database.query(
       "SELECT case_id, driver, device_type, device_index FROM series"
       " ORDER BY case_id, driver, device_index, device_type");
-  while (row.next()) all.push_back({row.text(0), row.text(1), row.text(2), row.small_integer(3)});
+  while (row.next()) all.push_back({row.text(0), {row.text(1), row.small_integer(3), row.text(2)}});
   return all;
 }
 
@@ -179,7 +197,7 @@ std::vector<RunResult> Store::series_results(const Series& series, const Window&
 std::vector<RunResult> Store::newest_results(const std::string& driver) const {
   std::vector<RunResult> newest;
   for (const Series& series : all_series()) {
-    if (series.driver != driver) continue;
+    if (series.device.driver != driver) continue;
     for (RunResult& row : series_results(series, {.count = 1})) newest.push_back(std::move(row));
   }
   return newest;
@@ -254,4 +272,4 @@ FailureOutline Store::failure_outline(std::int64_t number) const {
 
 Failure Store::failure(std::int64_t number) const { return read_failure(*connection_, number); }
 
-}  // namespace clbench
+}  // namespace clbench::store

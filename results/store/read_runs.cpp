@@ -5,14 +5,15 @@
 #include "results/store/connection.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::store {
 namespace {
 
 std::vector<Run> parts_without_requests(Store::Connection& connection, RunId id) {
   Database& database = connection.database;
   Query row = database.query(
       "SELECT part.key, label, part.started, finished, host_id, clbench_version, selection,"
-      " shard_index, shard_count, conditions, excluded FROM run JOIN part ON run_id = run.id"
+      " shard_index, shard_count, conditions, excluded, coalesce(options, '{}'),"
+      " coalesce(unusable_drivers, '{}') FROM run JOIN part ON run_id = run.id"
       " WHERE run.id = ? ORDER BY part.started, part.key",
       id);
   std::vector<Run> parts;
@@ -27,7 +28,9 @@ std::vector<Run> parts_without_requests(Store::Connection& connection, RunId id)
                      .selection = row.text(6),
                      .shard = {row.small_integer(7), row.small_integer(8)},
                      .conditions = decoded<Properties>(database, row.text(9)),
-                     .excluded = row.integer(10) != 0});
+                     .excluded = row.integer(10) != 0,
+                     .options = decoded<Properties>(database, row.text(11)),
+                     .unusable_drivers = decoded<Properties>(database, row.text(12))});
   }
   if (parts.empty()) database.fail(fmt::format("no run {}", id));
   return parts;
@@ -44,11 +47,8 @@ std::vector<Request> joined_requests(const std::vector<Run>& parts) {
   std::vector<Request> joined;
   for (const Run& part : parts) {
     for (const Request& request : part.requests) {
-      auto same = std::ranges::find_if(joined, [&](const Request& other) {
-        return other.driver == request.driver && other.device.index == request.device.index &&
-               other.device.type == request.device.type &&
-               other.device.hardware == request.device.hardware;
-      });
+      auto same = std::ranges::find_if(
+          joined, [&](const Request& other) { return key_of(other) == key_of(request); });
       if (same == joined.end()) same = joined.insert(same, {request.driver, request.device, {}});
       for (const std::string& id : request.cases) {
         if (answering_for(id) == &part) same->cases.push_back(id);
@@ -152,4 +152,4 @@ std::vector<DriverBuild> Store::driver_builds() const {
   return builds;
 }
 
-}  // namespace clbench
+}  // namespace clbench::store

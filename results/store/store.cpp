@@ -5,17 +5,7 @@
 #include "results/store/connection.hpp"
 #include "results/store/open.hpp"
 
-namespace clbench {
-
-bool Series::operator<(const Series& other) const {
-  return std::tie(case_id, driver, device_index, device_type) <
-         std::tie(other.case_id, other.driver, other.device_index, other.device_type);
-}
-
-Series series_of(const Result& result) {
-  const Target& target = *result.target;
-  return {result.case_id, target.driver.name, target.device.type, target.device.index};
-}
+namespace clbench::store {
 
 Store Store::open_to_write(const std::filesystem::path& path) {
   return Store(std::make_unique<Connection>(Connection{open_writable(path, schema_migrations())}));
@@ -35,4 +25,4 @@ Store::Store(std::unique_ptr<Connection> connection) : connection_(std::move(con
 Store::Store(Store&&) noexcept = default;
 Store::~Store() = default;
 
-}  // namespace clbench
+}  // namespace clbench::store

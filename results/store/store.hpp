@@ -12,27 +12,15 @@
 
 #include "results/result.hpp"
 #include "results/run.hpp"
+#include "results/series.hpp"
 
-namespace clbench {
+namespace clbench::store {
 
 /// How much of each result to read.
 enum class Depth {
   summary,   ///< everything but plans and pictures
   evidence,  ///< everything
 };
-
-/// One cell of the matrix, followed from run to run. The driver's build, the hardware and the host
-/// may change along it. A run holds at most one result of a series.
-struct Series {
-  std::string case_id;
-  std::string driver;
-  std::string device_type;
-  int device_index = 0;
-  bool operator==(const Series&) const = default;
-  bool operator<(const Series& other) const;
-};
-
-Series series_of(const Result& result);
 
 /// A result with the run that holds it.
 struct RunResult {
@@ -159,4 +147,4 @@ class Store {
   std::unique_ptr<Connection> connection_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::store

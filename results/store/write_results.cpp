@@ -5,21 +5,24 @@
 #include "results/store/samples.hpp"
 #include "support/hash.hpp"
 
-namespace clbench {
+namespace clbench::store {
 namespace {
 
 std::int64_t put_series(Database& database, const Series& series) {
   if (const auto known = find_series(database, series)) return *known;
-  return database.execute("INSERT INTO series VALUES (NULL, ?, ?, ?, ?)", series.case_id,
-                          series.driver, series.device_type, series.device_index);
+  return database.execute(
+      "INSERT INTO series (case_id, driver, device_type, device_index) VALUES (?, ?, ?, ?)",
+      series.case_id, series.device.driver, series.device.type, series.device.index);
 }
 
 ContentId put_target(Database& database, RunId run, const Target& target) {
   const ContentId id = put_record(database, target);
-  database.execute("INSERT OR IGNORE INTO target VALUES (?, ?, ?, ?, ?, ?, ?)", id,
-                   target.driver.name, target.driver.version, target.driver.revision,
-                   target.device.name, target.device.hardware, target.host.name);
-  database.execute("INSERT OR IGNORE INTO target_run VALUES (?, ?)", id, run);
+  database.execute(
+      "INSERT OR IGNORE INTO target (id, driver, driver_version, revision, device, hardware,"
+      " host) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      id, target.driver.name, target.driver.version, target.driver.revision, target.device.name,
+      target.device.hardware, target.host.name);
+  database.execute("INSERT OR IGNORE INTO target_run (target_id, run_id) VALUES (?, ?)", id, run);
   return id;
 }
 
@@ -34,8 +37,10 @@ std::int64_t put_failure(Database& database, Failure failure) {
       " WHERE (facts_id, threads_id, build_log_id, output_id, kernel_log_id) = (?, ?, ?, ?, ?)",
       facts, threads, build_log, output, kernel_log);
   if (known) return *known;
-  return database.execute("INSERT INTO failure VALUES (NULL, ?, ?, ?, ?, ?)", facts, threads,
-                          build_log, output, kernel_log);
+  return database.execute(
+      "INSERT INTO failure (facts_id, threads_id, build_log_id, output_id, kernel_log_id)"
+      " VALUES (?, ?, ?, ?, ?)",
+      facts, threads, build_log, output, kernel_log);
 }
 
 std::optional<ContentId> put_unless_empty(Database& database, const std::string& text) {
@@ -64,34 +69,54 @@ bool make_room(Database& database, RunId run, std::int64_t series, const Result&
 
 std::int64_t insert_result(Database& database, RunId run, std::int64_t series, ContentId target,
                            const Result& result) {
-  const auto plan = put_unless_empty(database, result.plan);
+  const auto plan = put_unless_empty(database, result.plan.json);
+  const auto parameters = put_unless_empty(database, result.parameters);
   const auto command = put_unless_empty(database, result.command);
   const auto if_timed = [&](auto value) {
     return result.timing ? std::optional(value) : std::nullopt;
   };
   const Timing timing = result.timing.value_or(Timing{});
   const std::string samples = packed_samples(timing.rounds);
+  const bool both_clocks = !timing.other_clock.empty();
   return database.execute(
-      "INSERT INTO result VALUES (NULL, ?1, (SELECT started FROM run WHERE id = ?1),"
-      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO result (run_id, started, series_id, target_id, key, status, phase, detail,"
+      " fingerprint, attempts, failed_attempts, plan_id, command_id, build_ns, transfer_ns, clock,"
+      " pairing, bytes, flops, items, yardstick_ns, median_ns, samples, parameters_id, peak_memory,"
+      " timing_group, other_median_ns, other_samples)"
+      " VALUES (?1, (SELECT started FROM run WHERE id = ?1),"
+      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?)",
       run, series, target, result.key.empty() ? unique_key() : result.key, name_of(result.status),
       name_of(result.phase), result.detail, result.fingerprint, result.attempts,
       static_cast<int>(result.failures.size()), plan, command, result.build_ns, result.transfer_ns,
       if_timed(name_of(timing.clock)), if_timed(name_of(timing.pairing)),
       if_timed(timing.work.bytes), if_timed(timing.work.flops), if_timed(timing.work.items),
-      if_timed(timing.yardstick_ns), median_ns(result), if_timed(Blob{samples}));
+      if_timed(timing.yardstick_ns), median_ns(result), if_timed(Binary{samples}), parameters,
+      result.peak_memory, timing.group, median_ns(std::vector<RoundSamples>{timing.other_clock}),
+      both_clocks ? std::optional(Binary{chars_of(timing.other_clock)}) : std::nullopt);
 }
 
 void insert_evidence(Database& database, std::int64_t result_id, const Result& result) {
   int position = 0;
   for (const Failure& failure : result.failures) {
-    database.execute("INSERT INTO failed_attempt VALUES (?, ?, ?)", result_id, position++,
-                     put_failure(database, failure));
+    database.execute(
+        "INSERT INTO failed_attempt (result_id, position, failure_id) VALUES (?, ?, ?)", result_id,
+        position++, put_failure(database, failure));
   }
   position = 0;
   for (const Picture& picture : result.pictures) {
-    database.execute("INSERT INTO picture VALUES (?, ?, ?, ?)", result_id, position++, picture.name,
+    database.execute("INSERT INTO picture (result_id, position, name, png_id) VALUES (?, ?, ?, ?)",
+                     result_id, position++, picture.name,
                      put_bytes(database, chars_of(picture.png)));
+  }
+  for (const auto& [digest, bytes] : result.plan.blobs) {
+    database.execute("INSERT INTO plan_blob (result_id, digest, content_id) VALUES (?, ?, ?)",
+                     result_id, digest, put_bytes(database, bytes));
+  }
+  if (const auto& batch = result.batch_failure) {
+    database.execute(
+        "UPDATE result SET batch_failure_id = ?, batch_cases_id = ?, batch_jobs = ? WHERE id = ?",
+        put_failure(database, batch->failure), put_record(database, batch->after), batch->jobs,
+        result_id);
   }
 }
 
@@ -117,4 +142,4 @@ void Store::add_results(RunId run, const std::vector<Result>& results) {
   transaction.commit();
 }
 
-}  // namespace clbench
+}  // namespace clbench::store

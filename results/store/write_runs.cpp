@@ -4,7 +4,7 @@
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::store {
 namespace {
 
 void write_requests(Database& database, const std::string& part_key,
@@ -15,8 +15,10 @@ void write_requests(Database& database, const std::string& part_key,
     for (std::string& id : cases) id = valid_utf8(id);  // as the results will spell it
     const ContentId device_id = put_record(database, request.device);
     const ContentId cases_id = put_record(database, cases);
-    database.execute("INSERT INTO request VALUES (?, ?, ?, ?, ?)", part_key, position++,
-                     request.driver, device_id, cases_id);
+    database.execute(
+        "INSERT INTO request (part_key, position, driver, device_id, cases_id)"
+        " VALUES (?, ?, ?, ?, ?)",
+        part_key, position++, request.driver, device_id, cases_id);
   }
 }
 
@@ -52,13 +54,16 @@ bool has_shard(Database& database, RunId run, int index) {
 RunId write_part(Database& database, const Run& part, std::optional<RunId> run) {
   const std::string key = part.key.empty() ? unique_key() : part.key;
   const RunId id = run ? *run
-                       : RunId{database.execute("INSERT INTO run VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                       : RunId{database.execute("INSERT INTO run (key, started, label, selection,"
+                                                " shard_count, excluded) VALUES (?, ?, ?, ?, ?, ?)",
                                                 key, part.started, part.label, part.selection,
                                                 part.shard.count, static_cast<int>(part.excluded))};
   const ContentId host_id = put_record(database, part.host);
-  database.execute("INSERT INTO part VALUES (?, ?, ?, ?, ?, ?, ?, ?)", key, id, part.shard.index,
-                   part.started, part.finished, part.clbench_version, host_id,
-                   encoded(part.conditions));
+  database.execute(
+      "INSERT INTO part (key, run_id, shard_index, started, finished, clbench_version, host_id,"
+      " conditions, options, unusable_drivers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      key, id, part.shard.index, part.started, part.finished, part.clbench_version, host_id,
+      encoded(part.conditions), encoded(part.options), encoded(part.unusable_drivers));
   write_requests(database, key, part.requests);
   follow_earliest_part(database, id);
   return id;
@@ -85,4 +90,4 @@ void Store::set_excluded(RunId run, bool excluded) {
                                 static_cast<int>(excluded), run);
 }
 
-}  // namespace clbench
+}  // namespace clbench::store

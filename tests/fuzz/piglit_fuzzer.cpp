@@ -1,6 +1,7 @@
 #include <cstdlib>
 
-#include "workloads/catalogue.hpp"
+#include "plans/device_limits.hpp"
+#include "workloads/judge.hpp"
 #include "workloads/piglit/recipe.hpp"
 
 namespace {
@@ -8,12 +9,13 @@ namespace {
 using namespace clbench;
 
 void plan_and_check(std::string_view text, const char* file) {
-  const Recipe recipe = piglit::recipe_of(piglit::parse_program_test(text, file), DeviceFacts{});
+  const Recipe recipe = workloads::piglit::recipe_of(
+      workloads::piglit::parse_program_test(text, file), DeviceFacts{});
   const auto* plan = std::get_if<Plan>(&recipe);
   if (plan == nullptr || device_bytes(*plan) > (1 << 20)) return;
   Outputs outputs;
   for (const Buffer& buffer : plan->buffers) outputs.buffers.push_back(initial_bytes(buffer));
-  plan->check.compare(outputs, {});
+  workloads::Judge(*plan).compare(outputs, {});
 }
 
 }  // namespace

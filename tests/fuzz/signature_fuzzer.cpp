@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                           .threads = {thread},
                           .build_log = text,
                           .output = text};
-    if (printable(signature_of(failure, "kernel/k", {}).title).empty()) std::abort();
+    if (printable(signatures::signature_of(failure, "kernel/k", {}).title).empty()) std::abort();
   }
   return 0;
 }

@@ -8,9 +8,10 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace clbench;
   try {
-    const afm::Sample sample = afm::parse_xyz({reinterpret_cast<const char*>(data), size}, "f.xyz");
+    const workloads::afm::Sample sample =
+        workloads::afm::parse_xyz({reinterpret_cast<const char*>(data), size}, "f.xyz");
     if (sample.atoms.empty()) std::abort();
-    for (const afm::Atom& atom : sample.atoms) {
+    for (const workloads::afm::Atom& atom : sample.atoms) {
       const double sum = atom.position[0] + atom.position[1] + atom.position[2] + atom.charge;
       if (!std::isfinite(sum) || atom.element.radius <= 0) std::abort();
     }

@@ -1,4 +1,4 @@
-#include "harness/matrix/benchmark_json.hpp"
+#include "harness/jobs/benchmark_json.hpp"
 
 #include <gmock/gmock.h>
 
@@ -6,14 +6,14 @@ namespace clbench {
 namespace {
 
 TEST(BenchmarkJson, IsFoundAmongOtherOutput) {
-  const auto found = reported_benchmarks(R"(warning {unclosed {"a": 1}
+  const auto found = jobs::reported_benchmarks(R"(warning {unclosed {"a": 1}
       {"context": {"caches": [{"level": 1}]}, "benchmarks": [{"name": "x", "real_time": 3, "time_unit": "ms", "bytes_per_second": 1000}]} bye)");
   EXPECT_THAT(found.at("x").times_ns, ::testing::ElementsAre(3e6));
   EXPECT_DOUBLE_EQ(found.at("x").work.bytes, 3);
 }
 
 TEST(BenchmarkJson, AggregatesCountOnlyWithoutTheirRepetitions) {
-  const auto found = reported_benchmarks(R"({"benchmarks": [
+  const auto found = jobs::reported_benchmarks(R"({"benchmarks": [
       {"run_name": "a", "real_time": 1}, {"run_name": "a", "real_time": 3},
       {"run_name": "a", "run_type": "aggregate", "aggregate_name": "median", "real_time": 2},
       {"run_name": "b", "run_type": "aggregate", "aggregate_name": "median", "real_time": 7},
@@ -27,7 +27,7 @@ TEST(BenchmarkJson, AggregatesCountOnlyWithoutTheirRepetitions) {
 TEST(BenchmarkJson, OtherOutputHoldsNone) {
   for (const char* output : {"", "{}", R"({"benchmarks": 3})",
                              R"({"benchmarks": [{"name": 1}, []]})", R"({"benchmarks": [)"}) {
-    EXPECT_TRUE(reported_benchmarks(output).empty()) << output;
+    EXPECT_TRUE(jobs::reported_benchmarks(output).empty()) << output;
   }
 }
 

@@ -25,7 +25,7 @@ TEST(Isolation, ACrashCostsItsCaseAloneAndKeepsItsStack) {
   EXPECT_EQ(failure.activity.call, "clEnqueueFillBuffer");
   EXPECT_THAT(failure.output, HasSubstr("last words"));
   EXPECT_TRUE(has_frame(failure.threads.at(0), "quirk::allocate_registers"));
-  EXPECT_FALSE(crashed.plan.empty());
+  EXPECT_FALSE(crashed.plan.json.empty());
   EXPECT_EQ(box.shell(crashed.command + " --retries 0").status, 1);
 }
 

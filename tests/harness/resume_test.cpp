@@ -60,7 +60,7 @@ void survives_kills(int kills) {
     EXPECT_EQ(stored_cases(box).size(), std::size_t{counted_cases});
     const std::string ran = box.read("ran");
     for (const auto id : split(ran, "\n")) EXPECT_FALSE(stored.contains(std::string(id))) << id;
-    const auto runs = Store::open_to_read(box.path() / "bench.db").runs();
+    const auto runs = store::Store::open_to_read(box.path() / "bench.db").runs();
     ASSERT_EQ(runs.size(), 1U);
     EXPECT_TRUE(runs[0].finished);
   }
@@ -70,15 +70,22 @@ void survives_kills(int kills) {
 TEST(Resume, FinishesARunKilledAtAnyMoment) { survives_kills(4); }
 TEST(FullResume, FinishesAHundredKilledRuns) { survives_kills(100); }
 
-TEST(Resume, WithNoFlagsTakesTheInterruptedRun) {
+TEST(Resume, WithNoFlagsTakesTheInterruptedRunAndItsOptions) {
   const Sandbox box;
   box.write("bench.toml", counting_settings() +
-                              "[[command]]\nname = 'killer'\nargv = ['sh', '-c', '[ -e done ] || { "
-                              "touch done; kill -9 $PPID; }']\n");
-  EXPECT_EQ(box.shell("bench run --suite user --label night --rounds 1").status, 128 + SIGKILL);
-  EXPECT_EQ(box.shell("rm ran; bench run --resume --rounds 1").status, 0);
-  EXPECT_FALSE(exists(box.path() / "ran"));
-  EXPECT_EQ(stored_results(box).size(), std::size_t{counted_cases + 1});
+                              "[[command]]\nname = 'killer'\nargv = ['sh', '-c', 'echo >>tries; [ "
+                              "-e done ] || { touch done; kill -9 $PPID; }']\n");
+  EXPECT_EQ(box.shell("bench run --suite user --label night --rounds 2").status, 128 + SIGKILL);
+  const std::set<std::string> stored = stored_cases(box);
+  ASSERT_FALSE(stored.empty());
+  EXPECT_EQ(box.shell(": >ran; : >tries; bench run --resume").status, 0);
+  EXPECT_EQ(box.read("tries"), "\n\n");
+  const std::string ran = box.read("ran");
+  EXPECT_EQ(split(ran, "\n").size(), 2 * (counted_cases - stored.size()));
+  EXPECT_EQ(
+      box.shell("sqlite3 bench.db 'SELECT count(*), label FROM runs; SELECT count(*) FROM results'")
+          .out,
+      "1|night\n31\n");
 }
 
 TEST(Runs, SeveralWriteToOneDatabaseWhileAnotherCommandReads) {

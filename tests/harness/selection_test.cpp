@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/config/user_cases.hpp"
 #include "results/names.hpp"
 #include "tests/harness/stored.hpp"
 
@@ -12,7 +13,8 @@ using ::testing::HasSubstr;
 
 TEST(Selection, TheDefaultIsSmokeWhichCoversTheFiveFamilies) {
   std::set<std::string> families;
-  for (const Case& test : selected_cases(all_cases({}), {})) families.emplace(family_of(test.id));
+  for (const Case& test : matrix::selected_cases(config::all_cases({}), {}))
+    families.emplace(family_of(test.id));
   EXPECT_THAT(families,
               ::testing::UnorderedElementsAre("fill", "reduce", "matmul", "propagate", "afm"));
 }
@@ -52,9 +54,11 @@ TEST(Selection, KnownBugsReachAGpuOnlyByRequest) {
 }
 
 TEST(Selection, ItsTextIgnoresTheOrderOfFlags) {
-  EXPECT_EQ(canonical_text({.cases = {"b*", "a"}}), canonical_text({.cases = {"a", "b*", "a"}}));
-  EXPECT_EQ(canonical_text({}), canonical_text({.suite = "smoke"}));
-  EXPECT_NE(canonical_text({.cases = {"a"}}), canonical_text({.suite = "smoke", .cases = {"a"}}));
+  EXPECT_EQ(matrix::canonical_text({.cases = {"b*", "a"}}),
+            matrix::canonical_text({.cases = {"a", "b*", "a"}}));
+  EXPECT_EQ(matrix::canonical_text({}), matrix::canonical_text({.suite = "smoke"}));
+  EXPECT_NE(matrix::canonical_text({.cases = {"a"}}),
+            matrix::canonical_text({.suite = "smoke", .cases = {"a"}}));
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ TEST(Settings, ReadTheSameHoweverTheyWereSaved) {
     }
     if (!final_newline) text.erase(text.find_last_not_of("\r\n") + 1);
     box.write("sub/bench.toml", text);
-    const Settings settings = load_settings(box.path() / "sub/bench.toml");
+    const config::Settings settings = config::load_settings(box.path() / "sub/bench.toml");
     return settings.drivers.at(0).name == "é" &&
            settings.drivers[0].prefix == box.path() / "sub/my drivers/a" &&
            settings.policy.threshold == 0.1;
@@ -55,7 +55,8 @@ TEST(Settings, ReadTheSameHoweverTheyWereSaved) {
 TEST(Settings, AnEntryAcceptsASlowdownAndCarriesALink) {
   const Sandbox box;
   box.write("bench.toml", "[[expect]]\nslowdown = 2.5\nlink = 'https://example.org/7'\n");
-  const Expectation entry = load_settings(box.path() / "bench.toml").policy.expectations.at(0);
+  const Expectation entry =
+      config::load_settings(box.path() / "bench.toml").policy.expectations.at(0);
   EXPECT_EQ(entry.slowdown, 2.5);
   EXPECT_EQ(entry.link, "https://example.org/7");
 }
@@ -63,7 +64,7 @@ TEST(Settings, AnEntryAcceptsASlowdownAndCarriesALink) {
 TEST(Settings, LinesMayEndInCarriageReturnsAlone) {
   const Sandbox box;
   box.write("bench.toml", "[compare]\rthreshold = 10\r");
-  EXPECT_EQ(load_settings(box.path() / "bench.toml").policy.threshold, 0.1);
+  EXPECT_EQ(config::load_settings(box.path() / "bench.toml").policy.threshold, 0.1);
 }
 
 TEST(Settings, SpacesAndAccentsWorkInEveryPath) {

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <thread>
 
+#include <fmt/format.h>
 #include "harness/supervisor/procfs.hpp"
 #include "results/store/store.hpp"
 #include "tests/support/sandbox.hpp"
@@ -18,8 +19,8 @@ inline constexpr const char* other_quick_case = "fill/api/c128/n:100001";
 inline constexpr const char* kernel_case = "fill/plain/c64/n:25";
 
 inline std::vector<Result> stored_results(const Sandbox& box) {
-  const Store store = Store::open_to_read(box.path() / "bench.db");
-  return store.results(store.find_run("").id, Depth::evidence);
+  const store::Store store = store::Store::open_to_read(box.path() / "bench.db");
+  return store.results(store.find_run("").id, store::Depth::evidence);
 }
 
 /// Runs `bench run` with these settings and flags, and reads its results from the database.
@@ -54,8 +55,26 @@ bool eventually(Condition holds) {
 }
 
 inline bool is_gone(pid_t pid) {
-  const std::string state = field_of(proc_file(pid, "status"), "State");
+  const std::string state = supervisor::field_of(supervisor::proc_file(pid, "status"), "State");
   return state.empty() || state.starts_with('Z');
+}
+
+/// A kernel test called `name`, whose one work-item is to leave 1 in `*out`. `more` ends its
+/// header.
+inline void write_kernel_test(const Sandbox& box, const std::string& name,
+                              const std::string& body = "*out = 1;", const std::string& more = "") {
+  box.write(
+      name + ".cl",
+      fmt::format("/*!\n[config]\nkernel_name: k\n[test]\narg_out: 0 buffer int[1] 1\n{}\n!*/\n"
+                  "kernel void k(global int* out) {{ {} }}  // is-{}\n",
+                  more, body, name));
+}
+
+inline constexpr const char* all_kernel_tests = "[[kernels]]\nfiles = ['*.cl']\n";
+
+inline const Result& result_of(const std::vector<Result>& results, const std::string& id) {
+  return results.at(
+      static_cast<std::size_t>(std::ranges::find(results, id, &Result::case_id) - results.begin()));
 }
 
 }  // namespace clbench::testing

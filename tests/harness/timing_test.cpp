@@ -8,7 +8,7 @@ namespace clbench::testing {
 namespace {
 
 Clock clock_for(double event_ns, double host_ns) {
-  return timing_from({{{event_ns, host_ns}}}, 1).clock;
+  return matrix::timing_from({{{event_ns, host_ns}}}, 1).clock;
 }
 
 TEST(Clocks, EventsCountOnlyWhereTheHostsClockBearsThemOut) {
@@ -79,14 +79,18 @@ TEST(Rounds, AWaitingWorkerIsStopped) {
 }
 
 TEST(Rounds, NothingRunsBesideATimingWhateverJobsSays) {
-  std::string settings = pocl_driver();
-  for (const char* name : {"a", "b", "c", "d"}) {
+  // Untimed cases keep their workers alive for seconds, and each timed command looks for company.
+  const Sandbox box;
+  for (const char* name : {"a", "b"}) write_kernel_test(box, name);
+  std::string settings = quirk_driver("dawdle:clBuildProgram:1") + all_kernel_tests;
+  for (const char* name : {"a", "b", "c"}) {
     settings += fmt::format(
-        "[[command]]\nname = '{}'\nargv = ['sh', '-ec', 'mkdir lock; sleep 0.05; rmdir lock']\n",
-        name);
+        "[[command]]\nname = '{}'\nargv = ['sh', '-ec', 'sleep 0.1; [ $(pgrep -P $PPID | wc -l) = "
+        "2 ]']\n",
+        name);  // itself and the warden
   }
-  const auto results = results_of(Sandbox(), settings, "--suite user --jobs 4 --rounds 2");
-  EXPECT_EQ(std::ranges::count(results, Status::pass, &Result::status), 4);
+  const auto results = results_of(box, settings, "--suite user --jobs 8 --rounds 2 --retries 0");
+  EXPECT_EQ(std::ranges::count(results, Status::pass, &Result::status), 5);
 }
 
 TEST(Runs, RecordTheirHostAndItsConditions) {

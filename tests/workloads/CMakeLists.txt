@@ -1,5 +1,5 @@
 clbench_test(algebra
-  SOURCES algebra_checks_test.cpp algebra_drivers_test.cpp comparison_test.cpp plan_test.cpp
+  SOURCES algebra_checks_test.cpp algebra_drivers_test.cpp 
   USES clbench::workloads)
 add_dependencies(algebra_test bench bench-worker)
 add_subdirectory(piglit)

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "tests/workloads/recipes.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace clbench {
@@ -14,7 +15,7 @@ using Floats = std::vector<float>;
 
 Plan algebra_plan(const std::string& workload, const Parameters& parameters,
                   const DeviceFacts& device = {}) {
-  return std::get<Plan>(recipe_for({"", workload, parameters}, device));
+  return std::get<Plan>(testing::recipe_for({"", workload, parameters}, device));
 }
 
 Floats floats_in(const Buffer& buffer) {
@@ -29,7 +30,7 @@ std::optional<Mismatch> verdict_on(const Plan& plan, const std::vector<Floats>& 
   for (const Buffer& buffer : plan.buffers) {
     outputs.buffers.push_back(buffer.output ? bytes_of_each(*next++) : Bytes{});
   }
-  return plan.check.compare(outputs, plan.check.reference ? plan.check.reference() : Reference{});
+  return testing::verdict_of(plan, outputs);
 }
 
 Floats chunk_sums(const Floats& terms, std::size_t chunk) {
@@ -57,11 +58,11 @@ TEST(FillCheck, SeesAnyOneWrongByte) {
   const Plan plan = algebra_plan("fill", {{"variant", "api"}, {"type", "c64"}, {"n", 25}});
   const Bytes right = initial_bytes(
       {.bytes = 200, .contents = Literal{std::get<FillBuffer>(plan.steps[0]).pattern}});
-  EXPECT_FALSE(plan.check.compare({{right}}, {}));
+  EXPECT_FALSE(testing::verdict_of(plan, {{right}}));
   for (std::size_t at = 0; at < right.size(); ++at) {
     Outputs outputs{{right}};
     outputs.buffers[0][at] ^= 1;
-    EXPECT_EQ(plan.check.compare(outputs, {}).value().first.at(0).index, at / 4);
+    EXPECT_EQ(testing::verdict_of(plan, outputs).value().first.at(0).index, at / 4);
   }
 }
 
@@ -138,10 +139,10 @@ TEST(MatmulCheck, ChecksTheSumToo) {
 TEST(Catalogue, EveryBuiltInCaseHasItsOwnIdAndHonoursASmallDevice) {
   const DeviceFacts small{.type = "gpu", .max_work_group_size = 48};
   std::set<std::string> ids;
-  for (const Case& test : built_in_cases()) {
+  for (const Case& test : workloads::built_in_cases()) {
     EXPECT_TRUE(ids.insert(test.id).second) << test.id;
-    if (!std::set<std::string>{"fill", "reduce", "matmul"}.contains(test.workload)) continue;
-    for (const Step& step : algebra_plan(test.workload, test.parameters, small).steps) {
+    if (!std::set<std::string>{"fill", "reduce", "matmul"}.contains(test.family)) continue;
+    for (const Step& step : algebra_plan(test.family, test.parameters, small).steps) {
       const auto* launch = std::get_if<Launch>(&step);
       if (launch == nullptr) continue;
       EXPECT_LE(std::reduce(launch->local.begin(), launch->local.end(), 1U, std::multiplies()), 48U)
@@ -152,7 +153,7 @@ TEST(Catalogue, EveryBuiltInCaseHasItsOwnIdAndHonoursASmallDevice) {
 
 TEST(Catalogue, NamesWhatTheDeviceLacks) {
   const auto reason = [](const Parameters& parameters, const DeviceFacts& device) {
-    return std::get<Skip>(recipe_for({"", "reduce", parameters}, device)).reason;
+    return std::get<Skip>(testing::recipe_for({"", "reduce", parameters}, device)).reason;
   };
   EXPECT_EQ(reason({{"type", "f64"}, {"n", 1}}, {.extensions = {}}), "needs cl_khr_fp64");
   EXPECT_THAT(reason({{"n", 1 << 26}}, {.max_allocation = 128 << 20}),

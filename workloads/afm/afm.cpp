@@ -3,7 +3,7 @@
 #include "workloads/afm/check.hpp"
 #include "workloads/families.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// An item is an atom-node pair. Rates count the sums over pairs only, whatever else is timed.
@@ -27,10 +27,9 @@ Recipe prepare(const Parameters& given, const DeviceFacts& device) {
   if (auto skip = lacking(type, device)) return *skip;
 
   Plan plan{.work = work_of(setup, type)};
-  Pairs pairs(setup, type);
-  Results results =
-      add_steps(plan, setup, pairs, tuned ? std::optional(shape) : std::nullopt, device);
-  plan.check = check_of({std::move(setup), std::move(pairs), std::move(results)});
+  const std::string kernel = add_steps(plan, setup, Pairs(setup, type),
+                                       tuned ? std::optional(shape) : std::nullopt, device);
+  plan.oracle.check = {"afm", parameters.with_defaults({{"kernel", kernel}})};
   return plan;
 }
 
@@ -100,14 +99,14 @@ std::vector<Case> cases() {
 }
 
 }  // namespace
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm
 
-namespace clbench {
+namespace clbench::workloads {
 
 Workload afm_workload() {
   std::vector<std::string> keys = afm::setup_keys();
   keys.insert(keys.end(), {"variant", "type", "shape"});
-  return {"afm", keys, {"xyz"}, afm::cases, afm::prepare};
+  return {"afm", keys, {"xyz"}, afm::cases, afm::prepare, afm::simulation_check};
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -8,7 +8,7 @@
 #include "workloads/dump/png.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// Seen from above, with y upwards.
@@ -73,24 +73,47 @@ void dump_outputs(const Simulation& simulation, const Outputs& outputs,
   write_png(folder / "df.png", df_image(simulation, outputs));
 }
 
-}  // namespace
-
-Check check_of(Simulation simulation) {
-  const auto shared = std::make_shared<const Simulation>(std::move(simulation));
-  return {.reference = [shared] { return field_reference(*shared); },
-          .compare =
-              [shared](const Outputs& outputs, const Reference& reference) {
-                auto mismatch = compare_fields(*shared, outputs, reference);
-                return mismatch || !shared->setup.scan ? mismatch : compare_scan(*shared, outputs);
-              },
-          .pictures =
-              [shared](const Outputs& outputs, const Reference& reference) {
-                return pictures_of(*shared, outputs, reference);
-              },
-          .dump =
-              [shared](const Outputs& outputs, const std::filesystem::path& folder) {
-                dump_outputs(*shared, outputs, folder);
-              }};
+Simulation simulation_of(const Parameters& parameters, const Plan& plan) {
+  const Setup setup = setup_from(parameters);
+  const auto buffer = [&](const char* name) { return plan.find(name).value(); };
+  SimulationOutputs outputs;
+  for (const char* term : {"electrostatic", "pauli"}) {
+    if (plan.find(term)) outputs.fields.push_back({term, "add_term", buffer(term)});
+  }
+  outputs.fields.push_back({"field", parameters.text("kernel"), buffer("field")});
+  if (setup.scan) outputs.scan = {buffer("fz"), buffer("probe"), buffer("df")};
+  return {setup, Pairs(setup, real_type(parameters)), outputs};
 }
 
-}  // namespace clbench::afm
+class SimulationCheck : public Check {
+ public:
+  SimulationCheck(const Parameters& parameters, const Plan& plan)
+      : simulation_(simulation_of(parameters, plan)) {}
+
+  Reference reference() const override { return field_reference(simulation_); }
+
+  std::optional<Mismatch> compare(const Outputs& outputs,
+                                  const Reference& reference) const override {
+    auto mismatch = compare_fields(simulation_, outputs, reference);
+    return mismatch || !simulation_.setup.scan ? mismatch : compare_scan(simulation_, outputs);
+  }
+
+  std::vector<Picture> pictures(const Outputs& outputs, const Reference& reference) const override {
+    return pictures_of(simulation_, outputs, reference);
+  }
+
+  void dump(const Outputs& outputs, const std::filesystem::path& folder) const override {
+    dump_outputs(simulation_, outputs, folder);
+  }
+
+ private:
+  Simulation simulation_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> simulation_check(const Parameters& parameters, const Plan& plan) {
+  return make_check<SimulationCheck>(parameters, plan);
+}
+
+}  // namespace clbench::workloads::afm

@@ -5,13 +5,32 @@
 
 #include "workloads/afm/pipeline.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
+
+/// An output with Fx, Fy, Fz and E on each node.
+struct FieldOutput {
+  std::string name;
+  std::string kernel;  ///< the first to write it
+  BufferId buffer{};
+};
+
+struct ScanOutputs {
+  BufferId fz{};
+  BufferId probe{};  ///< where each Fz was taken, and the length of the net force there
+  BufferId df{};
+};
+
+struct SimulationOutputs {
+  /// The electrostatic and the Pauli term, where the model transforms them; last, the total.
+  std::vector<FieldOutput> fields;
+  std::optional<ScanOutputs> scan;
+};
 
 /// A case, as its check needs it.
 struct Simulation {
   Setup setup;
   Pairs pairs;
-  Results results;
+  SimulationOutputs results;
 };
 
 /// Called with the position in the xy plane and the error, as a fraction of its tolerance.
@@ -30,6 +49,7 @@ std::optional<Mismatch> compare_fields(const Simulation& simulation, const Outpu
 std::optional<Mismatch> compare_scan(const Simulation& simulation, const Outputs& outputs,
                                      const ErrorSink& sink = {});
 
-Check check_of(Simulation simulation);
+/// The parameters are the case's, and the `kernel` that sums over pairs.
+std::unique_ptr<Check> simulation_check(const Parameters& parameters, const Plan& plan);
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -6,7 +6,7 @@
 #include "workloads/fft/host_fft.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// An array for the transforms, from `value(position)`. A tip's positions are signed offsets.
@@ -191,4 +191,4 @@ Correlation pauli_energy(const Setup& setup, Scalar type) {
   return result;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

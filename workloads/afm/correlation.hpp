@@ -4,7 +4,7 @@
 
 #include "workloads/afm/pairs.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 
 /// An energy on every node. Rounding can move one by `floor` plus `share` of itself.
 struct Correlation {
@@ -30,4 +30,4 @@ std::vector<Peak> tip_peaks(const Setup& setup, Scalar type);
 Correlation electrostatic_energy(const Setup& setup, const Pairs& pairs);
 Correlation pauli_energy(const Setup& setup, Scalar type);
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

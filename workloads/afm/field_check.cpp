@@ -2,12 +2,12 @@
 #include <limits>
 #include <numeric>
 
+#include "plans/element_checker.hpp"
 #include "workloads/afm/check.hpp"
 #include "workloads/afm/correlation.hpp"
-#include "workloads/comparison.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// About half a second of the host's time, and a reference of 25 MB for each field.
@@ -76,15 +76,15 @@ std::optional<Mismatch> compare_fields(const Simulation& simulation, const Outpu
 
   for (std::size_t which = 0; which < fields.size(); ++which) {
     const FieldOutput& field = fields[which];
-    Comparison comparison(outputs, field.buffer, simulation.pairs.type, field.name, field.kernel);
+    ElementChecker checker(outputs, field.buffer, simulation.pairs.type, field.name, field.kernel);
     const auto expect = [&](std::size_t node, const NodeValue& expected) {
       if (which + 1 == fields.size() && std::ranges::binary_search(overflowing, node)) return;
       for (std::size_t part = 0; part < 4; ++part) {
         const std::size_t index = 4 * node + part;
-        comparison.expect_near(index, expected.value[part], expected.tolerance(part));
+        checker.expect_near(index, expected.value[part], expected.tolerance(part));
         if (!sink) continue;
         sink(grid.indices(node)[0], grid.indices(node)[1],
-             std::abs(comparison.got(index) - expected.value[part]) / expected.tolerance(part));
+             std::abs(checker.got(index) - expected.value[part]) / expected.tolerance(part));
       }
     };
     for (std::size_t node = 0; node < grid.nodes(); node += stride) {
@@ -93,13 +93,13 @@ std::optional<Mismatch> compare_fields(const Simulation& simulation, const Outpu
     // The nodes in between must at least hold numbers.
     constexpr double any = std::numeric_limits<double>::max();
     for (std::size_t node = 0; stride > 1 && node < grid.nodes(); ++node) {
-      const double sum = comparison.got(4 * node) + comparison.got(4 * node + 1) +
-                         comparison.got(4 * node + 2) + comparison.got(4 * node + 3);
+      const double sum = checker.got(4 * node) + checker.got(4 * node + 1) +
+                         checker.got(4 * node + 2) + checker.got(4 * node + 3);
       if (!std::isfinite(sum) && node % stride != 0) expect(node, {{}, any, any});
     }
-    if (auto mismatch = comparison.mismatch()) return mismatch;
+    if (auto mismatch = checker.mismatch()) return mismatch;
   }
   return std::nullopt;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -9,7 +9,7 @@
 #include "workloads/bounded.hpp"
 #include "workloads/fft/passes.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 constexpr Bounds coordinates{-max_coordinate, max_coordinate, "angstroms"};
@@ -149,4 +149,4 @@ std::optional<Scan> scan_from(const Parameters& given, const Sample& sample, con
   return scan;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

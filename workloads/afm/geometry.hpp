@@ -4,7 +4,7 @@
 
 #include "workloads/afm/setup.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 
 std::vector<Vector> images_from(const Parameters& parameters, const Sample& sample);
 
@@ -14,4 +14,4 @@ Grid grid_from(const Parameters& parameters, const Sample& sample, Model model);
 /// Nothing unless a `scan` key asks for one. By default it covers the grid, and ends in contact.
 std::optional<Scan> scan_from(const Parameters& given, const Sample& sample, const Grid& grid);
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -5,7 +5,7 @@
 
 #include "workloads/real.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 // The most ULPs that a term can be off. A squared distance is within 2.5, and OpenCL allows a
@@ -151,4 +151,4 @@ std::vector<std::size_t> overflowing_nodes(const Pairs& pairs, const Grid& grid)
   return nodes;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

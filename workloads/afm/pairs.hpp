@@ -2,10 +2,10 @@
 
 // The sums over atoms, on the host. Lengths here are in grid steps from the grid's origin.
 
+#include "plans/scalar.hpp"
 #include "workloads/afm/setup.hpp"
-#include "workloads/scalar.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 
 /// What a node should hold, and how far rounding can take each part of it.
 struct NodeValue {
@@ -44,4 +44,4 @@ Vector in_steps(const Vector& point, const Vector& origin, double step, Scalar t
 /// The nodes so near an atom that Lennard-Jones may overflow a float there, in rising order.
 std::vector<std::size_t> overflowing_nodes(const Pairs& pairs, const Grid& grid);
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -7,7 +7,7 @@
 #include "workloads/fft/passes.hpp"
 #include "workloads/kernel_source.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// A uint4 of the counts and their product.
@@ -42,11 +42,11 @@ class StepWriter {
     plan.programs = {real_program(type_, {"afm_field.cl"})};
   }
 
-  FieldOutput sum_pairs(std::optional<Shape> tuned) {
+  std::string sum_pairs(std::optional<Shape> tuned) {
     std::vector<Argument> arguments{field_, atoms_, uint_value(pairs_.sources.size()), n_, units_};
     if (pairs_.damped) {
       on_nodes("dispersion_field", arguments);
-      return {"field", "dispersion_field", field_};
+      return "dispersion_field";
     }
     std::vector<double> tip;
     for (const TipCharge& charge : pairs_.charges)
@@ -57,17 +57,17 @@ class StepWriter {
     if (tuned) return sum_pairs_tuned(*tuned, arguments);
     arguments.emplace_back(uint_value(pairs_.charges.size()));
     on_nodes("force_field", arguments);
-    return {"field", "force_field", field_};
+    return "force_field";
   }
 
-  std::vector<FieldOutput> add_correlations() {
+  void add_correlations() {
     const Grid& grid = setup_.grid;
     include("fft.cl");
     include("afm_correlation.cl");
     PlainFft fft(plan_, type_, {grid.n.begin(), grid.n.end()}, group_size(device_));
     BufferId sample = plan_.add({"sample_array", 2 * grid.nodes() * size_of(type_)});
     BufferId tip = plan_.add({"tip_array", 2 * grid.nodes() * size_of(type_)});
-    std::vector<FieldOutput> terms;
+
     const auto correlate = [&](const std::string& name, double factor) {
       const double scale =
           factor * grid.step * grid.step * grid.step / static_cast<double>(grid.nodes());
@@ -75,8 +75,8 @@ class StepWriter {
       fft.transform(plan_, tip, Direction::forward);
       on_nodes("correlate_spectra", {sample, tip, n_, real_value(type_, {scale})});
       fft.transform(plan_, sample, Direction::inverse);
-      terms.push_back({name, "add_term", output(name, 4 * grid.nodes())});
-      on_nodes("add_term", {field_, terms.back().buffer, sample, n_, units_});
+
+      on_nodes("add_term", {field_, output(name, 4 * grid.nodes()), sample, n_, units_});
     };
 
     const Multipole pole = scaled_multipole(setup_);
@@ -90,20 +90,20 @@ class StepWriter {
       add_density(tip, tip_peaks(setup_, type_), true);
       correlate("pauli", setup_.overlap.factor);
     }
-    return terms;
   }
 
-  ScanOutputs add_scan(const Scan& scan) {
+  void add_scan(const Scan& scan) {
     include("afm_scan.cl");
     const std::size_t points = scan.columns() * scan.n[2];
     const std::size_t shifts = scan.columns() * scan.df_heights();
-    const ScanOutputs outputs{output("fz", points), output("probe", 4 * points),
-                              output("df", shifts)};
+    const BufferId fz = output("fz", points);
+    const BufferId probe = output("probe", 4 * points);
+    const BufferId df = output("df", shifts);
     const Vector first = in_steps(scan.first, setup_.grid.origin, 1, type_);
     const std::size_t group = group_size(device_, 32);
     plan_.steps.emplace_back(
         linear_launch("relax",
-                      {outputs.fz, outputs.probe, field_, n_, counts_value(scan.n),
+                      {fz, probe, field_, n_, counts_value(scan.n),
                        real_value(type_, {first[0], first[1], first[2], 0}),
                        real_value(type_, {scan.step[0], scan.step[1], scan.step[2], 0}),
                        real_value(type_, {scan.length, scan.k_rad / newtons_per_metre,
@@ -111,10 +111,8 @@ class StepWriter {
                       scan.columns(), group));
     const BufferId weights = plan_.add(real_table("weights", type_, df_weights(scan)));
     plan_.steps.emplace_back(linear_launch(
-        "frequency_shift",
-        {outputs.df, outputs.fz, counts_value(scan.n), weights, uint_value(scan.df_steps - 1)},
+        "frequency_shift", {df, fz, counts_value(scan.n), weights, uint_value(scan.df_steps - 1)},
         shifts, group));
-    return outputs;
   }
 
  private:
@@ -129,7 +127,7 @@ class StepWriter {
                                            setup_.grid.nodes(), group_size(device_, 128)));
   }
 
-  FieldOutput sum_pairs_tuned(Shape shape, std::vector<Argument> arguments) {
+  std::string sum_pairs_tuned(Shape shape, std::vector<Argument> arguments) {
     const Counts& n = setup_.grid.n;
     const bool cpu = shape == Shape::cpu;
     // Each row holds four sums. A CPU with 16 floats to a register has 32 registers, and others 16.
@@ -143,7 +141,7 @@ class StepWriter {
     plan_.steps.emplace_back(linear_launch("force_field_tuned", std::move(arguments),
                                            n[0] * divide_up(n[1], rows) * depth_items,
                                            cpu ? 1 : group_size(device_, 128)));
-    return {"field", "force_field_tuned", field_};
+    return "force_field_tuned";
   }
 
   void add_density(BufferId out, const std::vector<Peak>& peaks, bool of_tip) {
@@ -170,15 +168,13 @@ class StepWriter {
 
 }  // namespace
 
-Results add_steps(Plan& plan, const Setup& setup, const Pairs& pairs, std::optional<Shape> tuned,
-                  const DeviceFacts& device) {
+std::string add_steps(Plan& plan, const Setup& setup, const Pairs& pairs,
+                      std::optional<Shape> tuned, const DeviceFacts& device) {
   StepWriter writer(plan, setup, pairs, device);
-  const FieldOutput total = writer.sum_pairs(tuned);
-  Results results;
-  if (setup.model != Model::point_charges) results.fields = writer.add_correlations();
-  results.fields.push_back(total);
-  if (setup.scan) results.scan = writer.add_scan(*setup.scan);
-  return results;
+  std::string kernel = writer.sum_pairs(tuned);
+  if (setup.model != Model::point_charges) writer.add_correlations();
+  if (setup.scan) writer.add_scan(*setup.scan);
+  return kernel;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

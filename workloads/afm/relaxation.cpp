@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// In eV per angstrom: one step of the minimiser then moves the probe by over two angstroms.
@@ -142,4 +142,4 @@ std::vector<double> df_weights(const Scan& scan) {
   return weights;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

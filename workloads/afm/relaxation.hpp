@@ -5,7 +5,7 @@
 #include "workloads/afm/setup.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 
 /// The forces on the probe at one position.
 struct Balance {
@@ -45,4 +45,4 @@ std::vector<double> df_weights(const Scan& scan);
 
 double length_of(const Vector& vector);
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 // The radii and depths are ppafm's.
@@ -121,4 +121,4 @@ Sample graphene() {
   return sample;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 
 using Vector = std::array<double, 3>;
 
@@ -43,4 +43,4 @@ Sample ptcda();
 /// A cell of 72 atoms, one of them nitrogen.
 Sample graphene();
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -4,11 +4,11 @@
 
 #include <numeric>
 
+#include "plans/element_checker.hpp"
 #include "workloads/afm/check.hpp"
 #include "workloads/afm/relaxation.hpp"
-#include "workloads/comparison.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// The host repeats the minimiser on about this many points.
@@ -32,8 +32,8 @@ class ScanJudge {
                     Reals(outputs, simulation.results.fields.back().buffer, type_), type_) {}
 
   std::optional<Mismatch> forces() const {
-    Comparison fz(outputs_, buffers_.fz, type_, "fz", "relax");
-    Comparison probe(outputs_, buffers_.probe, type_, "probe", "relax");
+    ElementChecker fz(outputs_, buffers_.fz, type_, "fz", "relax");
+    ElementChecker probe(outputs_, buffers_.probe, type_, "probe", "relax");
     // Bounds the host's time when everything is wrong.
     std::size_t blamed_columns = 0;
     for (std::size_t column = 0; column < scan_.columns(); ++column) {
@@ -61,7 +61,7 @@ class ScanJudge {
   }
 
   std::optional<Mismatch> minima() const {
-    Comparison fz(outputs_, buffers_.fz, type_, "fz", "relax");
+    ElementChecker fz(outputs_, buffers_.fz, type_, "fz", "relax");
     std::size_t stride = divide_up(scan_.columns() * scan_.n[2], replayed_points);
     while (std::gcd(stride, scan_.columns()) != 1) ++stride;
     for (std::size_t column = 0; column < scan_.columns(); column += stride) {
@@ -79,7 +79,7 @@ class ScanJudge {
   }
 
   std::optional<Mismatch> frequency_shifts() const {
-    Comparison df(outputs_, buffers_.df, type_, "df", "frequency_shift");
+    ElementChecker df(outputs_, buffers_.df, type_, "df", "frequency_shift");
     const Reals fz(outputs_, buffers_.fz, type_);
     const std::vector<double> weights = df_weights(scan_);
     const double ulp = ulp_of(type_);
@@ -100,12 +100,12 @@ class ScanJudge {
   }
 
  private:
-  void expect(Comparison& comparison, std::size_t column, std::size_t index, double expected,
+  void expect(ElementChecker& checker, std::size_t column, std::size_t index, double expected,
               double tolerance) const {
-    comparison.expect_near(index, expected, tolerance);
+    checker.expect_near(index, expected, tolerance);
     if (!sink_) return;
     sink_(column / scan_.n[1], column % scan_.n[1],
-          std::abs(comparison.got(index) - expected) / tolerance);
+          std::abs(checker.got(index) - expected) / tolerance);
   }
 
   const Scan& scan_;
@@ -126,4 +126,4 @@ std::optional<Mismatch> compare_scan(const Simulation& simulation, const Outputs
   return judge.minima();
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -6,7 +6,7 @@
 #include "workloads/afm/xyz.hpp"
 #include "workloads/bounded.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 constexpr std::size_t max_atoms_with_images = 1'000'000;
@@ -17,7 +17,7 @@ constexpr Bounds tip_charges{-100, 100};
 Sample sample_from(const Parameters& parameters) {
   if (parameters.has("xyz")) {
     if (parameters.has("sample")) throw ParameterError("sample", "cannot stand beside 'xyz'");
-    return read_xyz(parameters.text("xyz"));
+    return parse_xyz(parameters.text("xyz.text"), parameters.text("xyz"));
   }
   if (!parameters.has("sample")) {
     throw ParameterError("xyz", "is missing; give a file, or a built-in 'sample'");
@@ -140,4 +140,4 @@ Setup setup_from(const Parameters& given) {
   return setup;
 }
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "plans/parameters.hpp"
 #include "workloads/afm/sample.hpp"
-#include "workloads/parameters.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 
 using Counts = std::array<std::size_t, 3>;
 
@@ -93,4 +93,4 @@ std::vector<std::string> setup_keys();
 /// `.xyz` file.
 Setup setup_from(const Parameters& given);
 
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -8,10 +8,9 @@
 #include <cmath>
 
 #include "support/error.hpp"
-#include "support/file.hpp"
 #include "support/text.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 using Words = std::vector<std::string_view>;
@@ -169,8 +168,4 @@ Sample parse_xyz(std::string_view text, const std::string& file) {
   return XyzParser(text, file).sample();
 }
 
-Sample read_xyz(const std::filesystem::path& file) {
-  return parse_xyz(read_text(file), file.string());
-}
-
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 #include "workloads/afm/sample.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 
 inline constexpr std::size_t max_xyz_atoms = 100'000;
 inline constexpr double max_coordinate = 1e5;
@@ -14,6 +12,4 @@ inline constexpr double max_charge = 100;
 /// or without that from the fifth. Throws InputError, which names `file` and the line.
 Sample parse_xyz(std::string_view text, const std::string& file);
 
-Sample read_xyz(const std::filesystem::path& file);
-
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

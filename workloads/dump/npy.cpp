@@ -7,7 +7,7 @@
 
 #include "support/file.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 void write_npy(const std::filesystem::path& file, Scalar type,
                const std::vector<std::size_t>& shape, std::span<const std::uint8_t> values) {
@@ -26,4 +26,4 @@ void write_npy(const std::filesystem::path& file, Scalar type,
   write_file(file, content);
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

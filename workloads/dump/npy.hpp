@@ -4,12 +4,12 @@
 #include <span>
 #include <vector>
 
-#include "workloads/scalar.hpp"
+#include "plans/scalar.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 /// Writes a row-major array of floats or doubles in NumPy's format.
 void write_npy(const std::filesystem::path& file, Scalar type,
                const std::vector<std::size_t>& shape, std::span<const std::uint8_t> values);
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -9,7 +9,7 @@
 #include "support/file.hpp"
 #include "workloads/launching.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 constexpr std::size_t thumbnail_side = 96;
@@ -102,4 +102,4 @@ Picture difference_picture(const Raster& raster) {
   return {"difference", encoded_png(pooled(raster, thumbnail_block(raster), worse), 0, 1)};
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -5,7 +5,7 @@
 
 #include "results/result.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 /// An image that is computed as it is drawn. Row 0 is at the top.
 struct Raster {
@@ -25,4 +25,4 @@ Picture thumbnail(std::string name, const Raster& raster);
 /// Each pixel shows the worst of those that it covers.
 Picture difference_picture(const Raster& raster);
 
-}  // namespace clbench
+}  // namespace clbench::workloads

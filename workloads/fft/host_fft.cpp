@@ -2,7 +2,7 @@
 
 #include <kissfft/kissfft.hh>
 
-namespace clbench {
+namespace clbench::workloads {
 
 void host_fft(std::span<Complex> data, const std::vector<std::size_t>& shape, Direction direction) {
   std::size_t stride = data.size();
@@ -20,4 +20,4 @@ void host_fft(std::span<Complex> data, const std::vector<std::size_t>& shape, Di
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -1,11 +1,10 @@
 #include "workloads/fft/passes.hpp"
 
-#include <numbers>
-
+#include "workloads/extended.hpp"
 #include "workloads/launching.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 std::vector<std::size_t> fft_radices(std::size_t n) {
   std::vector<std::size_t> radices;
@@ -17,9 +16,13 @@ std::vector<std::size_t> fft_radices(std::size_t n) {
 }
 
 Complex root_of_unity(std::size_t k, std::size_t n) {
-  // Extended precision leaves the double correctly rounded, and so the same with any libm.
-  const long double angle = -2 * std::numbers::pi_v<long double> * k / n;
-  return {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle))};
+  // More bits than a double's make the roots as good as correctly rounded. Fingerprints hold them,
+  // so the host's own type is used wherever it has those bits, as it was in the first release.
+  using Real = std::conditional_t<(std::numeric_limits<long double>::digits >= 64), long double,
+                                  Extended<64>>;
+  using std::cos, std::sin;
+  const Real angle = -2 * boost::math::constants::pi<Real>() * k / n;
+  return {static_cast<double>(cos(angle)), static_cast<double>(sin(angle))};
 }
 
 Buffer complex_table(const std::string& name, Scalar type, const std::vector<Complex>& values) {
@@ -58,4 +61,4 @@ void PlainFft::transform(Plan& plan, BufferId& data, Direction direction) {
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

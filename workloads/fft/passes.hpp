@@ -5,9 +5,9 @@
 #include <complex>
 #include <vector>
 
-#include "workloads/plan.hpp"
+#include "plans/plan.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 using Complex = std::complex<double>;
 
@@ -47,4 +47,4 @@ class PlainFft {
   BufferId spare_{};
 };
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 std::vector<Argument> product_arguments(const Product& product, BufferId b) {
@@ -105,4 +105,4 @@ void add_gpu_matmul(Plan& plan, const Product& product, const DeviceFacts& devic
                        .local = {items, 1}}};
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

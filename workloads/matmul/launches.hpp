@@ -4,7 +4,7 @@
 
 #include "workloads/matmul/product.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 /// `kernel` is one of the two in kernels/matmul.cl.
 void add_simple_matmul(Plan& plan, const Product& product, const std::string& kernel,
@@ -12,4 +12,4 @@ void add_simple_matmul(Plan& plan, const Product& product, const std::string& ke
 void add_cpu_matmul(Plan& plan, const Product& product, const DeviceFacts& device);
 void add_gpu_matmul(Plan& plan, const Product& product, const DeviceFacts& device);
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -1,23 +1,16 @@
 #include <fmt/format.h>
 
-#include "workloads/comparison.hpp"
 #include "workloads/families.hpp"
 #include "workloads/matmul/launches.hpp"
+#include "workloads/matmul/product_check.hpp"
 #include "workloads/reduce/reduction.hpp"
 #include "workloads/rounding.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 /// Keeps every index within the kernels' 32 bits.
 constexpr std::size_t max_matrix_side = 32768;
-
-/// Checks the sum against the device's own product, which is far tighter than against the host's.
-std::optional<Mismatch> compare_sum(const Reduction& sum, const Product& product,
-                                    const Outputs& outputs) {
-  const Comparison c(outputs, product.c, product.type, "c", "");
-  return sum.compare(outputs, sum.reference([&](std::size_t i) { return c.got(i); }));
-}
 
 Recipe prepare_matmul(const Parameters& given, const DeviceFacts& device) {
   const std::size_t n = given.count("n", 1, max_matrix_side);
@@ -46,21 +39,14 @@ Recipe prepare_matmul(const Parameters& given, const DeviceFacts& device) {
   } else {
     add_gpu_matmul(plan, product, device);
   }
-  const std::string writer = kernel_of(plan.steps.back());
-  std::optional<Reduction> sum;
+  Parameters check = parameters.with_defaults(
+      {{"kernel", kernel_of(plan.steps.back())}, {"roundoff", unit_roundoff(type, device)}});
   if (parameters.flag("sum")) {
     ReductionInput input{ReduceOp::sum, type, product.c};
     if (variant == "tuned") input.tuned = shape;
-    sum.emplace(plan, input, device);
+    check = check.with_defaults(add_reduction(plan, input, device));
   }
-
-  const double roundoff = unit_roundoff(type, device);
-  plan.check.reference = [=] { return product.reference(); };
-  plan.check.compare = [=](const Outputs& outputs, const Reference& reference) {
-    const auto mismatch = product.compare(outputs, reference, writer, roundoff);
-    return mismatch || !sum ? mismatch : compare_sum(*sum, product, outputs);
-  };
-  plan.check.dump = std::bind_front(&Product::dump, product);
+  plan.oracle.check = {"matmul", check};
   return plan;
 }
 
@@ -116,7 +102,8 @@ Workload matmul_workload() {
           {"variant", "type", "m", "n", "k", "sum", "shape"},
           {},
           matmul_cases,
-          prepare_matmul};
+          prepare_matmul,
+          make_check<ProductCheck>};
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -9,7 +9,7 @@
 #include "workloads/piglit/image_formats.hpp"
 #include "workloads/piglit/numbers.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 using Words = std::span<const Word>;
@@ -133,4 +133,4 @@ TestArgument parse_argument(const Entry& entry) {
   return argument;
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

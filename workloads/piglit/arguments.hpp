@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include "plans/plan.hpp"
 #include "workloads/piglit/entries.hpp"
-#include "workloads/plan.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 
 inline constexpr std::size_t max_arguments = 1024;
 inline constexpr std::uint64_t max_buffer_elements = std::uint64_t{1} << 36;
@@ -18,11 +18,6 @@ struct VectorType {
   /// A vector of three takes the room of four.
   std::size_t stored_lanes() const { return lanes == 3 ? 4 : lanes; }
   std::size_t bytes() const { return stored_lanes() * size_of(scalar); }
-};
-
-struct Tolerance {
-  double amount = 0;
-  bool in_ulps = false;
 };
 
 /// One `arg_in` or `arg_out`.
@@ -47,4 +42,4 @@ struct TestArgument {
 /// Throws LineError.
 TestArgument parse_argument(const Entry& entry);
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

@@ -8,7 +8,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 std::size_t line_at(std::string_view text, std::size_t offset) {
@@ -131,4 +131,4 @@ Outline outline_of_header(std::string_view source) {
   return {};
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

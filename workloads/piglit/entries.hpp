@@ -10,7 +10,7 @@
 
 #include "support/error.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 
 /// A fault at a line of the file being read. `parse_program_test` adds the file's name.
 class LineError : public InputError {
@@ -64,4 +64,4 @@ Outline outline_of(std::string_view text, std::size_t first_line = 1);
 /// The outline of the `/*! ... !*/` comment in OpenCL C; empty if there is none.
 Outline outline_of_header(std::string_view source);
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

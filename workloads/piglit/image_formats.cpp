@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 constexpr std::size_t max_image_side = 1 << 16;
@@ -122,4 +122,4 @@ Sampler parse_sampler(std::span<const Word> words, std::size_t line) {
           constant_called(filter, filter_modes).value};
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

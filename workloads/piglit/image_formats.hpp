@@ -2,10 +2,10 @@
 
 #include <span>
 
+#include "plans/plan.hpp"
 #include "workloads/piglit/entries.hpp"
-#include "workloads/plan.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 
 /// Whether `word` is one of an image's attributes, which follow its values.
 bool is_image_attribute(const Word& word);
@@ -16,4 +16,4 @@ ImageShape parse_image(std::span<const Word> words, std::size_t pixel_bytes, std
 /// Reads `normalized_coords 0 addressing_mode NONE filter_mode LINEAR`. Throws LineError.
 Sampler parse_sampler(std::span<const Word> words, std::size_t line);
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

@@ -11,7 +11,7 @@
 #include "support/file.hpp"
 #include "support/text.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 namespace fs = std::filesystem;
@@ -128,4 +128,4 @@ std::string with_headers(std::string_view source, const fs::path& file, std::str
   return Inliner(include_folders(options, file.parent_path())).run(source, file);
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 
 /// `source` with the text of each header that it includes from `file`'s folder or from an `-I`
 /// folder of `options`, which is relative to that one. A plan then holds all of its code: its
@@ -12,4 +12,4 @@ namespace clbench::piglit {
 std::string with_headers(std::string_view source, const std::filesystem::path& file,
                          std::string_view options);
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

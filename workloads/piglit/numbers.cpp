@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cstdlib>
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 Bytes parse_integer(const Word& word, Scalar type) {
@@ -49,4 +49,4 @@ Bytes parse_scalar(const Word& word, Scalar type) {
   return is_floating(type) ? bytes_as(type, parse_real(word)) : parse_integer(word, type);
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "plans/scalar.hpp"
 #include "workloads/piglit/entries.hpp"
-#include "workloads/scalar.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 
 /// A decimal or hexadecimal real, `nan` or `inf`. Throws LineError.
 double parse_real(const Word& word);
@@ -12,4 +12,4 @@ double parse_real(const Word& word);
 /// on. Throws LineError.
 Bytes parse_scalar(const Word& word, Scalar type);
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

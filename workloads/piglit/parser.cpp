@@ -7,7 +7,7 @@
 #include "workloads/piglit/includes.hpp"
 #include "workloads/piglit/test_section.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 /// What `[config]` says besides what goes straight into the ProgramTest.
@@ -186,4 +186,4 @@ std::optional<bool> regex_finds(const std::string& regex, const std::string& tex
   return found;
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

@@ -7,7 +7,7 @@
 
 #include "workloads/piglit/arguments.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 
 /// What a file says of one parameter of a kernel. At least one of the two is there.
 struct KernelParameter {
@@ -54,4 +54,4 @@ ProgramTest parse_program_test(std::string_view text, const std::filesystem::pat
 /// Whether the POSIX extended `regex` matches a part of `text`; empty if it is not a valid one.
 std::optional<bool> regex_finds(const std::string& regex, const std::string& text);
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

@@ -9,20 +9,12 @@
 
 #include "support/text.hpp"
 #include "workloads/launching.hpp"
-#include "workloads/piglit/expectation.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 using Kind = TestArgument::Kind;
 using Fill = TestArgument::Fill;
-
-struct TestCheck {
-  std::string title;
-  std::string kernel;
-  bool must_differ = false;
-  std::vector<Expectation> expectations;
-};
 
 double work_items(const std::vector<std::size_t>& sizes) {
   return std::accumulate(sizes.begin(), sizes.end(), 1.0, [](double product, std::size_t size) {
@@ -86,6 +78,25 @@ Contents given_contents(const TestArgument& in, std::uint64_t seed) {
   return Random{type, seed, low, low + span};
 }
 
+/// What a buffer with no `arg_in` starts as: the poison, but for the elements where that would
+/// pass for the expected value.
+Contents unexpected_contents(const TestArgument& expected) {
+  constexpr std::uint8_t other_byte = 0x55;  // finite, and far from all ones in every type
+  const Scalar type = expected.type.scalar;
+  const Bytes poison(size_of(type), poison_byte);
+  Bytes contents(expected.pattern.size(), poison_byte);
+  bool changed = false;
+  for (std::size_t at = 0; at < contents.size(); at += size_of(type)) {
+    const std::uint8_t* wanted = &expected.pattern[at];
+    if (std::isnan(number_at(type, wanted)) ||
+        is_within(type, wanted, poison.data(), expected.tolerance.amount)) {
+      std::fill_n(&contents[at], size_of(type), other_byte);
+      changed = true;
+    }
+  }
+  return changed ? Contents{Literal{std::move(contents)}} : Poison{};
+}
+
 Argument add_parameter(Plan& plan, const KernelParameter& parameter, const std::string& title) {
   const TestArgument& argument = parameter.either();
   if (argument.kind == Kind::sampler) return argument.sampler;
@@ -103,47 +114,28 @@ Argument add_parameter(Plan& plan, const KernelParameter& parameter, const std::
   return plan.add(std::move(buffer));
 }
 
-TestCheck add_test(Plan& plan, const KernelTest& test, bool flushes_denormals) {
-  TestCheck check{test.name.empty()
-                      ? fmt::format("the test at line {}", test.line)
-                      : fmt::format("test '{}' (line {})", printable_line(test.name), test.line),
-                  test.kernel, test.must_differ};
+void add_test(Plan& plan, const KernelTest& test, bool flushes_denormals) {
+  Assertion assertion{
+      .kernel = test.kernel,
+      .title = test.name.empty()
+                   ? fmt::format("the test at line {}", test.line)
+                   : fmt::format("test '{}' (line {})", printable_line(test.name), test.line),
+      .must_differ = test.must_differ};
   Launch launch{
       .kernel = test.kernel, .global = test.global, .local = test.local, .offset = test.offset};
   for (const KernelParameter& parameter : test.parameters) {
     launch.arguments.push_back(
         add_parameter(plan, parameter, fmt::format("test {}", plan.steps.size() + 1)));
     if (!parameter.out) continue;
-    check.expectations.push_back(
-        {*parameter.out, std::get<BufferId>(launch.arguments.back()), flushes_denormals});
+    const TestArgument& out = *parameter.out;
+    assertion.outputs.push_back(
+        {std::get<BufferId>(launch.arguments.back()), out.type.scalar,
+         fmt::format("argument {}", out.index),
+         ExpectedNumbers{out.pattern, out.tolerance, out.type.lanes == 3, flushes_denormals}});
   }
   plan.steps.emplace_back(std::move(launch));
+  plan.oracle.assertions.push_back(std::move(assertion));
   plan.work.items += work_items(test.global);
-  return check;
-}
-
-std::optional<Mismatch> verdict_of(const TestCheck& check, const Outputs& outputs) {
-  for (const Expectation& expectation : check.expectations) {
-    auto mismatch = compare(expectation, outputs, check.kernel);
-    if (mismatch) return check.must_differ ? std::nullopt : mismatch;
-  }
-  if (!check.must_differ) return std::nullopt;
-  return Mismatch{.kernel = check.kernel,
-                  .detail = "every value matches, though expect_test_fail is set"};
-}
-
-std::optional<Mismatch> first_failure(const std::vector<TestCheck>& checks,
-                                      const Outputs& outputs) {
-  std::optional<Mismatch> first;
-  std::size_t failed = 0;
-  for (const TestCheck& check : checks) {
-    auto mismatch = verdict_of(check, outputs);
-    if (!mismatch || ++failed > 1) continue;
-    first = std::move(mismatch);
-    first->detail = check.title + ": " + first->detail;
-  }
-  if (failed > 1) first->detail += fmt::format("; {} of {} tests fail", failed, checks.size());
-  return first;
 }
 
 }  // namespace
@@ -154,18 +146,13 @@ Recipe recipe_of(const ProgramTest& file, const DeviceFacts& device) {
       !device.denormal_floats ||
       file.program.options.find("-cl-denorms-are-zero") != std::string::npos;
   Plan plan{.programs = {file.program}, .timed = file.timed};
-  std::vector<TestCheck> checks;
-  checks.reserve(file.tests.size());
   for (const KernelTest& test : file.tests) {
     // The whole file, since a pass must mean that every test of it ran.
     if (std::string excess = excess_of(test, device); !excess.empty())
       return Skip{std::move(excess)};
-    checks.push_back(add_test(plan, test, flushes_denormals));
+    add_test(plan, test, flushes_denormals);
   }
-  plan.check.compare = [checks = std::move(checks)](const Outputs& outputs, const Reference&) {
-    return first_failure(checks, outputs);
-  };
   return plan;
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

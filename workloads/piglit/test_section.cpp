@@ -6,7 +6,7 @@
 
 #include "support/text.hpp"
 
-namespace clbench::piglit {
+namespace clbench::workloads::piglit {
 namespace {
 
 constexpr std::uint64_t max_work_size = std::uint64_t{1} << 40;
@@ -105,4 +105,4 @@ KernelTest parse_kernel_test(const Section& section, KernelTest defaults) {
   return test;
 }
 
-}  // namespace clbench::piglit
+}  // namespace clbench::workloads::piglit

@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "workloads/comparison.hpp"
 #include "workloads/kernel_source.hpp"
 #include "workloads/launching.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 // As in struct_arguments.cl, with the padding spelled out so that the plan's bytes are defined.
@@ -28,22 +27,17 @@ struct StructPattern {
 
 /// A plan of one program, every output of which must repeat `expected`.
 Plan exact_probe(const std::string& file, std::vector<Buffer> buffers, std::vector<Step> steps,
-                 Scalar type, const std::function<Bytes()>& expected) {
+                 Scalar type, const Bytes& expected) {
   Plan plan{.programs = {{kernel_source("probes/" + file)}},
             .buffers = std::move(buffers),
             .steps = std::move(steps),
             .timed = false};
-  plan.check.compare = [=, all = plan.buffers, kernel = std::get<Launch>(plan.steps[0]).kernel](
-                           const Outputs& outputs, const Reference&) -> std::optional<Mismatch> {
-    const Bytes pattern = expected();
-    for (std::size_t index = 0; index < all.size(); ++index) {
-      if (!all[index].output) continue;
-      Comparison comparison(outputs, BufferId{index}, type, all[index].name, kernel);
-      comparison.expect_repeated(pattern);
-      if (auto mismatch = comparison.mismatch()) return mismatch;
-    }
-    return std::nullopt;
-  };
+  Assertion& assertion = plan.oracle.assertions.emplace_back(Assertion{kernel_of(plan.steps[0])});
+  for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+    const Buffer& buffer = plan.buffers[index];
+    if (buffer.output)
+      assertion.outputs.push_back({BufferId{index}, type, buffer.name, ExpectedBits{expected}});
+  }
   return plan;
 }
 
@@ -58,17 +52,14 @@ Recipe struct_arguments_probe(const DeviceFacts&) {
                       .arguments = {BufferId{0}, Value{bytes_of(pattern)}, Value{bytes_of(between)},
                                     Value{bytes_of(origin)}},
                       .global = {8, 8}};
+  std::vector<std::int32_t> out(25);
+  for (int at = 0; at < 25; ++at) {
+    out[at] = static_cast<int>(pattern.scale) * (origin.rows + at / 5) +
+              pattern.step * (origin.columns + at % 5) + pattern.bias.at(at / 5 % 3) + between;
+  }
   return exact_probe("struct_arguments.cl",
                      {{.name = "out", .bytes = 25 * sizeof(std::int32_t), .output = true}},
-                     {launch}, Scalar::i32, [] {
-                       std::vector<std::int32_t> out(25);
-                       for (int at = 0; at < 25; ++at) {
-                         out[at] = static_cast<int>(pattern.scale) * (origin.rows + at / 5) +
-                                   pattern.step * (origin.columns + at % 5) +
-                                   pattern.bias.at(at / 5 % 3) + between;
-                       }
-                       return bytes_of_each(out);
-                     });
+                     {launch}, Scalar::i32, bytes_of_each(out));
 }
 
 Recipe chunked_fill_probe(const DeviceFacts& device) {
@@ -78,7 +69,7 @@ Recipe chunked_fill_probe(const DeviceFacts& device) {
   return exact_probe(
       "chunked_fill.cl", {{.name = "out", .bytes = count * sizeof(double), .output = true}},
       {linear_launch("chunked_fill", {ulong_value(count), BufferId{0}, Value{value}}, 16, 1)},
-      Scalar::f64, [value] { return Bytes(value); });
+      Scalar::f64, value);
 }
 
 Recipe wide_stencil_probe(const DeviceFacts& device) {
@@ -101,17 +92,17 @@ Recipe wide_stencil_probe(const DeviceFacts& device) {
                        LocalMemory{(group + std::size_t{2} * radius) * sizeof(std::int32_t)}},
                       count, group));
   }
-  return exact_probe("wide_stencil.cl", std::move(buffers), std::move(steps), Scalar::i32, [in] {
-    const Bytes bytes = initial_bytes(in);
-    const auto values = view_as<std::int32_t>(bytes);
-    std::vector<std::int32_t> out(count);
-    for (int at = 0; at < count; ++at) {
-      for (int tap = 0; tap <= 2 * radius; ++tap) {
-        out[at] += (tap + 1) * values[std::clamp(at + tap - radius, 0, count - 1)];
-      }
+
+  const Bytes bytes = initial_bytes(in);
+  const auto values = view_as<std::int32_t>(bytes);
+  std::vector<std::int32_t> out(count);
+  for (int at = 0; at < count; ++at) {
+    for (int tap = 0; tap <= 2 * radius; ++tap) {
+      out[at] += (tap + 1) * values[std::clamp(at + tap - radius, 0, count - 1)];
     }
-    return bytes_of_each(out);
-  });
+  }
+  return exact_probe("wide_stencil.cl", std::move(buffers), std::move(steps), Scalar::i32,
+                     bytes_of_each(out));
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

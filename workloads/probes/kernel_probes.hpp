@@ -4,7 +4,7 @@
 
 #include "workloads/workload.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 Recipe struct_arguments_probe(const DeviceFacts& device);
 Recipe chunked_fill_probe(const DeviceFacts& device);
@@ -15,4 +15,4 @@ std::vector<std::string> math_probe_names();
 /// A program that calls this one built-in and no other.
 Recipe math_probe(const std::string& name, const DeviceFacts& device);
 
-}  // namespace clbench
+}  // namespace clbench::workloads

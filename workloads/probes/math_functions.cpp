@@ -2,26 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-#include "workloads/rounding.hpp"
+#include "workloads/extended.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
+using Precise = Extended<80>;
+
 // Every operand is named, whether or not the expression uses it.
-#define EXACT(...)                                          \
-  [](const MathOperands& operands) -> long double {         \
-    [[maybe_unused]] const auto [x, y, n, type] = operands; \
-    using namespace std;                                    \
-    return __VA_ARGS__;                                     \
+#define EXACT(...)                                                 \
+  [](const MathOperands& operands) {                               \
+    [[maybe_unused]] const Precise x = operands.x, y = operands.y; \
+    [[maybe_unused]] const int n = operands.n;                     \
+    return static_cast<double>(__VA_ARGS__);                       \
   }
 
 constexpr double no_limit = INFINITY;
 
 std::vector<MathFunction> full_precision_functions() {
   using enum MathFunction::Domain;
-  static constexpr long double pi = std::numbers::pi_v<long double>;
+  static const Precise pi = boost::math::constants::pi<Precise>();
   return {
       {"acos", "x", unit, 4, EXACT(acos(x))},
       {"acosh", "x", positive, 4, EXACT(acosh(x))},
@@ -70,14 +71,15 @@ std::vector<MathFunction> full_precision_functions() {
       {"minmag", "x, y", any, 0, EXACT(fabs(x) < fabs(y) ? x : y)},
       {"modf", "x, part", any, 0, EXACT(x - trunc(x)), EXACT(trunc(x))},
       {"nan", "code", any, 0, EXACT(NAN)},
-      {"nextafter", "x, y", any, 0, EXACT(x + copysign(ulp_at(type, double(x)), y - x))},
+      {"nextafter", "x, y", any, 0,
+       EXACT(x + (y > x ? 1 : -1) * ulp_at(operands.type, operands.x))},
       {"pow", "x, y", positive, 16, EXACT(pow(x, y))},
       {"pown", "x, n", any, 16, EXACT(pow(x, n))},
       {"powr", "x, y", positive, 16, EXACT(pow(x, y))},
       {"remainder", "x, y", any, 0, EXACT(remainder(x, y))},
       {"remquo", "x, y, whole", any, 0, EXACT(remainder(x, y)), EXACT(rint(x / y))},
       {"rint", "x", any, 0, EXACT(rint(x))},
-      {"rootn", "x, n", positive, 16, EXACT(pow(x, 1.0L / n))},
+      {"rootn", "x, n", positive, 16, EXACT(pow(x, Precise(1) / n))},
       {"round", "x", any, 0, EXACT(round(x))},
       {"rsqrt", "x", positive, 2, EXACT(1 / sqrt(x))},
       {"sin", "x", any, 4, EXACT(sin(x))},
@@ -126,4 +128,4 @@ const std::vector<MathFunction>& math_functions() {
   return all;
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

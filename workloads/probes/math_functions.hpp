@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "workloads/scalar.hpp"
+#include "plans/scalar.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 /// One set of a function's arguments.
 struct MathOperands {
-  long double x = 0;
-  long double y = 0;
+  double x = 0;
+  double y = 0;
   int n = 0;
   Scalar type = Scalar::f32;
 };
@@ -18,7 +18,7 @@ struct MathOperands {
 /// A built-in of OpenCL 1.2, section 6.12.2.
 struct MathFunction {
   enum class Domain { any, positive, unit };  ///< of x; `unit` is (-1, 1)
-  using Exact = long double (*)(const MathOperands&);
+  using Exact = double (*)(const MathOperands&);
 
   std::string name;
   /// In OpenCL C, from the reals `x` and `y`, the integer `n`, the unsigned `code`, and a pointer
@@ -33,4 +33,4 @@ struct MathFunction {
 
 const std::vector<MathFunction>& math_functions();
 
-}  // namespace clbench
+}  // namespace clbench::workloads

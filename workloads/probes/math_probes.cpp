@@ -4,13 +4,11 @@
 #include <array>
 #include <cfloat>
 
-#include "workloads/comparison.hpp"
 #include "workloads/launching.hpp"
 #include "workloads/probes/kernel_probes.hpp"
 #include "workloads/probes/math_functions.hpp"
-#include "workloads/rounding.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 /// Four for the vector overload, then one for the scalar.
@@ -19,8 +17,8 @@ constexpr std::size_t math_points = 5;
 /// Exact in binary, and away from every zero, pole and tie: accuracy at the hard points is the
 /// conformance suite's business.
 MathOperands math_operands(MathFunction::Domain domain, std::size_t point, Scalar type) {
-  constexpr std::array<long double, math_points> x{1.3125, -2.6875, 3.40625, -5.59375, 7.875};
-  constexpr std::array<long double, math_points> y{0.75, 1.25, 4.5, 0.375, 3};
+  constexpr std::array<double, math_points> x{1.3125, -2.6875, 3.40625, -5.59375, 7.875};
+  constexpr std::array<double, math_points> y{0.75, 1.25, 4.5, 0.375, 3};
   constexpr std::array<int, math_points> n{2, 3, 1, 5, 4};
   MathOperands operands{x.at(point), y.at(point), n.at(point), type};
   if (domain == MathFunction::Domain::positive) operands.x = std::abs(operands.x);
@@ -32,8 +30,8 @@ Buffer math_inputs(const MathFunction& function, Scalar type) {
   std::vector<double> values(3 * math_points);
   for (std::size_t point = 0; point < math_points; ++point) {
     const MathOperands operands = math_operands(function.domain, point, type);
-    values[point] = static_cast<double>(operands.x);
-    values[math_points + point] = static_cast<double>(operands.y);
+    values[point] = operands.x;
+    values[math_points + point] = operands.y;
     values[2 * math_points + point] = operands.n;
   }
   const Bytes bytes = real_bytes(type, values);
@@ -85,20 +83,17 @@ double math_tolerance(double ulps, Scalar type, double exact) {
   return ulps == 0 ? 0 : ulps * ulp_at(type, exact) + ulp_at(Scalar::f64, exact) / 2;
 }
 
-std::optional<Mismatch> check_math(const MathFunction& function, Scalar type,
-                                   Comparison comparison) {
-  for (std::size_t index = 0; index < comparison.size(); ++index) {
+ExpectedReals math_results(const MathFunction& function, Scalar type, std::size_t count) {
+  ExpectedReals results;
+  for (std::size_t index = 0; index < count; ++index) {
     const bool stored = index >= math_points;
-    const auto exact = static_cast<double>((stored ? function.stored : function.exact)(
-        math_operands(function.domain, index % math_points, type)));
+    const double exact = (stored ? function.stored : function.exact)(
+        math_operands(function.domain, index % math_points, type));
     const double ulps = stored && function.arguments.ends_with("whole") ? 0 : function.ulps;
-    if (std::isnan(exact)) {
-      comparison.expect_element(index, bytes_as(type, exact).data());
-    } else {
-      comparison.expect_near(index, exact, math_tolerance(ulps, type, exact));
-    }
+    results.values.push_back(exact);
+    results.tolerances.push_back(math_tolerance(ulps, type, exact));
   }
-  return comparison.mismatch();
+  return results;
 }
 
 }  // namespace
@@ -130,17 +125,19 @@ Recipe math_probe(const std::string& name, const DeviceFacts& device) {
 
   Plan plan{.timed = false};
   Launch launch{.kernel = "try_" + function.name, .global = {1}, .local = {1}};
-  std::vector<BufferId> results;
+  Assertion& results = plan.oracle.assertions.emplace_back(Assertion{launch.kernel});
   std::string parameters = "global uchar* scratch";
   std::string body;
   launch.arguments.emplace_back(plan.add({.name = "scratch", .bytes = 128}));
   for (const Scalar type : types) {
     const std::size_t values = math_points * (function.stored != nullptr ? 2 : 1);
     launch.arguments.emplace_back(plan.add(math_inputs(function, type)));
-    results.push_back(plan.add({.name = fmt::format("{}_out", c_name_of(type)),
-                                .bytes = values * size_of(type),
-                                .output = true}));
-    launch.arguments.emplace_back(results.back());
+    const BufferId out = plan.add({.name = fmt::format("{}_out", c_name_of(type)),
+                                   .bytes = values * size_of(type),
+                                   .output = true});
+    launch.arguments.emplace_back(out);
+    results.outputs.push_back({out, type, fmt::format("{} of {}", function.name, c_name_of(type)),
+                               math_results(function, type, values)});
     parameters +=
         fmt::format(",\n    global const {0}* {0}_in, global {0}* {0}_out", c_name_of(type));
     body += math_call(function, space, type, true) + math_call(function, space, type, false);
@@ -150,16 +147,8 @@ Recipe math_probe(const std::string& name, const DeviceFacts& device) {
       "{}kernel void {}({}) {{\n{}}}\n",
       types.size() > 1 ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "", launch.kernel,
       parameters, body)}};
-  plan.check.compare = [=, kernel = launch.kernel](const Outputs& outputs, const Reference&) {
-    std::optional<Mismatch> mismatch;
-    for (std::size_t at = 0; at < types.size() && !mismatch; ++at) {
-      const std::string title = fmt::format("{} of {}", function.name, c_name_of(types[at]));
-      mismatch = check_math(function, types[at], {outputs, results[at], types[at], title, kernel});
-    }
-    return mismatch;
-  };
   plan.steps = {std::move(launch)};
   return plan;
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

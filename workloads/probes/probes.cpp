@@ -3,7 +3,7 @@
 #include "workloads/families.hpp"
 #include "workloads/probes/kernel_probes.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 struct KernelProbe {
@@ -21,12 +21,7 @@ constexpr std::string_view math_prefix = "math/";
 /// Makes a wrong result name the section that it breaks.
 Recipe citing(std::string_view section, Recipe recipe) {
   if (auto* plan = std::get_if<Plan>(&recipe)) {
-    plan->check.compare = [section, compare = plan->check.compare](const Outputs& outputs,
-                                                                   const Reference& reference) {
-      auto mismatch = compare(outputs, reference);
-      if (mismatch) mismatch->detail += fmt::format(" (OpenCL 1.2, section {})", section);
-      return mismatch;
-    };
+    plan->oracle.citation = fmt::format("OpenCL 1.2, section {}", section);
   }
   return recipe;
 }
@@ -63,4 +58,4 @@ std::vector<Case> probe_cases() {
 
 Workload probe_workload() { return {"probe", {}, {}, probe_cases, prepare_probe}; }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "workloads/comparison.hpp"
+#include "plans/element_checker.hpp"
 #include "workloads/dump/npy.hpp"
 #include "workloads/dump/png.hpp"
 #include "workloads/propagate/reference.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 namespace {
 
 /// OpenCL's sqrt is within 3 ULPs; its argument, the constant and their product add half each.
@@ -18,28 +18,33 @@ constexpr double ulps_per_radian = 4.5;
 /// whose angle is rounded too.
 constexpr double ulps_of_functions = 8 + 2 * 10;
 
-class IntensityCheck {
+class IntensityCheck : public Check {
  public:
-  IntensityCheck(Experiment experiment, Scalar type, BufferId buffer, std::string kernel)
-      : experiment_(std::move(experiment)),
-        type_(type),
-        buffer_(buffer),
-        kernel_(std::move(kernel)) {}
-
-  std::optional<Mismatch> compare(const Outputs& outputs, const Reference& reference) const {
-    const std::size_t n = experiment_.n;
-    const double allowed = tolerance(reference);
-    Comparison comparison(outputs, buffer_, type_, "intensity", kernel_);
-    for (std::size_t row = 0; row < n; ++row) {
-      for (std::size_t column = 0; column < n; ++column) {
-        comparison.expect_near(row * n + column, reference[quadrant_index(row, column, n)],
-                               allowed);
-      }
-    }
-    return comparison.mismatch();
+  IntensityCheck(const Parameters& parameters, const Plan& plan)
+      : experiment_(experiment_from(parameters)),
+        type_(real_type(parameters)),
+        buffer_(plan.find("intensity").value()),
+        kernel_(parameters.text("kernel")) {
+    if (!parameters.flag("stages")) return;
+    for (const char* name : {"transmission", "propagator"}) stages_[name] = plan.find(name).value();
   }
 
-  std::vector<Picture> pictures(const Outputs& outputs, const Reference& reference) const {
+  Reference reference() const override { return intensity_of(experiment_); }
+
+  std::optional<Mismatch> compare(const Outputs& outputs,
+                                  const Reference& reference) const override {
+    const std::size_t n = experiment_.n;
+    const double allowed = tolerance(reference);
+    ElementChecker checker(outputs, buffer_, type_, "intensity", kernel_);
+    for (std::size_t row = 0; row < n; ++row) {
+      for (std::size_t column = 0; column < n; ++column) {
+        checker.expect_near(row * n + column, reference[quadrant_index(row, column, n)], allowed);
+      }
+    }
+    return checker.mismatch();
+  }
+
+  std::vector<Picture> pictures(const Outputs& outputs, const Reference& reference) const override {
     const Raster got = image(outputs);
     if (!compare(outputs, reference)) return {thumbnail("intensity", got)};
     const double allowed = tolerance(reference);
@@ -50,10 +55,14 @@ class IntensityCheck {
     return {thumbnail("intensity", got), difference_picture({got.width, got.height, error})};
   }
 
-  void dump(const Outputs& outputs, const std::filesystem::path& folder) const {
+  void dump(const Outputs& outputs, const std::filesystem::path& folder) const override {
     write_npy(folder / "intensity.npy", type_, {experiment_.n, experiment_.n},
               outputs.view<std::uint8_t>(buffer_));
     write_png(folder / "intensity.png", image(outputs));
+    for (const auto& [name, buffer] : stages_) {
+      write_npy(folder / (name + ".npy"), type_, {experiment_.n, experiment_.n, 2},
+                outputs.view<std::uint8_t>(buffer));
+    }
   }
 
  private:
@@ -77,6 +86,7 @@ class IntensityCheck {
   Scalar type_;
   BufferId buffer_;
   std::string kernel_;
+  std::map<std::string, BufferId> stages_;
 };
 
 }  // namespace
@@ -98,13 +108,8 @@ double relative_tolerance(const Experiment& experiment, Scalar type) {
   return ulp_of(type) * (2 * amplitude_ulps + static_cast<double>(experiment.energies.size()) / 2);
 }
 
-Check intensity_check(const Experiment& experiment, Scalar type, BufferId intensity,
-                      const std::string& kernel) {
-  const IntensityCheck check(experiment, type, intensity, kernel);
-  return {.reference = [experiment] { return intensity_of(experiment); },
-          .compare = std::bind_front(&IntensityCheck::compare, check),
-          .pictures = std::bind_front(&IntensityCheck::pictures, check),
-          .dump = std::bind_front(&IntensityCheck::dump, check)};
+std::unique_ptr<Check> intensity_check(const Parameters& parameters, const Plan& plan) {
+  return make_check<IntensityCheck>(parameters, plan);
 }
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "workloads/plan.hpp"
+#include "workloads/check.hpp"
 #include "workloads/propagate/experiment.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 
 /// What rounding can do to an intensity, as a fraction of the brightest.
 double relative_tolerance(const Experiment& experiment, Scalar type);
 
-/// Checks every pixel of `intensity`, which `kernel` writes.
-Check intensity_check(const Experiment& experiment, Scalar type, BufferId intensity,
-                      const std::string& kernel);
+/// Checks every pixel of the buffer "intensity". The parameters are the case's, and the `kernel`
+/// that writes it.
+std::unique_ptr<Check> intensity_check(const Parameters& parameters, const Plan& plan);
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

@@ -9,7 +9,7 @@
 #include "workloads/bounded.hpp"
 #include "workloads/fft/passes.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 namespace {
 
 /// The host's reference for this size takes 1.5 GB.
@@ -101,4 +101,4 @@ Experiment experiment_from(const Parameters& given) {
   return experiment;
 }
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "workloads/parameters.hpp"
+#include "plans/parameters.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 
 /// One energy of the beam, and the sphere's refractive index 1 - delta + i beta at it.
 struct Energy {
@@ -46,4 +46,4 @@ Optics optics_of(const Experiment& experiment, const Energy& energy);
 /// Throws ParameterError for an experiment that is impossible, or too large to check.
 Experiment experiment_from(const Parameters& given);
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

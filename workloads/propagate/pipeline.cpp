@@ -3,7 +3,7 @@
 #include "workloads/fft/passes.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 
 Buffer Pipeline::complex_image(std::string name) const {
   return {std::move(name), 2 * experiment.n * experiment.n * size_of(type)};
@@ -49,4 +49,4 @@ Launch FresnelTable::launch(const Pipeline& pipeline, const Energy& energy) cons
                        n, group_size(pipeline.device, 64));
 }
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

@@ -5,7 +5,7 @@
 #include "workloads/launching.hpp"
 #include "workloads/propagate/experiment.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 
 struct Pipeline {
   const Experiment& experiment;
@@ -49,4 +49,4 @@ bool tunable(std::size_t n);
 /// Two fused kernels, one for each axis. The distance must not be 0.
 void add_tuned_steps(Plan& plan, const Pipeline& pipeline, Shape shape);
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

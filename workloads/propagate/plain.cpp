@@ -1,11 +1,10 @@
 #include <numeric>
 
-#include "workloads/dump/npy.hpp"
 #include "workloads/fft/passes.hpp"
 #include "workloads/propagate/pipeline.hpp"
 #include "workloads/real.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 namespace {
 
 /// One buffer of complex numbers, or one of real and one of imaginary parts.
@@ -87,15 +86,6 @@ void add_stage_dumps(Plan& plan, const Pipeline& pipeline) {
   stage.reset = true;
   const BufferId propagator = plan.add(stage);
   add_propagator(plan, pipeline, energy, ordered_table(plan, pipeline), {propagator});
-
-  plan.check.dump = [=, dump_intensity = plan.check.dump, type = pipeline.type,
-                     n = pipeline.experiment.n](const Outputs& outputs,
-                                                const std::filesystem::path& folder) {
-    dump_intensity(outputs, folder);
-    write_npy(folder / "transmission.npy", type, {n, n, 2},
-              outputs.view<std::uint8_t>(transmission));
-    write_npy(folder / "propagator.npy", type, {n, n, 2}, outputs.view<std::uint8_t>(propagator));
-  };
 }
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

@@ -6,7 +6,7 @@
 #include "workloads/propagate/check.hpp"
 #include "workloads/propagate/pipeline.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 namespace {
 
 /// A check that allows more than this would pass a wrong image.
@@ -57,8 +57,8 @@ Recipe prepare(const Parameters& given, const DeviceFacts& device) {
   } else {
     add_plain_steps(plan, pipeline, variant == "plain" ? Transforms::plain : Transforms::clfft);
   }
-  plan.check =
-      intensity_check(experiment, type, intensity, std::get<Launch>(plan.steps.back()).kernel);
+  plan.oracle.check = {"propagate",
+                       parameters.with_defaults({{"kernel", kernel_of(plan.steps.back())}})};
   if (stages) add_stage_dumps(plan, pipeline);
   return plan;
 }
@@ -108,9 +108,9 @@ std::vector<Case> cases() {
 }
 
 }  // namespace
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray
 
-namespace clbench {
+namespace clbench::workloads {
 
 Workload propagate_workload() {
   return {"propagate",
@@ -118,7 +118,8 @@ Workload propagate_workload() {
            "beta", "weight", "mollifier", "stages"},
           {},
           xray::cases,
-          xray::prepare};
+          xray::prepare,
+          xray::intensity_check};
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -4,7 +4,7 @@
 #include <kissfft/kissfft.hh>
 #include <numbers>
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 namespace {
 
 void filter_rows(std::vector<Complex>& quadrant, const std::vector<Complex>& factors) {
@@ -84,4 +84,4 @@ std::vector<double> intensity_of(const Experiment& experiment) {
   return intensity;
 }
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

@@ -7,7 +7,7 @@
 #include "workloads/fft/passes.hpp"
 #include "workloads/propagate/experiment.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 
 /// Where the quadrant holds a pixel of the whole image.
 constexpr std::size_t quadrant_index(std::size_t row, std::size_t column, std::size_t n) {
@@ -26,4 +26,4 @@ void propagate(std::vector<Complex>& quadrant, std::size_t n, const Optics& opti
 /// The weighted sum of the energies' intensities.
 std::vector<double> intensity_of(const Experiment& experiment);
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

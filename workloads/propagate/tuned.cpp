@@ -6,7 +6,7 @@
 #include "workloads/fft/passes.hpp"
 #include "workloads/propagate/pipeline.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 namespace {
 
 using Radices = std::vector<std::size_t>;
@@ -139,4 +139,4 @@ void add_tuned_steps(Plan& plan, const Pipeline& pipeline, Shape shape) {
   }
 }
 
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

@@ -3,10 +3,41 @@
 #include "workloads/dump/npy.hpp"
 #include "workloads/families.hpp"
 #include "workloads/reduce/reduction.hpp"
+#include "workloads/reduce/reduction_check.hpp"
 #include "workloads/rounding.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
+
+class ReduceCheck : public Check {
+ public:
+  ReduceCheck(const Parameters& parameters, const Plan& plan)
+      : passes_(parameters, plan),
+        x_(std::get<Random>(plan.buffer(plan.find("x").value()).contents)),
+        result_(plan.find("result").value()) {
+    if (const auto y = plan.find("y")) y_ = std::get<Random>(plan.buffer(*y).contents);
+  }
+
+  Reference reference() const override {
+    return passes_.reference(
+        [&](std::size_t i) { return std::pair(random_real(x_, i), y_ ? random_real(*y_, i) : 1); });
+  }
+
+  std::optional<Mismatch> compare(const Outputs& outputs,
+                                  const Reference& reference) const override {
+    return passes_.compare(outputs, reference);
+  }
+
+  void dump(const Outputs& outputs, const std::filesystem::path& folder) const override {
+    write_npy(folder / "result.npy", x_.type, {1}, outputs.view<std::uint8_t>(result_));
+  }
+
+ private:
+  ReductionCheck passes_;
+  Random x_;
+  std::optional<Random> y_;
+  BufferId result_;
+};
 
 ReduceOp reduce_op(const Parameters& parameters) {
   const std::string& name = parameters.choice("op", {"sum", "dot", "min", "max"});
@@ -36,20 +67,7 @@ Recipe prepare_reduce(const Parameters& given, const DeviceFacts& device) {
   ReductionInput input{op, type, plan.add({"x", n * size_of(type), x})};
   if (dot) input.y = plan.add({"y", n * size_of(type), y});
   if (tuned) input.tuned = shape;
-  const Reduction reduction(plan, input, device);
-
-  plan.check.reference = [=] {
-    return reduction.reference([=](std::size_t i) {
-      const long double value = random_real(x, i);
-      return dot ? value * random_real(y, i) : value;
-    });
-  };
-  plan.check.compare = [=](const Outputs& outputs, const Reference& reference) {
-    return reduction.compare(outputs, reference);
-  };
-  plan.check.dump = [=](const Outputs& outputs, const std::filesystem::path& folder) {
-    write_npy(folder / "result.npy", type, {1}, outputs.view<std::uint8_t>(reduction.result()));
-  };
+  plan.oracle.check = {"reduce", add_reduction(plan, input, device)};
   return plan;
 }
 
@@ -86,7 +104,12 @@ std::vector<Case> reduce_cases() {
 }  // namespace
 
 Workload reduce_workload() {
-  return {"reduce", {"op", "variant", "type", "n", "shape"}, {}, reduce_cases, prepare_reduce};
+  return {"reduce",
+          {"op", "variant", "type", "n", "shape"},
+          {},
+          reduce_cases,
+          prepare_reduce,
+          make_check<ReduceCheck>};
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

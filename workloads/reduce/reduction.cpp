@@ -6,10 +6,9 @@
 #include <array>
 #include <bit>
 
-#include "workloads/comparison.hpp"
 #include "workloads/rounding.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 /// One of the kernels in kernels/reduce*.cl, fitted to a device.
@@ -39,93 +38,48 @@ ReduceKernel reduce_kernel(const ReductionInput& input, const DeviceFacts& devic
           depth};
 }
 
-struct PartialResult {
-  long double value;
-  long double magnitude;  ///< the sum of its terms' absolute values
-};
-
-template <class Item>
-std::vector<PartialResult> reduce_chunks(ReduceOp op, std::size_t count, std::size_t chunk,
-                                         const Item& item) {
-  std::vector<PartialResult> results;
-  for (std::size_t first = 0; first < count; first += chunk) {
-    PartialResult result = item(first);
-    for (std::size_t i = first + 1; i < std::min(first + chunk, count); ++i) {
-      const PartialResult next = item(i);
-      result.value = op == ReduceOp::min   ? std::min(result.value, next.value)
-                     : op == ReduceOp::max ? std::max(result.value, next.value)
-                                           : result.value + next.value;
-      result.magnitude += next.magnitude;
-    }
-    results.push_back(result);
-  }
-  return results;
-}
-
 }  // namespace
 
-Reduction::Reduction(Plan& plan, const ReductionInput& input, const DeviceFacts& device)
-    : op_(input.op), type_(input.type), count_(plan.buffer(input.x).bytes / size_of(type_)) {
+Parameters add_reduction(Plan& plan, const ReductionInput& input, const DeviceFacts& device) {
   const ReduceKernel kernel = reduce_kernel(input, device);
-  chunk_ = kernel.chunk;
-  plan.programs.push_back(real_program(type_, {"reduce_common.cl", kernel.stem + ".cl"},
-                                       fmt::format("-DCHUNK={}{}", chunk_, kernel.options)));
-  constexpr std::array op_names{"sum", "dot", "min", "max"};
-  const bool exact = op_ == ReduceOp::min || op_ == ReduceOp::max;
+  const std::size_t width = size_of(input.type);
+  plan.programs.push_back(real_program(input.type, {"reduce_common.cl", kernel.stem + ".cl"},
+                                       fmt::format("-DCHUNK={}{}", kernel.chunk, kernel.options)));
+  const auto name_of_op = [](ReduceOp op) {
+    return std::array{"sum", "dot", "min", "max"}.at(static_cast<std::size_t>(op));
+  };
+  const bool exact = input.op == ReduceOp::min || input.op == ReduceOp::max;
+  const std::size_t terms = plan.buffer(input.x).bytes / width;
   ReductionInput next = input;
-  std::size_t count = count_;
-  std::size_t depth = op_ == ReduceOp::dot ? 1 : 0;
+  std::size_t count = terms;
+  std::size_t depth = input.op == ReduceOp::dot ? 1 : 0;
+  std::vector<double> error_bounds;
   do {
-    const std::size_t groups = divide_up(count, chunk_);
+    const std::size_t groups = divide_up(count, kernel.chunk);
+    const std::size_t pass = error_bounds.size() + 1;
     depth += std::min(count - 1, kernel.item_depth + std::countr_zero(kernel.group));
-    Pass pass{.kernel = kernel.stem + "_" + op_names.at(static_cast<std::size_t>(next.op)),
-              .name = groups == 1 ? "result" : fmt::format("partials{}", passes_.size() + 1)};
-    pass.out = plan.add({.name = pass.name, .bytes = groups * size_of(type_), .output = true});
-    if (!exact) {
-      pass.error_bound = sum_error_bound(unit_roundoff(type_, device), depth,
-                                         (passes_.size() + 1) * std::min(count_, chunk_));
-    }
-    Launch launch =
-        linear_launch(pass.kernel,
-                      {next.x, next.op == ReduceOp::dot ? next.y : next.x, ulong_value(count),
-                       pass.out, LocalMemory{kernel.group * size_of(type_)}},
-                      groups * kernel.group, kernel.group);
+    error_bounds.push_back(exact ? 0
+                                 : sum_error_bound(unit_roundoff(input.type, device), depth,
+                                                   pass * std::min(terms, kernel.chunk)));
+    const BufferId out = plan.add({.name = groups == 1 ? "result" : fmt::format("partials{}", pass),
+                                   .bytes = groups * width,
+                                   .output = true});
+    Launch launch = linear_launch(kernel.stem + "_" + name_of_op(next.op),
+                                  {next.x, next.op == ReduceOp::dot ? next.y : next.x,
+                                   ulong_value(count), out, LocalMemory{kernel.group * width}},
+                                  groups * kernel.group, kernel.group);
     launch.program = plan.programs.size() - 1;
     plan.steps.emplace_back(std::move(launch));
-    passes_.push_back(pass);
+
     if (!exact) next.op = ReduceOp::sum;
-    next.x = pass.out;
+    next.x = out;
     count = groups;
   } while (count > 1);
+  return {{"op", name_of_op(input.op)},
+          {"type", input.type == Scalar::f32 ? "f32" : "f64"},
+          {"terms", static_cast<std::int64_t>(terms)},
+          {"chunk", static_cast<std::int64_t>(kernel.chunk)},
+          {"error_bounds", error_bounds}};
 }
 
-Reference Reduction::reference(const std::function<long double(std::size_t)>& term) const {
-  auto results = reduce_chunks(op_, count_, chunk_, [&](std::size_t i) {
-    const long double value = term(i);
-    return PartialResult{value, std::abs(value)};
-  });
-  Reference pairs;
-  while (true) {
-    for (const PartialResult& result : results) {
-      pairs.push_back(static_cast<double>(result.value));
-      pairs.push_back(static_cast<double>(result.magnitude));
-    }
-    if (results.size() == 1) return pairs;
-    results = reduce_chunks(op_, results.size(), chunk_, [&](std::size_t i) { return results[i]; });
-  }
-}
-
-std::optional<Mismatch> Reduction::compare(const Outputs& outputs,
-                                           const Reference& reference) const {
-  auto pair = reference.begin();
-  for (const Pass& pass : passes_) {
-    Comparison comparison(outputs, pass.out, type_, pass.name, pass.kernel);
-    for (std::size_t i = 0; i < comparison.size(); ++i, pair += 2) {
-      comparison.expect_near(i, pair[0], pass.error_bound * pair[1]);
-    }
-    if (auto mismatch = comparison.mismatch()) return mismatch;
-  }
-  return std::nullopt;
-}
-
-}  // namespace clbench
+}  // namespace clbench::workloads

@@ -1,7 +1,7 @@
 clbench_library(peers
   SOURCES
     peers.cpp
-  USES clbench::opencl clbench::workloads
+  USES clbench::opencl clbench::plans
   PRIVATELY ${CMAKE_DL_LIBS})
 
 # Builds NAME.cpp if the library's header is found, and tells the family's source, which then lists

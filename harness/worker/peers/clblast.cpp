@@ -6,12 +6,12 @@
 
 #include "harness/worker/peers/library.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 namespace {
 
 constexpr const char* clblast_file = "libclblast.so.1";
 
-void require_clblast(const Session& session, CLBlastStatusCode code) {
+void require_clblast(const opencl::Session& session, CLBlastStatusCode code) {
   // CLBlast does not fit its kernels to a small device, which is no fault of the driver's.
   if (code == CLBlastInvalidLocalThreadsTotal || code == CLBlastInvalidLocalThreadsDim ||
       code == CLBlastInvalidLocalMemUsage) {
@@ -22,7 +22,7 @@ void require_clblast(const Session& session, CLBlastStatusCode code) {
 
 template <class Gemm>
 PeerStep clblast_step(const char* gemm_name, const char* scratch_name, const LibraryCall& call,
-                      Session& session, cl::CommandQueue queue,
+                      opencl::Session& session, cl::CommandQueue queue,
                       const std::vector<cl::Buffer>& buffers) {
   auto* gemm = library_function<Gemm>(session, clblast_file, gemm_name);
   auto* scratch_size =
@@ -55,7 +55,7 @@ PeerStep clblast_step(const char* gemm_name, const char* scratch_name, const Lib
 
 }  // namespace
 
-PeerStep prepare_clblast_gemm(const LibraryCall& call, Session& session,
+PeerStep prepare_clblast_gemm(const LibraryCall& call, opencl::Session& session,
                               const cl::CommandQueue& queue,
                               const std::vector<cl::Buffer>& buffers) {
   if (call.sizes.at("bits") == 64) {
@@ -66,4 +66,4 @@ PeerStep prepare_clblast_gemm(const LibraryCall& call, Session& session,
       "CLBlastSgemmWithTempBuffer", "CLBlastSGemmTempBufferSize", call, session, queue, buffers);
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -2,11 +2,11 @@
 
 #include "harness/worker/peers/peers.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 
 /// Multiplies the buffers a and b into c. The sizes are "m", "n", "k", and "bits": 32 or 64.
-PeerStep prepare_clblast_gemm(const LibraryCall& call, Session& session,
+PeerStep prepare_clblast_gemm(const LibraryCall& call, opencl::Session& session,
                               const cl::CommandQueue& queue,
                               const std::vector<cl::Buffer>& buffers);
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -10,11 +10,11 @@
 #define CLFFT_CALL(name, ...) \
   require_clfft(session, #name, [&] { return CLFFT_FUNCTION(name)(__VA_ARGS__); })
 
-namespace clbench {
+namespace clbench::worker {
 namespace {
 
 template <class Call>
-void require_clfft(Session& session, const char* name, Call call) {
+void require_clfft(opencl::Session& session, const char* name, Call call) {
   session.announce(name);
   const clfftStatus code = call();
   // clFFT does not fit every kernel to a small device, which is no fault of the driver's.
@@ -28,7 +28,7 @@ void require_clfft(Session& session, const char* name, Call call) {
 
 /// clFFT's state belongs to the process, and tearing it down twice frees it twice. Without a
 /// teardown, an exit handler would release its kernels, perhaps after the driver's own.
-std::shared_ptr<void> clfft_in_use(Session& session) {
+std::shared_ptr<void> clfft_in_use(opencl::Session& session) {
   static std::weak_ptr<void> users;
   if (!users.expired()) return users.lock();
   clfftSetupData setup{};
@@ -41,8 +41,8 @@ std::shared_ptr<void> clfft_in_use(Session& session) {
 
 }  // namespace
 
-PeerStep prepare_clfft_2d(const LibraryCall& call, Session& session, const cl::CommandQueue& queue,
-                          const std::vector<cl::Buffer>& buffers) {
+PeerStep prepare_clfft_2d(const LibraryCall& call, opencl::Session& session,
+                          const cl::CommandQueue& queue, const std::vector<cl::Buffer>& buffers) {
   const std::shared_ptr<void> library = clfft_in_use(session);
   const std::array<std::size_t, 2> lengths{call.sizes.at("n"), call.sizes.at("n")};
   cl::CommandQueue own_queue = queue;
@@ -66,4 +66,4 @@ PeerStep prepare_clfft_2d(const LibraryCall& call, Session& session, const cl::C
       };
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

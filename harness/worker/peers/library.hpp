@@ -6,12 +6,12 @@
 
 #include "opencl/session.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 
 /// A function of a peer library, which is loaded only now, so that other cases do not pay for it,
 /// and then stays. Ends the case as a `skip` if the library or the function is not installed.
 template <class Function>
-Function* library_function(const Session& session, const char* library, const char* name) {
+Function* library_function(const opencl::Session& session, const char* library, const char* name) {
   void* handle = dlopen(library, RTLD_NOW);
   void* function = handle == nullptr ? nullptr : dlsym(handle, name);
   if (function == nullptr) {
@@ -20,4 +20,4 @@ Function* library_function(const Session& session, const char* library, const ch
   return reinterpret_cast<Function*>(function);
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

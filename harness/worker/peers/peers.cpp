@@ -5,10 +5,10 @@
 #include "harness/worker/peers/clblast.hpp"
 #include "harness/worker/peers/clfft.hpp"
 
-namespace clbench {
+namespace clbench::worker {
 
-PeerStep prepare_peer(const LibraryCall& call, Session& session, const cl::CommandQueue& queue,
-                      const std::vector<cl::Buffer>& buffers) {
+PeerStep prepare_peer(const LibraryCall& call, opencl::Session& session,
+                      const cl::CommandQueue& queue, const std::vector<cl::Buffer>& buffers) {
   const std::map<std::string, decltype(&prepare_peer)> peers{
 #ifdef CLBENCH_HAS_CLBLAST
       {"clblast_gemm", prepare_clblast_gemm},
@@ -25,4 +25,4 @@ PeerStep prepare_peer(const LibraryCall& call, Session& session, const cl::Comma
   return peer->second(call, session, queue, buffers);
 }
 
-}  // namespace clbench
+}  // namespace clbench::worker

@@ -5,7 +5,7 @@
 #include "results/report/views/wording.hpp"
 #include "support/json.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 Json benchmark_entry(const std::string& name, const Timing& timing, double ns) {
@@ -29,9 +29,9 @@ void add_benchmark(Json& benchmarks, const std::string& name, const Result& resu
     entry.update(fields);
     benchmarks.push_back(std::move(entry));
   };
-  const std::vector<Round>& rounds = result.timing->rounds;
+  const std::vector<RoundSamples>& rounds = result.timing->rounds;
   for (std::size_t i = 0; i < rounds.size(); ++i) {
-    add(median_ns(std::vector<Round>{rounds[i]}),
+    add(median_ns(std::vector<RoundSamples>{rounds[i]}),
         {{"run_type", "iteration"}, {"repetition_index", i}, {"iterations", rounds[i].size()}});
   }
   add(median_ns(result), {{"name", name + "_median"},
@@ -67,4 +67,4 @@ void write_benchmark_json(std::ostream& out, const RunSummary& summary) {
   out << printed_json({{"context", context}, {"benchmarks", benchmarks}});
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

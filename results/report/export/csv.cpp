@@ -6,7 +6,7 @@
 #include "results/report/format.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 std::string csv_field(std::string_view text) {
@@ -72,4 +72,4 @@ void write_csv(std::ostream& out, const RunSummary& summary) {
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

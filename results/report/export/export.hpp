@@ -6,7 +6,7 @@
 
 #include "results/report/views/run_summary.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// A suite for each device. An expected failure is skipped; a missing result is an error.
 void write_junit(std::ostream& out, const RunSummary& summary);
@@ -18,4 +18,4 @@ void write_csv(std::ostream& out, const RunSummary& summary);
 /// there is one device, so that compare.py matches the files of two drivers.
 void write_benchmark_json(std::ostream& out, const RunSummary& summary);
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -10,7 +10,7 @@
 #include "results/report/views/wording.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 /// XML has no way to write most control characters, U+FFFE or U+FFFF.
@@ -50,7 +50,7 @@ class JunitWriter {
     } else if (result.status == Status::skip) {
       add_outcome(test, "skipped", "skipped", message);
     } else if (is_failure(result.status)) {
-      pugi::xml_node outcome = has_signature(result.status)
+      pugi::xml_node outcome = signatures::has_signature(result.status)
                                    ? add_outcome(test, "failure", "failures", message)
                                    : add_outcome(test, "error", "errors", message);
       set_text(outcome, "type", name_of(result.status));
@@ -134,4 +134,4 @@ void write_junit(std::ostream& out, const RunSummary& summary) {
   writer.write(out);
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

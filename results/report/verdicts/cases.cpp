@@ -8,27 +8,27 @@
 #include "results/report/verdicts/documents.hpp"
 #include "results/report/verdicts/footnotes.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 constexpr std::size_t explanation_width = 100;
 /// About a screen. Longer tables keep only their findings.
 constexpr std::size_t most_quiet_rows = 40;
 
-bool concerns_time(const CaseComparison& one) {
-  return one.estimate || one.change == Change::incomparable;
+bool concerns_time(const analysis::CaseComparison& one) {
+  return one.estimate || one.change == analysis::Change::incomparable;
 }
 
-bool is_quiet(const CaseComparison& one) {
+bool is_quiet(const analysis::CaseComparison& one) {
   const bool failing = one.b && is_failure(one.b->status);
-  return one.change >= Change::added && !failing;
+  return one.change >= analysis::Change::added && !failing;
 }
 
 /// Names a row's driver, and its device too where the driver has several.
 class Places {
  public:
-  explicit Places(const std::vector<CaseComparison>& cases) {
-    for (const CaseComparison& one : cases) devices_[one.driver].insert(one.device.index);
+  explicit Places(const std::vector<analysis::CaseComparison>& cases) {
+    for (const analysis::CaseComparison& one : cases) devices_[one.driver].insert(one.device.index);
   }
 
   std::string of(const std::string& driver, const Device& device) const {
@@ -39,13 +39,13 @@ class Places {
   std::map<std::string, std::set<int>> devices_;
 };
 
-std::string status_and_signature(const std::optional<Outcome>& outcome) {
+std::string status_and_signature(const std::optional<analysis::SideResult>& outcome) {
   if (!outcome) return "-";
   return fmt::format("{}{}{}", name_of(outcome->status), outcome->signature.empty() ? "" : " ",
                      outcome->signature);
 }
 
-std::string time_cell(const std::optional<Outcome>& outcome) {
+std::string time_cell(const std::optional<analysis::SideResult>& outcome) {
   const std::optional<double> ns = outcome ? outcome->compared_ns() : std::nullopt;
   return ns ? format_duration(*ns) : "";
 }
@@ -54,13 +54,13 @@ std::string ratio_cell(double ratio) {
   return ratio < 0.1 ? format_number(ratio) : fmt::format("{:.3f}", ratio);
 }
 
-std::string interval_cell(const Estimate& estimate) {
+std::string interval_cell(const stats::Estimate& estimate) {
   return estimate.bounded()
              ? fmt::format("{} to {}", ratio_cell(estimate.low), ratio_cell(estimate.high))
              : "unknown";
 }
 
-std::string side_in_words(std::string_view letter, const SideSummary& side) {
+std::string side_in_words(std::string_view letter, const analysis::SideSummary& side) {
   if (side.runs.size() == 1) {
     return fmt::format("{}: {}, from {} of {}", letter, side.name, run_title(side.runs.front()),
                        format_moment(side.runs.front().started));
@@ -69,10 +69,10 @@ std::string side_in_words(std::string_view letter, const SideSummary& side) {
                      format_date(side.runs.front().started), format_date(side.runs.back().started));
 }
 
-void print_averages(Document& page, const SideComparison& comparison) {
+void print_averages(Document& page, const analysis::SideComparison& comparison) {
   const Places places(comparison.cases);
   Table families({{"family"}, {"driver"}, {"cases", Align::right}, {"B/A", Align::right}});
-  for (const FamilyMean& mean : comparison.families) {
+  for (const analysis::FamilyMean& mean : comparison.families) {
     families.add_row({mean.family, places.of(mean.driver, mean.device), std::to_string(mean.cases),
                       ratio_cell(mean.ratio)});
   }
@@ -85,7 +85,7 @@ void print_averages(Document& page, const SideComparison& comparison) {
                 {"B in all", Align::right},
                 {"typical B/A", Align::right},
                 {"interval"}});
-  for (const BuildTimes& times : comparison.builds) {
+  for (const analysis::BuildTimes& times : comparison.builds) {
     builds.add_row({name_of(times.change), places.of(times.driver, times.device),
                     std::to_string(times.cases), format_duration(times.a_ns),
                     format_duration(times.b_ns), ratio_cell(times.estimate.ratio),
@@ -96,20 +96,20 @@ void print_averages(Document& page, const SideComparison& comparison) {
 
 }  // namespace
 
-Tone tone_of(Change change) {
-  if (is_regression(change)) return Tone::bad;
-  if (change == Change::fixed || change == Change::faster) return Tone::good;
-  return change == Change::still_failing ? Tone::warning : Tone::plain;
+Tone tone_of(analysis::Change change) {
+  if (analysis::is_regression(change)) return Tone::bad;
+  if (change == analysis::Change::fixed || change == analysis::Change::faster) return Tone::good;
+  return change == analysis::Change::still_failing ? Tone::warning : Tone::plain;
 }
 
-Cell verdict_cell(const CaseComparison& one) {
+Cell verdict_cell(const analysis::CaseComparison& one) {
   if (one.expected) return {fmt::format("{} (expected)", name_of(one.change)), Tone::warning};
   return {name_of(one.change), tone_of(one.change)};
 }
 
-std::string tally(const std::vector<CaseComparison>& cases) {
-  std::map<Change, std::size_t> counts;
-  for (const CaseComparison& one : cases) ++counts[one.change];
+std::string tally(const std::vector<analysis::CaseComparison>& cases) {
+  std::map<analysis::Change, std::size_t> counts;
+  for (const analysis::CaseComparison& one : cases) ++counts[one.change];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [change, count] : counts)
@@ -117,7 +117,7 @@ std::string tally(const std::vector<CaseComparison>& cases) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-void print_cases(Document& page, const std::vector<CaseComparison>& cases, bool all) {
+void print_cases(Document& page, const std::vector<analysis::CaseComparison>& cases, bool all) {
   const Places places(cases);
   Table statuses({{"change"}, {"case"}, {"driver"}, {"A"}, {"B"}, {"detail"}});
   Table times({{"verdict"},
@@ -128,15 +128,16 @@ void print_cases(Document& page, const std::vector<CaseComparison>& cases, bool 
                {"B/A", Align::right},
                {"interval"},
                {"note"}});
-  const auto untimed_and_same = [](const CaseComparison& one) {
-    return one.change == Change::same && !one.estimate;
+  const auto untimed_and_same = [](const analysis::CaseComparison& one) {
+    return one.change == analysis::Change::same && !one.estimate;
   };
-  const auto quiet_rows = std::ranges::count_if(
-      cases, [&](const CaseComparison& one) { return is_quiet(one) && !untimed_and_same(one); });
+  const auto quiet_rows = std::ranges::count_if(cases, [&](const analysis::CaseComparison& one) {
+    return is_quiet(one) && !untimed_and_same(one);
+  });
   const bool fold = !all && static_cast<std::size_t>(quiet_rows) > most_quiet_rows;
   Footnotes notes;
-  std::vector<CaseComparison> left_out;
-  for (const CaseComparison& one : cases) {
+  std::vector<analysis::CaseComparison> left_out;
+  for (const analysis::CaseComparison& one : cases) {
     const std::string place = places.of(one.driver, one.device);
     if ((fold && is_quiet(one)) || (!all && untimed_and_same(one))) {
       left_out.push_back({.change = one.change});
@@ -157,13 +158,13 @@ void print_cases(Document& page, const std::vector<CaseComparison>& cases, bool 
     page.line(fmt::format("Not listed: {}. --all lists every case.", tally(left_out)), Tone::faint);
 }
 
-void print_context(Document& page, const SideComparison& comparison) {
+void print_context(Document& page, const analysis::SideComparison& comparison) {
   constexpr std::size_t value_width = 60;
   Table differences({{"what"}, {"driver"}, {"A"}, {"B"}});
   const auto shown = [](const std::string& value) {
     return value.empty() ? "-" : abridged(value, value_width);
   };
-  for (const Difference& one : comparison.differences)
+  for (const analysis::Difference& one : comparison.differences)
     differences.add_row({one.what, one.driver, shown(one.a), shown(one.b)});
   page.table(std::move(differences), "What else differs");
 
@@ -171,7 +172,7 @@ void print_context(Document& page, const SideComparison& comparison) {
     page.line("Warning: " + warning, Tone::warning);
 }
 
-void print_comparison(Document& page, const SideComparison& comparison, bool all) {
+void print_comparison(Document& page, const analysis::SideComparison& comparison, bool all) {
   page.line(side_in_words("A", comparison.a));
   page.line(side_in_words("B", comparison.b));
   if (!comparison.families.empty()) {
@@ -182,7 +183,7 @@ void print_comparison(Document& page, const SideComparison& comparison, bool all
                           100 * comparison.threshold));
     page.line(
         fmt::format("The chance that any case's interval misses its true ratio is set at {:g}%.",
-                    100 * false_alarm_budget));
+                    100 * stats::false_alarm_budget));
   }
   print_cases(page, comparison.cases, all);
   print_averages(page, comparison);
@@ -193,4 +194,4 @@ void print_comparison(Document& page, const SideComparison& comparison, bool all
       comparison.regressed() ? Tone::bad : Tone::good);
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

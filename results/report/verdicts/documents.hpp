@@ -8,25 +8,26 @@
 #include "results/analysis/gate.hpp"
 #include "results/report/document.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
-Tone tone_of(Change change);
+Tone tone_of(analysis::Change change);
 /// "slower", or "slower (expected)".
-Cell verdict_cell(const CaseComparison& one);
+Cell verdict_cell(const analysis::CaseComparison& one);
 
 /// "2 broke, 1 slower, 17 same".
-std::string tally(const std::vector<CaseComparison>& cases);
+std::string tally(const std::vector<analysis::CaseComparison>& cases);
 
 /// A table of the changes in status, then one of the times. Unless `all`, a long table leaves out
 /// the rows in which nothing was found.
-void print_cases(Document& page, const std::vector<CaseComparison>& cases, bool all);
+void print_cases(Document& page, const std::vector<analysis::CaseComparison>& cases, bool all);
 
 /// The differences between the two environments, then the warnings.
-void print_context(Document& page, const SideComparison& comparison);
+void print_context(Document& page, const analysis::SideComparison& comparison);
 
-void print_comparison(Document& page, const SideComparison& comparison, bool all);
+void print_comparison(Document& page, const analysis::SideComparison& comparison, bool all);
 
 /// The steps, grouped by the run in which they began. `runs` holds those that they name.
-void print_steps(Document& page, const std::vector<HistoryStep>& steps, std::span<const Run> runs);
+void print_steps(Document& page, const std::vector<analysis::HistoryStep>& steps,
+                 std::span<const Run> runs);
 
-}  // namespace clbench
+}  // namespace clbench::report

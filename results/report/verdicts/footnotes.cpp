@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace clbench {
+namespace clbench::report {
 
 std::string Footnotes::mark(const std::string& text) {
   if (text.empty()) return "";
@@ -18,4 +18,4 @@ void Footnotes::add_to(Document& page) const {
     page.line(fmt::format("[{}] {}", i + 1, texts_[i]));
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -5,7 +5,7 @@
 
 #include "results/report/document.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// Numbers remarks that many rows share, so that each is printed once.
 class Footnotes {
@@ -18,4 +18,4 @@ class Footnotes {
   std::vector<std::string> texts_;
 };
 
-}  // namespace clbench
+}  // namespace clbench::report

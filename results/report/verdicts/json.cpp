@@ -6,7 +6,7 @@
 #include "results/report/format.hpp"
 #include "results/report/views/json_fields.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 Json run_brief(const Run& run) {
@@ -16,11 +16,11 @@ Json run_brief(const Run& run) {
           {"excluded", run.excluded}};
 }
 
-Json side_json(const SideSummary& side) {
+Json side_json(const analysis::SideSummary& side) {
   return {{"name", side.name}, {"runs", array_of(side.runs, run_brief)}};
 }
 
-Json outcome_json(const std::optional<Outcome>& outcome) {
+Json outcome_json(const std::optional<analysis::SideResult>& outcome) {
   if (!outcome) return nullptr;
   Json json;
   json["run"] = outcome->run;
@@ -34,14 +34,14 @@ Json outcome_json(const std::optional<Outcome>& outcome) {
 }
 
 /// Bounds that the data do not give are null.
-void add_estimate(Json& json, const std::optional<Estimate>& estimate) {
+void add_estimate(Json& json, const std::optional<stats::Estimate>& estimate) {
   const bool bounded = estimate && estimate->bounded();
   json["ratio"] = estimate ? Json(estimate->ratio) : Json();
   json["low"] = bounded ? Json(estimate->low) : Json();
   json["high"] = bounded ? Json(estimate->high) : Json();
 }
 
-Json case_json(const CaseComparison& one) {
+Json case_json(const analysis::CaseComparison& one) {
   Json json = device_fields(one.driver, one.device);
   json["case"] = one.case_id;
   json["change"] = name_of(one.change);
@@ -56,13 +56,13 @@ Json case_json(const CaseComparison& one) {
   return json;
 }
 
-Json family_json(const FamilyMean& mean) {
+Json family_json(const analysis::FamilyMean& mean) {
   Json json = device_fields(mean.driver, mean.device);
   json.update({{"family", mean.family}, {"case_count", mean.cases}, {"ratio", mean.ratio}});
   return json;
 }
 
-Json builds_json(const BuildTimes& times) {
+Json builds_json(const analysis::BuildTimes& times) {
   Json json = device_fields(times.driver, times.device);
   json.update({{"change", name_of(times.change)},
                {"case_count", times.cases},
@@ -72,12 +72,12 @@ Json builds_json(const BuildTimes& times) {
   return json;
 }
 
-Json difference_json(const Difference& one) {
+Json difference_json(const analysis::Difference& one) {
   return {{"driver", one.driver}, {"what", one.what}, {"a", one.a}, {"b", one.b}};
 }
 
-Json steps_json(const std::vector<HistoryStep>& steps, std::span<const Run> runs) {
-  return array_of(steps, [&](const HistoryStep& step) {
+Json steps_json(const std::vector<analysis::HistoryStep>& steps, std::span<const Run> runs) {
+  return array_of(steps, [&](const analysis::HistoryStep& step) {
     const Run& first = *std::ranges::find(runs, step.first, &Run::id);
     const auto if_timed = [&](double value) { return step.before_ns > 0 ? Json(value) : Json(); };
     Json json = device_fields(step.driver, step.device);
@@ -99,7 +99,7 @@ Json steps_json(const std::vector<HistoryStep>& steps, std::span<const Run> runs
   });
 }
 
-Json comparison_fields(const SideComparison& comparison) {
+Json comparison_fields(const analysis::SideComparison& comparison) {
   Json json = {{"a", side_json(comparison.a)},        {"b", side_json(comparison.b)},
                {"paired", comparison.paired},         {"threshold", 100 * comparison.threshold},
                {"regressed", comparison.regressed()}, {"warnings", comparison.warnings}};
@@ -112,17 +112,17 @@ Json comparison_fields(const SideComparison& comparison) {
 
 }  // namespace
 
-std::string comparison_json(const SideComparison& comparison) {
+std::string comparison_json(const analysis::SideComparison& comparison) {
   return printed_json(comparison_fields(comparison));
 }
 
-std::string history_json(const History& history) {
+std::string history_json(const analysis::History& history) {
   return printed_json({{"runs", array_of(history.runs, run_brief)},
                        {"series_count", history.series},
                        {"steps", steps_json(history.steps, history.runs)}});
 }
 
-std::string gate_json(const Gate& gate, std::span<const Run> runs) {
+std::string gate_json(const analysis::Gate& gate, std::span<const Run> runs) {
   return printed_json({{"passed", gate.passed()},
                        {"alarms", array_of(gate.alarms, case_json)},
                        {"steps", steps_json(gate.steps, runs)},
@@ -130,4 +130,4 @@ std::string gate_json(const Gate& gate, std::span<const Run> runs) {
                        {"comparison", comparison_fields(gate.comparison)}});
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

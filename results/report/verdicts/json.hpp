@@ -7,11 +7,11 @@
 
 #include "results/analysis/gate.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
-std::string comparison_json(const SideComparison& comparison);
-std::string history_json(const History& history);
+std::string comparison_json(const analysis::SideComparison& comparison);
+std::string history_json(const analysis::History& history);
 /// `runs` holds those that its steps name.
-std::string gate_json(const Gate& gate, std::span<const Run> runs);
+std::string gate_json(const analysis::Gate& gate, std::span<const Run> runs);
 
-}  // namespace clbench
+}  // namespace clbench::report

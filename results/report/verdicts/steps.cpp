@@ -8,17 +8,17 @@
 #include "results/report/verdicts/documents.hpp"
 #include "results/report/verdicts/footnotes.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
-std::string causes_in_words(const HistoryStep& step) {
+std::string causes_in_words(const analysis::HistoryStep& step) {
   constexpr double notable_host_change = 0.05;
   constexpr std::size_t value_width = 40;
   const auto shown = [](const std::string& value) {
     return value.empty() ? "none" : abridged(value, value_width);
   };
   std::string words;
-  for (const Difference& cause : step.causes) {
+  for (const analysis::Difference& cause : step.causes) {
     words += fmt::format("{}{}: {} -> {}", words.empty() ? "" : "; ", cause.what, shown(cause.a),
                          shown(cause.b));
   }
@@ -31,9 +31,10 @@ std::string causes_in_words(const HistoryStep& step) {
 
 }  // namespace
 
-void print_steps(Document& page, const std::vector<HistoryStep>& steps, std::span<const Run> runs) {
-  std::map<RunId, std::vector<const HistoryStep*>> by_run;
-  for (const HistoryStep& step : steps) by_run[step.first].push_back(&step);
+void print_steps(Document& page, const std::vector<analysis::HistoryStep>& steps,
+                 std::span<const Run> runs) {
+  std::map<RunId, std::vector<const analysis::HistoryStep*>> by_run;
+  for (const analysis::HistoryStep& step : steps) by_run[step.first].push_back(&step);
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     Table table({{"step"},
                  {"case"},
@@ -43,7 +44,7 @@ void print_steps(Document& page, const std::vector<HistoryStep>& steps, std::spa
                  {"ratio", Align::right},
                  {"what changed"}});
     Footnotes causes;
-    for (const HistoryStep* step : by_run[run->id]) {
+    for (const analysis::HistoryStep* step : by_run[run->id]) {
       const bool timed = step->before_ns > 0;
       table.add_row(
           {{name_of(step->change), tone_of(step->change)},
@@ -61,4 +62,4 @@ void print_steps(Document& page, const std::vector<HistoryStep>& steps, std::spa
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

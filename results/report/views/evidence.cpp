@@ -7,7 +7,7 @@
 #include "results/names.hpp"
 #include "results/report/format.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 std::string frame_text(const Frame& frame) {
@@ -73,4 +73,4 @@ Document evidence_document(const Failure& failure) {
   return document;
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

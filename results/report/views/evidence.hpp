@@ -3,7 +3,7 @@
 #include "results/failure.hpp"
 #include "results/report/document.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// Stacks as a debugger prints them, busy threads first. Repeated frames and threads are folded.
 std::string stacks_text(const std::vector<ThreadStack>& threads);
@@ -11,4 +11,4 @@ std::string stacks_text(const std::vector<ThreadStack>& threads);
 /// One failed attempt: what happened and where, its stacks and its logs.
 Document evidence_document(const Failure& failure);
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -4,7 +4,7 @@
 #include "results/report/format.hpp"
 #include "results/report/views/json_fields.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 Json per_ns(double amount, std::optional<double> ns) {
@@ -21,6 +21,8 @@ Json run_fields(const Run& run) {
           {"clbench_version", run.clbench_version},
           {"selection", run.selection},
           {"conditions", run.conditions},
+          {"options", run.options},
+          {"unusable_drivers", run.unusable_drivers},
           {"shards", run.shard.count},
           {"missing_shards", missing_shards(run)},
           {"excluded", run.excluded}};
@@ -46,7 +48,8 @@ Json result_fields(const JudgedResult& row) {
   fields["signature"] = row.signature ? Json(row.signature->id) : Json();
   fields["title"] = row.signature ? Json(row.signature->title) : Json();
   fields["signatures"] = Json::array();
-  for (const Signature& signature : row.signatures) fields["signatures"].push_back(signature.id);
+  for (const signatures::Signature& signature : row.signatures)
+    fields["signatures"].push_back(signature.id);
   fields["expected"] = row.expected.has_value();
   fields["expectation"] = row.expected ? expectation_fields(*row.expected) : Json();
   fields["attempts"] = result.attempts;
@@ -60,10 +63,19 @@ Json result_fields(const JudgedResult& row) {
   fields["rounds"] = timing ? timing->rounds.size() : 0;
   fields["build_ns"] = result.build_ns;
   fields["transfer_ns"] = result.transfer_ns;
+  fields["event_ns"] = timing ? median_ns(*timing, Clock::event) : std::nullopt;
+  fields["host_ns"] = timing ? median_ns(*timing, Clock::host) : std::nullopt;
+  fields["timing_group"] = timing ? or_null(timing->group) : Json();
+  fields["peak_memory"] = result.peak_memory;
+  fields["parameters"] = result.parameters.empty() ? Json() : Json::parse(result.parameters);
+  const auto& batch = result.batch_failure;
+  fields["batch_failure"] =
+      batch ? Json{{"after", batch->after}, {"jobs", batch->jobs}, {"failure", batch->failure}}
+            : Json();
   return fields;
 }
 
-Json group_fields(const SignatureGroup& group) {
+Json group_fields(const signatures::SignatureGroup& group) {
   const Rate rate = rate_of(group);
   return {{"id", group.signature.id},
           {"title", group.signature.title},
@@ -82,7 +94,7 @@ Json group_fields(const SignatureGroup& group) {
 
 }  // namespace
 
-std::string runs_json(const Store& store) {
+std::string runs_json(const store::Store& store) {
   return printed_json({{"runs", array_of(store.runs(), [&](const Run& run) {
                           Json fields = run_fields(run);
                           Json& counts = fields["counts"] = Json::object();
@@ -103,7 +115,7 @@ std::string run_json(const RunSummary& summary) {
   return printed_json(fields);
 }
 
-std::string signatures_json(const std::vector<SignatureGroup>& groups) {
+std::string signatures_json(const std::vector<signatures::SignatureGroup>& groups) {
   return printed_json({{"signatures", array_of(groups, group_fields)}});
 }
 
@@ -124,4 +136,4 @@ std::string signature_json(const SignatureDetail& detail) {
   return printed_json({{"signatures", Json::array({fields})}});
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

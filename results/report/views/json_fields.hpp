@@ -6,7 +6,7 @@
 #include "results/target.hpp"
 #include "support/json.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -33,4 +33,4 @@ inline Json expectation_fields(const Expectation& entry) {
           {"link", entry.link}};
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

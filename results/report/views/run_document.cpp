@@ -7,9 +7,10 @@
 
 #include "results/names.hpp"
 #include "results/report/format.hpp"
+#include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 using DeviceRows = std::vector<const JudgedResult*>;
@@ -54,7 +55,8 @@ void add_device_results(Document& document, const DeviceRows& rows) {
 void add_signatures(Document& document, const RunSummary& summary) {
   std::map<std::string, DeviceRows> by_id;
   for (const JudgedResult& row : summary.results) {
-    for (const Signature& signature : row.signatures) by_id[signature.id].push_back(&row);
+    for (const signatures::Signature& signature : row.signatures)
+      by_id[signature.id].push_back(&row);
   }
   Table table({{"signature"}, {"results", Align::right}, {"drivers"}, {"title"}, {"expected"}});
   for (const auto& [id, rows] : by_id) {
@@ -62,13 +64,30 @@ void add_signatures(Document& document, const RunSummary& summary) {
     for (const JudgedResult* row : rows) drivers.insert(row->result.target->driver.name);
     const bool known = std::ranges::none_of(rows, &JudgedResult::unexpected);
     const Expectation entry = rows.front()->expected.value_or(Expectation{});
-    table.add_row({linked({id, known ? Tone::warning : Tone::bad}, signature_page(id)),
-                   std::to_string(rows.size()), first_few(drivers, 3),
-                   abridged(std::ranges::find(rows.front()->signatures, id, &Signature::id)->title,
-                            detail_width),
-                   known ? fmt::format("yes {} {}", entry.reason, entry.link) : ""});
+    table.add_row(
+        {linked({id, known ? Tone::warning : Tone::bad}, signature_page(id)),
+         std::to_string(rows.size()), first_few(drivers, 3),
+         abridged(
+             std::ranges::find(rows.front()->signatures, id, &signatures::Signature::id)->title,
+             detail_width),
+         known ? fmt::format("yes {} {}", entry.reason, entry.link) : ""});
   }
   document.table(std::move(table), "Failures");
+}
+
+void add_batch_failures(Document& document, const RunSummary& summary) {
+  for (const JudgedResult& row : summary.results) {
+    const Result& result = row.result;
+    if (!result.batch_failure) continue;
+    const BatchFailure& batch = *result.batch_failure;
+    document.heading(fmt::format("{} on {} failed beside other cases, and not alone",
+                                 result.case_id, result.target->driver.name));
+    document.line({{name_of(batch.failure.status), Tone::warning}, ": " + batch.failure.detail});
+    if (!batch.after.empty())
+      document.line(fmt::format("Its process had run: {}", fmt::join(batch.after, ", ")));
+    if (batch.jobs > 1) document.line(fmt::format("{} jobs ran at once.", batch.jobs));
+    document.block(stacks_text(batch.failure.threads));
+  }
 }
 
 void add_missing(Document& document, const RunSummary& summary) {
@@ -147,6 +166,7 @@ Document fixed_document(const std::vector<Expectation>& fixed) {
 Document run_verdict(const RunSummary& summary) {
   Document document;
   add_signatures(document, summary);
+  add_batch_failures(document, summary);
   add_missing(document, summary);
   document.append(fixed_document(summary.fixed));
   document.heading("Summary");
@@ -184,4 +204,4 @@ Document run_document(const RunSummary& summary) {
   return document;
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -3,7 +3,7 @@
 #include "results/report/document.hpp"
 #include "results/report/views/run_summary.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// What `bench show` prints. It ends with run_verdict, which is what a terminal leaves in view.
 Document run_document(const RunSummary& summary);
@@ -20,4 +20,4 @@ Document fixed_document(const std::vector<Expectation>& fixed);
 /// The failures by signature, what is missing or fixed, and each device's counts.
 Document run_verdict(const RunSummary& summary);
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -6,7 +6,7 @@
 #include "results/names.hpp"
 #include "results/signature/expectations.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 std::vector<MissingResult> missing_results(const Run& run, const std::vector<Result>& results) {
@@ -16,7 +16,7 @@ std::vector<MissingResult> missing_results(const Run& run, const std::vector<Res
   std::vector<MissingResult> missing;
   for (const Request& request : run.requests) {
     for (const std::string& id : request.cases) {
-      if (present.contains({id, request.driver, request.device.type, request.device.index})) {
+      if (present.contains({id, key_of(request)})) {
         continue;
       }
       missing.push_back({id, request.driver, request.device,
@@ -29,12 +29,12 @@ std::vector<MissingResult> missing_results(const Run& run, const std::vector<Res
 }  // namespace
 
 JudgedResult judged(Result result, const Policy& policy) {
-  JudgedResult row{.signature = signature_of(result, policy),
-                   .expected = expectation_for(result, policy)};
+  JudgedResult row{.signature = signatures::signature_of(result, policy),
+                   .expected = signatures::expectation_for(result, policy)};
   for (const Failure& failure : result.failures) {
-    if (!has_signature(failure.status)) continue;
-    Signature signature = signature_of(failure, result.case_id, policy);
-    if (std::ranges::count(row.signatures, signature.id, &Signature::id) == 0)
+    if (!signatures::has_signature(failure.status)) continue;
+    signatures::Signature signature = signatures::signature_of(failure, result.case_id, policy);
+    if (std::ranges::count(row.signatures, signature.id, &signatures::Signature::id) == 0)
       row.signatures.push_back(std::move(signature));
   }
   row.result = std::move(result);
@@ -44,10 +44,9 @@ JudgedResult judged(Result result, const Policy& policy) {
 bool JudgedResult::unexpected() const { return is_failure(result.status) && !expected; }
 
 std::vector<std::vector<const JudgedResult*>> RunSummary::by_device() const {
-  std::map<std::pair<std::ptrdiff_t, Series>, std::vector<const JudgedResult*>> sorted;
+  std::map<std::pair<std::ptrdiff_t, DeviceKey>, std::vector<const JudgedResult*>> sorted;
   for (const JudgedResult& row : results) {
-    Series device = series_of(row.result);
-    device.case_id.clear();
+    const DeviceKey device = key_of(*row.result.target);
     const auto asked = std::ranges::find(run.requests, device.driver, &Request::driver);
     sorted[{asked - run.requests.begin(), device}].push_back(&row);
   }
@@ -57,19 +56,20 @@ std::vector<std::vector<const JudgedResult*>> RunSummary::by_device() const {
   return devices;
 }
 
-RunSummary summarise_run(const Store& store, RunId run, const Policy& policy, Depth depth) {
+RunSummary summarise_run(const store::Store& store, RunId run, const Policy& policy,
+                         store::Depth depth) {
   RunSummary summary{.run = store.run(run)};
   std::vector<Result> results = store.results(run, depth);
   summary.missing = missing_results(summary.run, results);
-  summary.fixed = fixed_expectations(results, policy);
+  summary.fixed = signatures::fixed_expectations(results, policy);
   // The failure may be in a case that has no result.
   std::erase_if(summary.fixed, [&](const Expectation& entry) {
     return std::ranges::any_of(summary.missing, [&](const MissingResult& one) {
-      return covers(entry, one.driver, one.case_id);
+      return signatures::covers(entry, one.driver, one.case_id);
     });
   });
   for (Result& result : results) summary.results.push_back(judged(std::move(result), policy));
   return summary;
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -4,14 +4,14 @@
 #include "results/signature/signature.hpp"
 #include "results/store/store.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// A result with the opinions that the policy gives.
 struct JudgedResult {
   Result result;
-  std::optional<Signature> signature;
+  std::optional<signatures::Signature> signature;
   std::optional<Expectation> expected;
-  std::vector<Signature> signatures;  ///< the different ones of all its failed attempts
+  std::vector<signatures::Signature> signatures;  ///< the different ones of all its failed attempts
 
   bool unexpected() const;
 };
@@ -37,7 +37,7 @@ struct RunSummary {
   std::vector<std::vector<const JudgedResult*>> by_device() const;
 };
 
-RunSummary summarise_run(const Store& store, RunId run, const Policy& policy,
-                         Depth depth = Depth::summary);
+RunSummary summarise_run(const store::Store& store, RunId run, const Policy& policy,
+                         store::Depth depth = store::Depth::summary);
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -12,16 +12,16 @@
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
-Cell trend_cell(Trend trend) {
-  return {name_of(trend), trend == Trend::fresh  ? Tone::bad
-                          : trend == Trend::gone ? Tone::good
-                                                 : Tone::warning};
+Cell trend_cell(signatures::Trend trend) {
+  return {name_of(trend), trend == signatures::Trend::fresh  ? Tone::bad
+                          : trend == signatures::Trend::gone ? Tone::good
+                                                             : Tone::warning};
 }
 
-std::string rate_in_words(const SignatureGroup& group) {
+std::string rate_in_words(const signatures::SignatureGroup& group) {
   const Rate rate = rate_of(group);
   return fmt::format("{} of {}", rate.hits, rate.attempts);
 }
@@ -52,21 +52,22 @@ std::string toml_string(std::string_view text) {
 
 }  // namespace
 
-Rate rate_of(const SignatureGroup& group) {
+Rate rate_of(const signatures::SignatureGroup& group) {
   Rate rate;
-  for (const Occurrence& one : group.occurrences) {
+  for (const signatures::Occurrence& one : group.occurrences) {
     rate.hits += one.hits;
     rate.attempts += one.attempts;
   }
   return rate;
 }
 
-SignatureDetail detail_of(const Store& store, SignatureGroup group) {
+SignatureDetail detail_of(const store::Store& store, signatures::SignatureGroup group) {
   CaseTallies known;
   return detail_of(store, std::move(group), known);
 }
 
-SignatureDetail detail_of(const Store& store, SignatureGroup group, CaseTallies& known) {
+SignatureDetail detail_of(const store::Store& store, signatures::SignatureGroup group,
+                          CaseTallies& known) {
   std::vector<BuildTally> builds;
   std::map<std::shared_ptr<const Target>, std::size_t> places;
   const auto tally_of = [&](const std::shared_ptr<const Target>& target) -> BuildTally& {
@@ -80,11 +81,12 @@ SignatureDetail detail_of(const Store& store, SignatureGroup group, CaseTallies&
   };
   for (const std::string& id : group.cases()) {
     if (!known.contains(id)) known[id] = store.tallies(id);
-    for (const TargetTally& tally : known[id]) tally_of(tally.target).results += tally.results;
+    for (const store::TargetTally& tally : known[id])
+      tally_of(tally.target).results += tally.results;
   }
-  for (const Occurrence& one : group.occurrences) ++tally_of(one.target).failed;
+  for (const signatures::Occurrence& one : group.occurrences) ++tally_of(one.target).failed;
   std::ranges::stable_sort(builds, {}, [](const BuildTally& tally) { return tally.build.name; });
-  Example example = smallest_example(store, group);
+  signatures::Example example = signatures::smallest_example(store, group);
   return {std::move(group), std::move(example), std::move(builds)};
 }
 
@@ -119,7 +121,7 @@ Table builds_table(const std::vector<BuildTally>& builds) {
   return table;
 }
 
-Table signatures_table(const std::vector<SignatureGroup>& groups) {
+Table signatures_table(const std::vector<signatures::SignatureGroup>& groups) {
   constexpr std::size_t title_width = 100;
   Table table({{"signature"},
                {"state"},
@@ -130,7 +132,7 @@ Table signatures_table(const std::vector<SignatureGroup>& groups) {
                {"drivers"},
                {"cases"},
                {"title"}});
-  for (const SignatureGroup& group : groups) {
+  for (const signatures::SignatureGroup& group : groups) {
     const std::set<std::string> cases = group.cases();
     table.add_row({linked(group.signature.id, signature_page(group.signature.id)),
                    trend_cell(group.trend), std::to_string(group.occurrences.size()),
@@ -143,9 +145,9 @@ Table signatures_table(const std::vector<SignatureGroup>& groups) {
 }
 
 Document signature_document(const SignatureDetail& detail) {
-  const SignatureGroup& group = detail.group;
+  const signatures::SignatureGroup& group = detail.group;
   const Result& result = detail.example.result;
-  const auto seen = [](const Occurrence& one) {
+  const auto seen = [](const signatures::Occurrence& one) {
     return fmt::format("run {} ({} UTC)", one.run, format_moment(one.started));
   };
   Document document;
@@ -170,10 +172,10 @@ Document signature_document(const SignatureDetail& detail) {
   return document;
 }
 
-std::string expect_entries(const SignatureGroup& group) {
+std::string expect_entries(const signatures::SignatureGroup& group) {
   std::set<std::pair<std::string, std::string>> cells;
-  for (const Occurrence& one : group.occurrences)
-    cells.emplace(one.series->driver, one.series->case_id);
+  for (const signatures::Occurrence& one : group.occurrences)
+    cells.emplace(one.series->device.driver, one.series->case_id);
   std::string text;
   for (const auto& [driver, case_id] : cells) {
     text += fmt::format("[[expect]]\ndriver = {}\ncase = {}\nsignature = \"{}\"\nreason = {}\n\n",
@@ -183,4 +185,4 @@ std::string expect_entries(const SignatureGroup& group) {
   return text;
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

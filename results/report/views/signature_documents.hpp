@@ -3,14 +3,14 @@
 #include "results/report/document.hpp"
 #include "results/signature/groups.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// Of the attempts at the results that show a signature, how many ended in it.
 struct Rate {
   int hits = 0;
   int attempts = 0;
 };
-Rate rate_of(const SignatureGroup& group);
+Rate rate_of(const signatures::SignatureGroup& group);
 
 /// How one build of a driver fared on the cases that show a signature.
 struct BuildTally {
@@ -21,26 +21,27 @@ struct BuildTally {
 
 /// All that is told of one signature, in any format.
 struct SignatureDetail {
-  SignatureGroup group;
-  Example example;
+  signatures::SignatureGroup group;
+  signatures::Example example;
   std::vector<BuildTally> builds;  ///< by name, then oldest first
 };
 
-SignatureDetail detail_of(const Store& store, SignatureGroup group);
+SignatureDetail detail_of(const store::Store& store, signatures::SignatureGroup group);
 
 /// Store::tallies by case, so that a pass over many signatures reads each case's history once.
-using CaseTallies = std::map<std::string, std::vector<TargetTally>>;
-SignatureDetail detail_of(const Store& store, SignatureGroup group, CaseTallies& known);
+using CaseTallies = std::map<std::string, std::vector<store::TargetTally>>;
+SignatureDetail detail_of(const store::Store& store, signatures::SignatureGroup group,
+                          CaseTallies& known);
 
 /// Which builds have the signature and which lack it.
 Table builds_table(const std::vector<BuildTally>& builds);
 
 /// One row for each signature.
-Table signatures_table(const std::vector<SignatureGroup>& groups);
+Table signatures_table(const std::vector<signatures::SignatureGroup>& groups);
 
 Document signature_document(const SignatureDetail& detail);
 
 /// An `[[expect]]` entry for each driver and case that shows the signature, as TOML.
-std::string expect_entries(const SignatureGroup& group);
+std::string expect_entries(const signatures::SignatureGroup& group);
 
-}  // namespace clbench
+}  // namespace clbench::report

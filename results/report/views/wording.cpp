@@ -10,7 +10,7 @@
 #include "results/names.hpp"
 #include "support/hash.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 /// Readable, and made unique by a hash.
@@ -112,4 +112,4 @@ std::string result_link(const std::string& case_id, const std::string& driver,
   return case_page(case_id) + "#" + device_anchor(driver, device);
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

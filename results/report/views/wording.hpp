@@ -8,7 +8,7 @@
 #include "results/report/table.hpp"
 #include "results/report/views/run_summary.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// "crash", "crash (3 of 4)" for a flake, "crash (expected)".
 Cell status_cell(const JudgedResult& row);
@@ -44,4 +44,4 @@ std::string device_anchor(const std::string& driver, const Device& device);
 std::string result_link(const std::string& case_id, const std::string& driver,
                         const Device& device);
 
-}  // namespace clbench
+}  // namespace clbench::report

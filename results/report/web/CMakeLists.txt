@@ -3,4 +3,4 @@ clbench_library(web
           matrix_page.cpp page.cpp signature_pages.cpp site.cpp
   USES clbench::verdicts)
 target_include_directories(clbench_web SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
-clbench_embed(clbench_web web_assets ${CMAKE_CURRENT_SOURCE_DIR}/assets)
+clbench_embed(clbench_web report web_assets ${CMAKE_CURRENT_SOURCE_DIR}/assets)

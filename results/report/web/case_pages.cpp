@@ -11,7 +11,7 @@
 #include "support/file.hpp"
 #include "support/hash.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 /// What a chart shows of one result.
@@ -23,20 +23,20 @@ struct Plotted {
   std::shared_ptr<const Target> target;
 };
 
-Plotted plotted(const RunResult& row) {
+Plotted plotted(const store::RunResult& row) {
   return {row.run, row.started, median_ns(row.result), is_failure(row.result.status),
           row.result.target};
 }
 
 Chart history_chart(const Site& site, const std::vector<Plotted>& rows,
-                    const std::vector<const HistoryStep*>& steps) {
+                    const std::vector<const analysis::HistoryStep*>& steps) {
   Chart chart{.title = "History",
               .across = Chart::Across::time,
               .x_label = "UTC",
               .y_label = "median time, ms",
               .lines = {{}}};
   std::map<RunId, std::string> events;
-  for (const HistoryStep* step : steps)
+  for (const analysis::HistoryStep* step : steps)
     events[step->first] += fmt::format("; {}, {}", name_of(step->change), step_in_words(*step));
   const Target* before = nullptr;
   for (const Plotted& row : rows) {
@@ -63,7 +63,7 @@ Chart history_chart(const Site& site, const std::vector<Plotted>& rows,
   return chart;
 }
 
-Document result_document(const Site& site, const RunResult& newest) {
+Document result_document(const Site& site, const store::RunResult& newest) {
   const JudgedResult row = judged(newest.result, site.policy);
   const Result& result = row.result;
   Document::Line line = {status_cell(row), " in " + run_title(site.run(newest.run))};
@@ -120,12 +120,12 @@ Html pictures_of(const Site& site, const Result& result) {
 class CasePageWriter {
  public:
   explicit CasePageWriter(const Site& site) : site_(site) {
-    for (const HistoryStep& step : site.history.steps) {
-      steps_[{step.case_id, step.driver, step.device.type, step.device.index}].push_back(&step);
+    for (const analysis::HistoryStep& step : site.history.steps) {
+      steps_[{step.case_id, key_of(step.driver, step.device)}].push_back(&step);
     }
     for (const Series& series : site.store.all_series()) cases_[series.case_id].push_back(series);
     for (const MissingResult& one : site.tonight.missing) {
-      missing_.insert({one.case_id, one.driver, one.device.type, one.device.index});
+      missing_.insert({one.case_id, key_of(one.driver, one.device)});
       cases_.try_emplace(one.case_id);
     }
   }
@@ -138,8 +138,9 @@ class CasePageWriter {
       Html figures;
       for (auto one = missing_.lower_bound({id}); one != missing_.end() && one->case_id == id;
            ++one) {
-        page.add_line({{"missing", Tone::bad},
-                       fmt::format(" on {} in {}", one->driver, run_title(site_.tonight.run))});
+        page.add_line(
+            {{"missing", Tone::bad},
+             fmt::format(" on {} in {}", one->device.driver, run_title(site_.tonight.run))});
       }
       for (const Series& series : all) figures.markup += add_series(page, series).markup;
       page.write(site_.folder / case_page(id));
@@ -159,20 +160,20 @@ class CasePageWriter {
     std::vector<Plotted> rows =
         site_.store.series_digests(series, {.before = run.started}, plotted);
     // Read apart, for its pictures, and because the run may be excluded from history.
-    RunResult newest{run.id, run.started};
-    if (auto result = site_.store.result(run.id, series, Depth::evidence)) {
+    store::RunResult newest{run.id, run.started};
+    if (auto result = site_.store.result(run.id, series, store::Depth::evidence)) {
       newest.result = std::move(*result);
       rows.push_back(plotted(newest));
     } else if (!rows.empty()) {
       const Plotted& last = rows.back();
       newest = {last.run, last.started,
-                site_.store.result(last.run, series, Depth::evidence).value()};
+                site_.store.result(last.run, series, store::Depth::evidence).value()};
     } else {
       return {};
     }
     const Target& target = *newest.result.target;
-    page.add(
-        Html{fmt::format(R"(<section id="{}">)", device_anchor(series.driver, target.device))});
+    page.add(Html{
+        fmt::format(R"(<section id="{}">)", device_anchor(series.device.driver, target.device))});
     page.add_heading(
         fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device)));
     page.add(result_document(site_, newest));
@@ -184,7 +185,7 @@ class CasePageWriter {
   }
 
   const Site& site_;
-  std::map<Series, std::vector<const HistoryStep*>> steps_;
+  std::map<Series, std::vector<const analysis::HistoryStep*>> steps_;
   std::map<std::string, std::vector<Series>> cases_;
   std::set<Series> missing_;
 };
@@ -193,4 +194,4 @@ class CasePageWriter {
 
 void write_case_pages(const Site& site) { CasePageWriter(site).write(); }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -7,10 +7,10 @@
 #include "results/report/web/chart.hpp"
 #include "results/report/web/pages.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
-Cell outcome_cell(const std::optional<Outcome>& outcome) {
+Cell outcome_cell(const std::optional<analysis::SideResult>& outcome) {
   if (!outcome) return {"none", Tone::faint};
   if (const auto ns = outcome->compared_ns()) return format_duration(*ns);
   if (outcome->signature.empty()) return name_of(outcome->status);
@@ -24,7 +24,7 @@ std::string driver_and_device(const std::string& driver, const Device& device) {
 
 }  // namespace
 
-Html changes_table(std::span<const CaseComparison> cases, double threshold) {
+Html changes_table(std::span<const analysis::CaseComparison> cases, double threshold) {
   Table table({{"change"},
                {"case"},
                {"driver"},
@@ -33,8 +33,8 @@ Html changes_table(std::span<const CaseComparison> cases, double threshold) {
                {"time ratio", Align::right},
                {"interval"}});
   std::vector<Html> notes;
-  for (const CaseComparison& row : cases) {
-    const Estimate estimate = row.estimate.value_or(Estimate{});
+  for (const analysis::CaseComparison& row : cases) {
+    const stats::Estimate estimate = row.estimate.value_or(stats::Estimate{});
     table.add_row(
         {verdict_cell(row), linked(row.case_id, result_link(row.case_id, row.driver, row.device)),
          driver_and_device(row.driver, row.device), outcome_cell(row.a), outcome_cell(row.b),
@@ -49,7 +49,7 @@ Html changes_table(std::span<const CaseComparison> cases, double threshold) {
   return html_of(table, notes);
 }
 
-std::string step_in_words(const HistoryStep& step) {
+std::string step_in_words(const analysis::HistoryStep& step) {
   if (step.before_ns > 0) {
     return fmt::format("{} to {} ({:+.0f}%)", format_duration(step.before_ns),
                        format_duration(step.after_ns), 100 * (step.after_ns / step.before_ns - 1));
@@ -57,11 +57,11 @@ std::string step_in_words(const HistoryStep& step) {
   return fmt::format("{} to {}", name_of(step.status_before), name_of(step.status_after));
 }
 
-Table steps_table(const Site& site, std::span<const HistoryStep> steps) {
+Table steps_table(const Site& site, std::span<const analysis::HistoryStep> steps) {
   Table table({{"change"}, {"case"}, {"driver"}, {"step"}, {"since"}, {"what else changed there"}});
-  for (const HistoryStep& step : steps) {
+  for (const analysis::HistoryStep& step : steps) {
     std::string causes;
-    for (const Difference& cause : step.causes) {
+    for (const analysis::Difference& cause : step.causes) {
       causes +=
           fmt::format("{}{}: {} to {}", causes.empty() ? "" : "; ", cause.what, cause.a, cause.b);
     }
@@ -76,4 +76,4 @@ Table steps_table(const Site& site, std::span<const HistoryStep> steps) {
   return table;
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -8,7 +8,7 @@
 
 #include "results/report/format.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 // The plot's edges in the picture, in pixels.
@@ -179,7 +179,7 @@ Html html_of(const Chart& chart) {
       html_text(chart.title), plotter.axes(), plotter.data(), caption_of(chart))};
 }
 
-Html interval_bar(const Estimate& estimate, double threshold) {
+Html interval_bar(const stats::Estimate& estimate, double threshold) {
   const auto x_of = [](double ratio) { return 100 + 95 * std::log2(std::clamp(ratio, 0.5, 2.0)); };
   const double band = x_of(1 + threshold) - 100;
   return {fmt::format(
@@ -188,4 +188,4 @@ Html interval_bar(const Estimate& estimate, double threshold) {
       100 - band, 2 * band, x_of(estimate.low), x_of(estimate.high), x_of(estimate.ratio))};
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

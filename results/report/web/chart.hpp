@@ -9,7 +9,7 @@
 #include "results/run.hpp"
 #include "results/stats/verdict.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 struct ChartPoint {
   double x = 0;
@@ -48,6 +48,6 @@ double chart_time(Moment moment);
 Html html_of(const Chart& chart);
 
 /// A ratio and its interval on a logarithmic scale from 1/2 to 2, over the threshold's band.
-Html interval_bar(const Estimate& estimate, double threshold);
+Html interval_bar(const stats::Estimate& estimate, double threshold);
 
-}  // namespace clbench
+}  // namespace clbench::report

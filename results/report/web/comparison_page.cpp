@@ -5,13 +5,14 @@
 #include "results/report/format.hpp"
 #include "results/report/web/pages.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
-void add_comparison(WebPage& page, const std::string& heading, const SideComparison& comparison) {
+void add_comparison(WebPage& page, const std::string& heading,
+                    const analysis::SideComparison& comparison) {
   page.add_heading(heading);
   std::map<std::string, std::string> means;
-  for (const FamilyMean& mean : comparison.families) {
+  for (const analysis::FamilyMean& mean : comparison.families) {
     std::string& text =
         means[fmt::format("{} {} {}", mean.driver, mean.device.type, mean.device.index)];
     text += fmt::format("{}{} {:.3f}", text.empty() ? "" : ", ", mean.family, mean.ratio);
@@ -49,13 +50,13 @@ void write_comparison_page(const Site& site) {
   const std::vector<std::string> drivers = working_drivers(site.tonight);
   const auto side = [&](const std::string& driver) { return fmt::format("{}@{}", driver, run.id); };
   for (std::size_t i = 1; i < drivers.size(); ++i) {
-    add_comparison(
-        page,
-        fmt::format("{} (after) against {} (before), in {}", drivers[i], drivers.front(),
-                    run_title(run)),
-        compare(site.store, side(drivers.front()), side(drivers[i]), {.policy = site.policy}));
+    add_comparison(page,
+                   fmt::format("{} (after) against {} (before), in {}", drivers[i], drivers.front(),
+                               run_title(run)),
+                   analysis::compare(site.store, side(drivers.front()), side(drivers[i]),
+                                     {.policy = site.policy}));
   }
   page.write(site.folder / "compare.html");
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

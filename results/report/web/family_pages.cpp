@@ -9,7 +9,7 @@
 #include "results/report/web/pages.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 /// What the cases on one curve share: "matmul/tuned/f32/n:*".
@@ -106,4 +106,4 @@ void write_family_pages(const Site& site) {
   list.write(site.folder / "throughput.html");
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -10,16 +10,16 @@
 #include "results/report/views/wording.hpp"
 #include "results/report/web/pages.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 /// Few enough that the verdict and its causes share the first screen.
 constexpr std::size_t rows_on_index = 12;
 
-std::vector<SignatureGroup> signatures_first_seen(const Site& site) {
-  std::vector<SignatureGroup> fresh;
+std::vector<signatures::SignatureGroup> signatures_first_seen(const Site& site) {
+  std::vector<signatures::SignatureGroup> fresh;
   std::ranges::copy_if(site.signatures, std::back_inserter(fresh),
-                       [&](const SignatureGroup& group) {
+                       [&](const signatures::SignatureGroup& group) {
                          return group.occurrences.front().run == site.tonight.run.id;
                        });
   return fresh;
@@ -45,7 +45,7 @@ Html banner(const Site& site) {
 }
 
 void add_changes(WebPage& page, const Site& site, const std::string& heading,
-                 std::span<const CaseComparison> rows) {
+                 std::span<const analysis::CaseComparison> rows) {
   if (rows.empty()) return;
   page.add_heading(heading);
   page.add(changes_table(rows.first(std::min(rows.size(), rows_on_index)), site.policy.threshold));
@@ -56,15 +56,15 @@ void add_changes(WebPage& page, const Site& site, const std::string& heading,
 }
 
 template <class Wanted>
-std::vector<CaseComparison> cases_where(const Site& site, Wanted wanted) {
-  std::vector<CaseComparison> found;
+std::vector<analysis::CaseComparison> cases_where(const Site& site, Wanted wanted) {
+  std::vector<analysis::CaseComparison> found;
   std::ranges::copy_if(site.gate.comparison.cases, std::back_inserter(found), wanted);
   return found;
 }
 
-Document environment_changes(const SideComparison& comparison) {
+Document environment_changes(const analysis::SideComparison& comparison) {
   Table table({{"driver"}, {"what"}, {"before"}, {"after"}});
-  for (const Difference& one : comparison.differences)
+  for (const analysis::Difference& one : comparison.differences)
     table.add_row({one.driver, one.what, one.a, one.b});
   Document document;
   document.table(std::move(table), "What changed around the cases");
@@ -75,7 +75,7 @@ Document environment_changes(const SideComparison& comparison) {
 }  // namespace
 
 void write_index_page(const Site& site) {
-  const Gate& gate = site.gate;
+  const analysis::Gate& gate = site.gate;
   WebPage page("What changed since last night?");
   const std::size_t nights = gate.comparison.a.runs.size();
   page.add_line({{run_heading(site.tonight.run) +
@@ -88,12 +88,13 @@ void write_index_page(const Site& site) {
   news.table(steps_table(site, gate.steps), "Lasting slowdowns that this run confirms");
   news.table(signatures_table(signatures_first_seen(site)), "Signatures not seen before");
   page.add(news);
-  add_changes(page, site, "Improvements", cases_where(site, [](const CaseComparison& row) {
-                return row.change == Change::fixed || row.change == Change::faster;
-              }));
+  add_changes(
+      page, site, "Improvements", cases_where(site, [](const analysis::CaseComparison& row) {
+        return row.change == analysis::Change::fixed || row.change == analysis::Change::faster;
+      }));
   page.add(environment_changes(gate.comparison));
   page.add(run_verdict(site.tonight));
   page.write(site.folder / "index.html");
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

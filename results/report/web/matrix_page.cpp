@@ -7,7 +7,7 @@
 #include "results/report/views/wording.hpp"
 #include "results/report/web/pages.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 Cell matrix_cell(const Site& site, const JudgedResult& row) {
@@ -30,8 +30,7 @@ void write_matrix_page(const Site& site) {
                          const Device& device, const Cell& cell) {
     if (!cells.contains(case_id)) cases.push_back(case_id);
     const bool known = std::ranges::any_of(devices, [&](const auto& other) {
-      return other.first == driver && other.second.index == device.index &&
-             other.second.type == device.type;
+      return key_of(other.first, other.second) == key_of(driver, device);
     });
     if (!known) devices.emplace_back(driver, device);
     cells[case_id][device_anchor(driver, device)] =
@@ -68,4 +67,4 @@ void write_matrix_page(const Site& site) {
   page.write(site.folder / "matrix.html");
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -10,7 +10,7 @@
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 std::span<const EmbeddedFile> web_assets();
 
@@ -95,4 +95,4 @@ void write_assets(const std::filesystem::path& folder) {
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

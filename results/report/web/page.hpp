@@ -6,7 +6,7 @@
 
 #include "results/report/document.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// Markup that is safe as it is. Text from anywhere else goes through html_text.
 struct Html {
@@ -43,4 +43,4 @@ class WebPage {
 /// Writes the style sheet and the script that every page loads.
 void write_assets(const std::filesystem::path& folder);
 
-}  // namespace clbench
+}  // namespace clbench::report

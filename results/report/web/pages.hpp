@@ -7,10 +7,10 @@
 #include "results/report/web/page.hpp"
 #include "results/signature/groups.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 struct Site {
-  const Store& store;
+  const store::Store& store;
   const Policy& policy;
   std::filesystem::path folder;
   RunSummary tonight;  ///< the run that the report is about
@@ -18,9 +18,9 @@ struct Site {
   /// run drivers one at a time, or one case again, and still want the whole picture.
   RunSummary latest;
   std::map<std::string, RunId> earlier_runs;  ///< of those added results, by key
-  Gate gate;
-  History history;
-  std::vector<SignatureGroup> signatures;
+  analysis::Gate gate;
+  analysis::History history;
+  std::vector<signatures::SignatureGroup> signatures;
   std::map<RunId, const Run*> runs;  ///< those of `history`
 
   const Run& run(RunId id) const { return *runs.at(id); }
@@ -35,9 +35,9 @@ void write_comparison_page(const Site& site);
 void write_case_pages(const Site& site);
 
 /// Rows of a comparison, with a bar for each interval.
-Html changes_table(std::span<const CaseComparison> cases, double threshold);
-Table steps_table(const Site& site, std::span<const HistoryStep> steps);
+Html changes_table(std::span<const analysis::CaseComparison> cases, double threshold);
+Table steps_table(const Site& site, std::span<const analysis::HistoryStep> steps);
 /// "1.00 ms to 1.25 ms (+25%)", "pass to crash".
-std::string step_in_words(const HistoryStep& step);
+std::string step_in_words(const analysis::HistoryStep& step);
 
-}  // namespace clbench
+}  // namespace clbench::report

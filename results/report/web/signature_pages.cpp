@@ -3,12 +3,12 @@
 #include "results/report/web/chart.hpp"
 #include "results/report/web/pages.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
-Chart occurrences_chart(const Site& site, const SignatureGroup& group) {
+Chart occurrences_chart(const Site& site, const signatures::SignatureGroup& group) {
   std::map<RunId, int> counts;
-  for (const Occurrence& one : group.occurrences) ++counts[one.run];
+  for (const signatures::Occurrence& one : group.occurrences) ++counts[one.run];
   std::set<RunId> relevant;
   for (const std::string& driver : group.drivers()) {
     for (const RunId run : site.store.runs_of(driver)) relevant.insert(run);
@@ -33,12 +33,12 @@ Chart occurrences_chart(const Site& site, const SignatureGroup& group) {
 
 void write_signature_pages(const Site& site) {
   CaseTallies tallies;
-  for (const SignatureGroup& group : site.signatures) {
+  for (const signatures::SignatureGroup& group : site.signatures) {
     WebPage page("Signature");
     page.add(signature_document(detail_of(site.store, group, tallies)));
     page.add_heading("History");
     page.add(html_of(occurrences_chart(site, group)));
-    if (group.trend != Trend::gone) {
+    if (group.trend != signatures::Trend::gone) {
       Document entries;
       entries.block(expect_entries(group), "To accept it, add this to the settings");
       page.add(entries);
@@ -51,4 +51,4 @@ void write_signature_pages(const Site& site) {
   list.write(site.folder / "signatures.html");
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

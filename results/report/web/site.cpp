@@ -5,7 +5,7 @@
 #include "results/report/views/run_document.hpp"
 #include "results/report/web/pages.hpp"
 
-namespace clbench {
+namespace clbench::report {
 namespace {
 
 void add_recent_results(Site& site) {
@@ -13,13 +13,13 @@ void add_recent_results(Site& site) {
   std::set<Series> asked;
   for (const JudgedResult& row : site.tonight.results) asked.insert(series_of(row.result));
   for (const MissingResult& one : site.tonight.missing) {
-    asked.insert({one.case_id, one.driver, one.device.type, one.device.index});
+    asked.insert({one.case_id, key_of(one.driver, one.device)});
   }
   const Moment now = site.tonight.run.started;
   for (const Series& series : site.store.all_series()) {
     // A driver that did not load has results with no device, which say nothing once it does.
-    if (asked.contains(series) || series.device_type.empty()) continue;
-    for (RunResult& row : site.store.series_results(series, {.count = 1, .before = now})) {
+    if (asked.contains(series) || series.device.is_absent()) continue;
+    for (store::RunResult& row : site.store.series_results(series, {.count = 1, .before = now})) {
       if (now - row.started > std::chrono::weeks(1)) continue;
       site.earlier_runs[row.result.key] = row.run;
       site.latest.results.push_back(judged(std::move(row.result), site.policy));
@@ -51,16 +51,16 @@ void write_history_page(const Site& site) {
 
 }  // namespace
 
-void write_site(const Store& store, RunId run, const GateOptions& options,
+void write_site(const store::Store& store, RunId run, const analysis::GateOptions& options,
                 const std::filesystem::path& folder) {
   write_assets(folder);  // First, so that a bad folder is refused before the long work.
   Site site{.store = store,
             .policy = options.policy,
             .folder = folder,
             .tonight = summarise_run(store, run, options.policy),
-            .gate = gate(store, run, options),
-            .history = history(store, {.policy = options.policy}),
-            .signatures = signature_groups(store, options.policy)};
+            .gate = analysis::gate(store, run, options),
+            .history = analysis::history(store, {.policy = options.policy}),
+            .signatures = signatures::signature_groups(store, options.policy)};
   for (const Run& each : site.history.runs) site.runs[each.id] = &each;
   add_recent_results(site);
   write_matrix_page(site);
@@ -73,4 +73,4 @@ void write_site(const Store& store, RunId run, const GateOptions& options,
   write_index_page(site);
 }
 
-}  // namespace clbench
+}  // namespace clbench::report

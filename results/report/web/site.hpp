@@ -4,10 +4,10 @@
 
 #include "results/analysis/gate.hpp"
 
-namespace clbench {
+namespace clbench::report {
 
 /// Writes the report on a run into `folder`: static pages that need no network, from index.html.
-void write_site(const Store& store, RunId run, const GateOptions& options,
+void write_site(const store::Store& store, RunId run, const analysis::GateOptions& options,
                 const std::filesystem::path& folder);
 
-}  // namespace clbench
+}  // namespace clbench::report

@@ -16,7 +16,7 @@
 namespace clbench {
 namespace {
 
-using Verdicts = std::vector<std::vector<Speed>>;  ///< of each comparison's cases
+using Verdicts = std::vector<std::vector<stats::Speed>>;  ///< of each comparison's cases
 
 /// One driver's results in one run.
 struct Measured {
@@ -28,7 +28,7 @@ struct Measured {
 };
 using Pairs = std::vector<std::pair<const Measured*, const Measured*>>;
 
-std::map<std::string, std::vector<Measured>> measured_by_driver(const Store& store) {
+std::map<std::string, std::vector<Measured>> measured_by_driver(const store::Store& store) {
   std::map<std::string, std::vector<Measured>> all;
   std::set<std::vector<std::string>> case_lists;
   for (const Run& run : store.runs()) {
@@ -52,7 +52,9 @@ std::string share(std::size_t part, std::size_t whole) {
                      100.0 * static_cast<double>(part) / static_cast<double>(whole));
 }
 
-bool is_change(Speed speed) { return speed == Speed::slower || speed == Speed::faster; }
+bool is_change(stats::Speed speed) {
+  return speed == stats::Speed::slower || speed == stats::Speed::faster;
+}
 
 std::string with_false_verdict(const Verdicts& verdicts) {
   return share(
@@ -61,13 +63,13 @@ std::string with_false_verdict(const Verdicts& verdicts) {
       verdicts.size());
 }
 
-std::size_t cases_called(const Verdicts& verdicts, Speed speed) {
+std::size_t cases_called(const Verdicts& verdicts, stats::Speed speed) {
   std::size_t count = 0;
   for (const auto& cases : verdicts) count += std::ranges::count(cases, speed);
   return count;
 }
 
-template <Speed speed>
+template <stats::Speed speed>
 std::string called(const Verdicts& verdicts) {
   return share(cases_called(verdicts, speed), verdicts.size() * verdicts.front().size());
 }
@@ -84,15 +86,17 @@ Verdicts judged_by_case(const Pairs& pairs, Judge judge_case) {
   return verdicts;
 }
 
-Verdicts by_compare(const Store& store, const Pairs& pairs) {
-  const std::map<Change, Speed> speeds = {{Change::slower, Speed::slower},
-                                          {Change::faster, Speed::faster},
-                                          {Change::same, Speed::same},
-                                          {Change::inconclusive, Speed::inconclusive}};
+Verdicts by_compare(const store::Store& store, const Pairs& pairs) {
+  const std::map<analysis::Change, stats::Speed> speeds = {
+      {analysis::Change::slower, stats::Speed::slower},
+      {analysis::Change::faster, stats::Speed::faster},
+      {analysis::Change::same, stats::Speed::same},
+      {analysis::Change::inconclusive, stats::Speed::inconclusive}};
   Verdicts verdicts;
   for (const auto& [a, b] : pairs) {
     auto& cases = verdicts.emplace_back();
-    for (const CaseComparison& one : compare(store, a->side(), b->side(), {}).cases)
+    for (const analysis::CaseComparison& one :
+         analysis::compare(store, a->side(), b->side(), {}).cases)
       cases.push_back(speeds.at(one.change));
   }
   return verdicts;
@@ -101,31 +105,32 @@ Verdicts by_compare(const Store& store, const Pairs& pairs) {
 /// What `compare` says of separate runs in a database that holds no others.
 Verdicts without_history(const Pairs& pairs, double ratio = 1) {
   return judged_by_case(pairs, [&](const Timing& a, const Timing& b, std::size_t cases) {
-    Level slowed = level_of(b);
+    stats::Level slowed = stats::level_of(b);
     slowed.ns *= ratio;
-    return judge(
-        unpaired_estimate(std::vector{level_of(a)}, std::vector{slowed}, {}, alpha_for(cases))
-            .estimate,
-        Policy{}.threshold);
+    return stats::judge(stats::unpaired_estimate(std::vector{stats::level_of(a)},
+                                                 std::vector{slowed}, {}, stats::alpha_for(cases))
+                            .estimate,
+                        Policy{}.threshold);
   });
 }
 
 /// The repetitions that compare.py would get from one process, or one from each process.
-Round one_process(const Timing& timing) { return timing.rounds.front(); }
-Round every_process(const Timing& timing) {
-  Round medians;
+RoundSamples one_process(const Timing& timing) { return timing.rounds.front(); }
+RoundSamples every_process(const Timing& timing) {
+  RoundSamples medians;
   medians.reserve(timing.rounds.size());
-  for (const Round& round : timing.rounds)
-    medians.push_back(static_cast<float>(median_ns(std::vector<Round>{round}).value_or(0)));
+  for (const RoundSamples& round : timing.rounds)
+    medians.push_back(static_cast<float>(median_ns(std::vector<RoundSamples>{round}).value_or(0)));
   return medians;
 }
 
-Verdicts by_u_test(const Pairs& pairs, Round (*repetitions)(const Timing&)) {
+Verdicts by_u_test(const Pairs& pairs, RoundSamples (*repetitions)(const Timing&)) {
   return judged_by_case(pairs, [&](const Timing& a, const Timing& b, std::size_t /*cases*/) {
     const Timing first{.rounds = {repetitions(a)}};
     const Timing second{.rounds = {repetitions(b)}};
-    if (u_test(first.rounds[0], second.rounds[0]) >= 0.05) return Speed::same;
-    return median_ns(second.rounds) > median_ns(first.rounds) ? Speed::slower : Speed::faster;
+    if (u_test(first.rounds[0], second.rounds[0]) >= 0.05) return stats::Speed::same;
+    return median_ns(second.rounds) > median_ns(first.rounds) ? stats::Speed::slower
+                                                              : stats::Speed::faster;
   });
 }
 
@@ -133,7 +138,7 @@ RoundPool pool_of(const Pairs& pairs) {
   RoundPool pool;
   for (const auto& [a, b] : pairs) {
     for (std::size_t i = 0; i < a->results.size(); ++i) {
-      std::ranges::copy(round_log_ratios(*a->results[i].timing, *b->results.at(i).timing),
+      std::ranges::copy(stats::round_log_ratios(*a->results[i].timing, *b->results.at(i).timing),
                         std::back_inserter(pool[a->results[i].case_id]));
     }
   }
@@ -146,7 +151,8 @@ std::string least_found(VerdictsAt verdicts_at) {
   for (const int percent : {1,  2,  3,  4,  5,  6,  8,  10,  12,  15,  20,  25,
                             30, 40, 50, 60, 70, 80, 90, 100, 125, 150, 200, 300}) {
     const Verdicts verdicts = verdicts_at(percent / 100.0);
-    if (10 * cases_called(verdicts, Speed::slower) >= 9 * verdicts.size() * verdicts.front().size())
+    if (10 * cases_called(verdicts, stats::Speed::slower) >=
+        9 * verdicts.size() * verdicts.front().size())
       return fmt::format("{}%", percent);
   }
   return "over 300%";
@@ -168,15 +174,16 @@ void print_cost(const std::string& name, const Pairs& pairs) {
       "- {}: {:.1f} s a case, builds included; {:.0f} to {:.0f} rounds (median {:.0f}) of {:.2f} "
       "s; cases take {:.1f} to {:.1f} ms. "
       "Smallest slowdown found in 90% of cases: {}\n",
-      name, seconds / static_cast<double>(rounds.size()), quantile(rounds, 0), quantile(rounds, 1),
-      median(rounds), a_round, quantile(times, 0), quantile(times, 1),
+      name, seconds / static_cast<double>(rounds.size()), stats::quantile(rounds, 0),
+      stats::quantile(rounds, 1), stats::median(rounds), a_round, stats::quantile(times, 0),
+      stats::quantile(times, 1),
       name == "slower" ? "not estimated." : least_found([pool = pool_of(pairs)](double change) {
                                               return resampled_comparisons(pool, 1 + change,
                                                                            change / 2, 50);
                                             }) + ", with half that as the threshold.");
 }
 
-void report_noise(const Store& store) {
+void report_noise(const store::Store& store) {
   auto measured = measured_by_driver(store);
   std::map<std::string, Pairs> paired;
   for (const std::string name : {"quiet", "busy", "slower"}) {
@@ -199,13 +206,13 @@ void report_noise(const Store& store) {
     for (const Measured& a : measured["quiet-a"]) doubled.emplace_back(&a, &b);
   }
 
-  Table table({{"Experiment"},
-               {"Counted"},
-               {"bench compare"},
-               {"resampled"},
-               {"with no history"},
-               {"U test, one process"},
-               {"U test, every process"}});
+  report::Table table({{"Experiment"},
+                       {"Counted"},
+                       {"bench compare"},
+                       {"resampled"},
+                       {"with no history"},
+                       {"U test, one process"},
+                       {"U test, every process"}});
   const auto add_row = [&](const char* name, const char* counted, const Pairs& pairs,
                            std::string (*figure)(const Verdicts&)) {
     if (pairs.empty()) return;
@@ -220,10 +227,10 @@ void report_noise(const Store& store) {
           with_false_verdict);
   add_row("Two names, busy", "comparisons with a false verdict", paired["busy"],
           with_false_verdict);
-  add_row("Two names, quiet", "cases called the same", paired["quiet"], called<Speed::same>);
-  add_row("One side 10% slower", "cases found", paired["slower"], called<Speed::slower>);
+  add_row("Two names, quiet", "cases called the same", paired["quiet"], called<stats::Speed::same>);
+  add_row("One side 10% slower", "cases found", paired["slower"], called<stats::Speed::slower>);
   add_row("Two runs minutes apart", "comparisons with a false verdict", apart, with_false_verdict);
-  add_row("One run 2x slower", "cases found", doubled, called<Speed::slower>);
+  add_row("One run 2x slower", "cases found", doubled, called<stats::Speed::slower>);
   if (table.empty()) throw std::runtime_error("the database holds no finished run of `collect`");
   table.print_markdown(std::cout);
   std::cout << std::endl;
@@ -241,7 +248,7 @@ void report_noise(const Store& store) {
 
 int main(int argc, char** argv) try {
   if (argc != 2) throw std::runtime_error("usage: noise-report DATABASE");
-  clbench::report_noise(clbench::Store::open_to_read(argv[1]));
+  clbench::report_noise(clbench::store::Store::open_to_read(argv[1]));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "noise-report: " << error.what() << '\n';

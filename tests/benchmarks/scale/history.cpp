@@ -53,8 +53,8 @@ Result timed(const std::string& id, const std::string& driver, double items, dou
   Result result = sample_pass(id, driver);
   std::exponential_distribution<float> delay(30);
   const float tonight = static_cast<float>(ns) * (1 + delay(random) / 3);
-  result.timing->rounds.assign(5, Round(20));
-  for (Round& round : result.timing->rounds) {
+  result.timing->rounds.assign(5, RoundSamples(20));
+  for (RoundSamples& round : result.timing->rounds) {
     for (float& sample : round) sample = tonight * (1 + delay(random));
   }
   result.timing->pairing = Pairing::turns;
@@ -72,7 +72,7 @@ void write_history(const std::filesystem::path& database, int runs, int cases) {
   for (int i = 1; i <= driver_count; ++i) drivers.push_back(fmt::format("driver-{}", i));
   ids.reserve(static_cast<std::size_t>(cases));
   for (int i = 0; i < cases; ++i) ids.push_back(id_of_case(i));
-  Store store = Store::open_to_write(database);
+  store::Store store = store::Store::open_to_write(database);
   std::mt19937 random(1);
   for (int day = 0; day < runs; ++day) {
     std::vector<Result> results;

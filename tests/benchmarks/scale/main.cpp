@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The wall time and the peak memory of one command, whose output is thrown away.
-std::vector<Cell> measured(std::vector<std::string> words) {
+std::vector<report::Cell> measured(std::vector<std::string> words) {
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
   for (std::string& word : words) argv.push_back(word.data());
@@ -38,7 +38,7 @@ std::vector<Cell> measured(std::vector<std::string> words) {
   const double took_ns = command.elapsed_ns();
   if (!WIFEXITED(status) || WEXITSTATUS(status) > 1)
     throw std::runtime_error("bench " + words[1] + " failed");
-  return {words[1], format_duration(took_ns),
+  return {words[1], report::format_duration(took_ns),
           fmt::format("{} MB", usage.ru_maxrss * 1024 / 1000000)};
 }
 
@@ -59,7 +59,8 @@ void run_benchmark(const fs::path& bench, const fs::path& folder, int runs, int 
       {"gate"},
       {"history"},
       {"report", "--out", folder / "report"}};
-  Table table({{"command"}, {"time", Align::right}, {"memory", Align::right}});
+  report::Table table(
+      {{"command"}, {"time", report::Align::right}, {"memory", report::Align::right}});
   for (std::vector<std::string> words : commands) {
     if (!wanted.empty() && std::ranges::count(wanted, words.front()) == 0) continue;
     words.insert(words.begin(), bench);

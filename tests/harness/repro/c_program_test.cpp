@@ -15,7 +15,7 @@ using ::testing::HasSubstr;
 Finished run_c_program(const Plan& plan, const std::optional<Mismatch>& mismatch = {}) {
   const Sandbox sandbox;
   const Target target{.driver = {.platform = "\"*/\n"}, .device = {.name = "\\\xff"}};
-  sandbox.write("repro.c", c_program("0123", plan, {.mismatch = mismatch}, target, 100));
+  sandbox.write("repro.c", repro::c_program("0123", plan, {.mismatch = mismatch}, target, 100));
   return sandbox.shell(
       "cc -std=c99 -Wall -Wextra -Werror repro.c -lOpenCL && "
       "OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so ./a.out");
@@ -50,7 +50,7 @@ TEST(CProgram, FailsOnlyBeyondTheTolerance) {
   const Plan plan = one_item("kernel void k(global float* out) { *out = 1.5f; }", 4);
   EXPECT_EQ(run_c_program(plan, expecting(Scalar::f32, bytes_of(1.0F), 0.5)).status, 0);
   const Finished run = run_c_program(plan, expecting(Scalar::f32, bytes_of(1.0F), 0.25));
-  EXPECT_EQ(status_of_repro_exit(run.status), Status::wrong);
+  EXPECT_EQ(repro::status_of_repro_exit(run.status), Status::wrong);
   EXPECT_THAT(run.out, HasSubstr("out[0]: got 1.5, expected 1 within 0.25\nFAIL: wrong result"));
 }
 
@@ -68,7 +68,7 @@ TEST(CProgram, SeesAWriteIntoAGuardZone) {
 }
 
 TEST(CProgram, TellsBuildErrorsFromProgramsThatMustFail) {
-  EXPECT_EQ(status_of_repro_exit(run_c_program({.programs = {{"nonsense"}}}).status),
+  EXPECT_EQ(repro::status_of_repro_exit(run_c_program({.programs = {{"nonsense"}}}).status),
             Status::build_error);
   EXPECT_EQ(run_c_program({.programs = {{"nonsense", "", true}}}).status, 0);
   EXPECT_EQ(run_c_program({.programs = {{"kernel void k() {}", "", true}}}).status, 1);
@@ -101,8 +101,8 @@ TEST(CProgram, PassesEveryKindOfArgumentAndKeepsOddSource) {
 }
 
 TEST(CProgram, CannotCallALibrary) {
-  EXPECT_TRUE(stands_alone(one_item("", 4)));
-  EXPECT_FALSE(stands_alone({.steps = {LibraryCall{"clblast_gemm"}}}));
+  EXPECT_TRUE(repro::stands_alone(one_item("", 4)));
+  EXPECT_FALSE(repro::stands_alone({.steps = {LibraryCall{"clblast_gemm"}}}));
 }
 
 }  // namespace

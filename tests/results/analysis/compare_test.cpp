@@ -9,11 +9,13 @@ using ::testing::HasSubstr;
 
 class Compare : public Nights {
  protected:
-  SideComparison of(const std::string& a, const std::string& b, std::set<Reason> ignored = {}) {
-    return compare(store, a, b, {.ignored = std::move(ignored)});
+  analysis::SideComparison of(const std::string& a, const std::string& b,
+                              std::set<analysis::Reason> ignored = {}) {
+    return analysis::compare(store, a, b, {.ignored = std::move(ignored)});
   }
-  CaseComparison only(const std::string& a, const std::string& b, std::set<Reason> ignored = {}) {
-    const SideComparison comparison = of(a, b, std::move(ignored));
+  analysis::CaseComparison only(const std::string& a, const std::string& b,
+                                std::set<analysis::Reason> ignored = {}) {
+    const analysis::SideComparison comparison = of(a, b, std::move(ignored));
     EXPECT_EQ(comparison.cases.size(), 1);
     return comparison.cases.at(0);
   }
@@ -36,7 +38,7 @@ TEST_F(Compare, NamesEveryChangeOfStatusWorstFirst) {
        crashed("c/4", "d"), crashed("c/5", "d", "schedule"), with_status(Status::skip, "c/6", "d"),
        crashed("c/7", "d"), with_status(Status::not_run, "c/8", "d")},
       [](clbench::Run& run) { run.requests[0].cases.emplace_back("c/9"); });
-  const SideComparison comparison = of("@1", "@2");
+  const analysis::SideComparison comparison = of("@1", "@2");
   EXPECT_THAT(
       verdicts_of(comparison.cases),
       ElementsAre("c/1 broke", "c/2 broke", "c/5 fails_differently", "c/8 missing", "c/9 missing",
@@ -47,7 +49,7 @@ TEST_F(Compare, NamesEveryChangeOfStatusWorstFirst) {
 TEST_F(Compare, AFailureThatIsNowSkippedIsNotFixed) {
   night({crashed("x/1", "d")});
   night({with_status(Status::skip, "x/1", "d")});
-  EXPECT_EQ(only("@1", "@2").change, Change::still_failing);
+  EXPECT_EQ(only("@1", "@2").change, analysis::Change::still_failing);
 }
 
 TEST_F(Compare, TurnsShowTenPercentAndGiveFamilyMeans) {
@@ -56,7 +58,7 @@ TEST_F(Compare, TurnsShowTenPercentAndGiveFamilyMeans) {
   };
   night({turn("x/1", "a", 1e6), turn("x/1", "b", 1.1e6), turn("x/2", "a", 1e6),
          turn("x/2", "b", 1.01e6), turn("y/1", "a", 1e6), turn("y/1", "b", 0.5e6)});
-  const SideComparison comparison = of("a", "b");
+  const analysis::SideComparison comparison = of("a", "b");
   EXPECT_TRUE(comparison.paired);
   EXPECT_THAT(verdicts_of(comparison.cases), ElementsAre("x/1 slower", "y/1 faster", "x/2 same"));
   ASSERT_EQ(comparison.families.size(), 2);
@@ -70,7 +72,7 @@ TEST_F(Compare, SaysHowManyRoundsWouldSettleANoisyPair) {
   for (std::size_t round = 0; round < 10; round += 2)
     noisy.timing->rounds[round].assign(3, 0.94e6F);
   night({steady("x/1", "a", 1e6, Pairing::turns), noisy});
-  EXPECT_EQ(only("a", "b").change, Change::inconclusive);
+  EXPECT_EQ(only("a", "b").change, analysis::Change::inconclusive);
   EXPECT_THAT(only("a", "b").explanation, HasSubstr("--rounds 160"));
 }
 
@@ -78,16 +80,16 @@ TEST_F(Compare, SeparateRunsUseTheFloorUntilThereIsHistory) {
   night({steady("x/1", "d")});
   night({steady("x/1", "d", 1.2e6)});
   night({steady("x/1", "d", 2e6)});
-  EXPECT_EQ(only("@1", "@2").change, Change::inconclusive);
-  EXPECT_EQ(only("@1", "@2").reason, Reason::floor);
-  EXPECT_EQ(only("@1", "@3").change, Change::slower);
+  EXPECT_EQ(only("@1", "@2").change, analysis::Change::inconclusive);
+  EXPECT_EQ(only("@1", "@2").reason, analysis::Reason::floor);
+  EXPECT_EQ(only("@1", "@3").change, analysis::Change::slower);
   EXPECT_FALSE(of("@1", "@3").paired);
 
   nights(10, {steady("x/2", "d")});
   night({steady("x/2", "d", 1.2e6)});
-  EXPECT_EQ(only("@13", "@14").change, Change::slower);
-  EXPECT_EQ(only("@13", "@14").reason, Reason::history);
-  EXPECT_EQ(only("@12", "@13").change, Change::same);
+  EXPECT_EQ(only("@13", "@14").change, analysis::Change::slower);
+  EXPECT_EQ(only("@13", "@14").reason, analysis::Reason::history);
+  EXPECT_EQ(only("@12", "@13").change, analysis::Change::same);
 }
 
 TEST_F(Compare, ASlowHostIsNotASlowDriver) {
@@ -95,8 +97,8 @@ TEST_F(Compare, ASlowHostIsNotASlowDriver) {
   Result slow = steady("x/1", "d", 2e6);
   slow.timing->yardstick_ns *= 2;
   night({slow}, [](clbench::Run& run) { run.conditions["throttle_events"] = "3"; });
-  EXPECT_EQ(only("@1", "@2").change, Change::inconclusive);
-  EXPECT_EQ(only("@1", "@2").reason, Reason::host_speed);
+  EXPECT_EQ(only("@1", "@2").change, analysis::Change::inconclusive);
+  EXPECT_EQ(only("@1", "@2").reason, analysis::Reason::host_speed);
   EXPECT_THAT(of("@1", "@2").warnings, ElementsAre(HasSubstr("run 2 was throttled")));
 }
 
@@ -108,15 +110,16 @@ TEST_F(Compare, EachObstacleMakesTimesIncomparableUntilIgnored) {
   by_host_clock.timing->clock = Clock::host;
   night({steady("x/1", "d")});
   for (const auto& [reason, result] :
-       {std::pair(Reason::host,
+       {std::pair(analysis::Reason::host,
                   retargeted(slow, [](Target& target) { target.host.name = "other"; })),
-        std::pair(Reason::device,
+        std::pair(analysis::Reason::device,
                   retargeted(slow, [](Target& target) { target.device.type = "gpu"; })),
-        std::pair(Reason::fingerprint, edited), std::pair(Reason::clock, by_host_clock)}) {
+        std::pair(analysis::Reason::fingerprint, edited),
+        std::pair(analysis::Reason::clock, by_host_clock)}) {
     const std::string run = "@" + std::to_string(static_cast<int>(night({result})));
-    EXPECT_EQ(only("@1", run).change, Change::incomparable);
+    EXPECT_EQ(only("@1", run).change, analysis::Change::incomparable);
     EXPECT_EQ(only("@1", run).reason, reason);
-    EXPECT_EQ(only("@1", run, {reason}).change, Change::slower);
+    EXPECT_EQ(only("@1", run, {reason}).change, analysis::Change::slower);
   }
 }
 
@@ -128,21 +131,21 @@ TEST_F(Compare, MatchesDevicesByKindNotByNameOrPlace) {
   };
   night({on("cpu", 0, "pthread", 1e6)});
   night({on("gpu", 0, "new", 1e4), on("cpu", 1, "cpu", 3e6)});
-  const SideComparison comparison = of("@1", "@2");
+  const analysis::SideComparison comparison = of("@1", "@2");
   EXPECT_THAT(verdicts_of(comparison.cases), ElementsAre("x/1 slower", "x/1 added"));
   EXPECT_THAT(comparison.differences,
-              ElementsAre(Difference{"d", "device name", "pthread", "cpu"}));
+              ElementsAre(analysis::Difference{"d", "device name", "pthread", "cpu"}));
 }
 
 TEST_F(Compare, AVersionPoolsItsRuns) {
   for (const float ns : {1e6F, 1.02e6F, 3e6F, 0.98e6F, 1e6F})
     night({of_version(steady("x/1", "d", ns), "3.1+debian")});
   nights(5, {of_version(steady("x/1", "d", 2.5e6), "3.10")});
-  const SideComparison comparison = of("d=3.1", "d=3.10");
+  const analysis::SideComparison comparison = of("d=3.1", "d=3.10");
   EXPECT_EQ(comparison.a.runs.size(), 5);
   EXPECT_NEAR(comparison.cases.at(0).estimate.value().ratio, 2.5, 1e-3);
   EXPECT_THAT(comparison.differences,
-              Contains(Difference{"d", "driver version", "3.1+debian", "3.10"}));
+              Contains(analysis::Difference{"d", "driver version", "3.1+debian", "3.10"}));
   EXPECT_THAT(refusal("d=3", "d"), HasSubstr("more than one version"));
 }
 
@@ -165,8 +168,8 @@ TEST_F(Compare, BuildTimeIsReportedApartAndNeverRegresses) {
     results.emplace_back(steady(id, "b", 1e6, Pairing::turns)).build_ns = 3e9;
   }
   night(results);
-  const SideComparison comparison = of("a", "b");
-  EXPECT_EQ(comparison.builds.at(0).change, Change::slower);
+  const analysis::SideComparison comparison = of("a", "b");
+  EXPECT_EQ(comparison.builds.at(0).change, analysis::Change::slower);
   EXPECT_EQ(comparison.builds.at(0).b_ns, 12e9);
   EXPECT_FALSE(comparison.regressed());
 }

@@ -10,20 +10,20 @@ using ::testing::IsEmpty;
 class NightlyGate : public Nights {
  protected:
   std::vector<std::string> alarms(const std::vector<Result>& results) {
-    return verdicts_of(gate(store, night(results), options).alarms);
+    return verdicts_of(analysis::gate(store, night(results), options).alarms);
   }
 
   /// A letter a night: `a` for an alarm, `s` for a confirmed step, `.` for a pass.
   std::string mornings(const std::vector<float>& times) {
     std::string letters;
     for (const float ns : times) {
-      const Gate found = gate(store, night({steady("x/1", "d", ns)}), options);
+      const analysis::Gate found = analysis::gate(store, night({steady("x/1", "d", ns)}), options);
       letters += found.passed() ? '.' : found.steps.empty() ? 'a' : 's';
     }
     return letters;
   }
 
-  GateOptions options;
+  analysis::GateOptions options;
 };
 
 TEST_F(NightlyGate, TheFirstNightANewDriverAndANewCaseAreNotRegressions) {
@@ -52,7 +52,7 @@ TEST_F(NightlyGate, AVanishedDeviceOrDiscoveredDriverFails) {
   });
   night({steady("x/1", "d"), on_gpu, steady("x/2", "e")});
   EXPECT_THAT(alarms({steady("x/1", "d")}), ElementsAre("x/1 missing"));
-  EXPECT_THAT(verdicts_of(gate(store, RunId{2}, {.drivers_discovered = true}).alarms),
+  EXPECT_THAT(verdicts_of(analysis::gate(store, RunId{2}, {.drivers_discovered = true}).alarms),
               ElementsAre("x/1 missing", "x/2 missing"));
 }
 
@@ -77,14 +77,15 @@ TEST_F(NightlyGate, ASlowdownTooSmallForOneNightCannotSlipIn) {
 }
 
 TEST_F(NightlyGate, ExpectationsAcceptOnlyWhatTheyName) {
-  const std::string known = signature_of(crashed("x/1", "d"), {}).value().id;
+  const std::string known = signatures::signature_of(crashed("x/1", "d"), {}).value().id;
   options.policy.expectations = {{.case_id = "x/1", .signature = known},
                                  {.case_id = "x/2", .slowdown = 2.5}};
   nights(8, {steady("x/1", "d"), steady("x/2", "d")});
-  EXPECT_EQ(gate(store, RunId{8}, options).fixed.size(), 1);
+  EXPECT_EQ(analysis::gate(store, RunId{8}, options).fixed.size(), 1);
   for (int i = 0; i < 4; ++i) {
     EXPECT_TRUE(
-        gate(store, night({crashed("x/1", "d"), steady("x/2", "d", 2e6)}), options).passed());
+        analysis::gate(store, night({crashed("x/1", "d"), steady("x/2", "d", 2e6)}), options)
+            .passed());
   }
   EXPECT_THAT(alarms({crashed("x/1", "d", "schedule"), steady("x/2", "d", 6e6)}),
               ElementsAre("x/1 fails_differently", "x/2 slower"));
@@ -95,7 +96,7 @@ TEST_F(NightlyGate, AnotherHostIsNoSlowdown) {
   for (int i = 0; i < 5; ++i) {
     const Result moved =
         retargeted(steady("x/1", "d", 3e6), [](Target& target) { target.host.name = "old"; });
-    EXPECT_TRUE(gate(store, night({moved}), options).passed());
+    EXPECT_TRUE(analysis::gate(store, night({moved}), options).passed());
   }
 }
 
@@ -103,8 +104,8 @@ using FullNightlyGate = NightlyGate;
 
 TEST_F(FullNightlyGate, AMatrixOfRecordedNoiseSharesOneBudget) {
   constexpr int count = 200;
-  const std::vector<std::vector<Round>> traces = {read_trace("separate_quiet"),
-                                                  read_trace("separate_busy")};
+  const std::vector<std::vector<RoundSamples>> traces = {read_trace("separate_quiet"),
+                                                         read_trace("separate_busy")};
   std::mt19937 random(7);
   int red = 0;
   for (int i = 0; i < count; ++i) {
@@ -113,7 +114,7 @@ TEST_F(FullNightlyGate, AMatrixOfRecordedNoiseSharesOneBudget) {
       results.emplace_back(steady("x/" + std::to_string(c), "d")).timing =
           recorded_run(traces[c % 2], random);
     }
-    red += !gate(store, night(results), options).passed();
+    red += !analysis::gate(store, night(results), options).passed();
   }
   std::cout << red << " of " << count << " nights failed\n";
   EXPECT_LE(red, count * 0.05);

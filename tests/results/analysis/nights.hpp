@@ -73,7 +73,7 @@ class Nights : public ::testing::Test {
   }
 
   Sandbox sandbox;
-  Store store = Store::open_to_write(sandbox.path() / "bench.db");
+  store::Store store = store::Store::open_to_write(sandbox.path() / "bench.db");
 
  private:
   int day_ = 0;

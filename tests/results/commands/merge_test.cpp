@@ -30,7 +30,7 @@ class Merge : public StoredTest {
 };
 
 /// Every run and result by its keys, which are the same in every database.
-std::vector<std::string> keys_in(const Store& store) {
+std::vector<std::string> keys_in(const store::Store& store) {
   std::vector<std::string> keys;
   for (const Run& run : store.runs()) {
     keys.push_back(run.key + (run.finished ? " finished" : ""));
@@ -79,14 +79,14 @@ TEST_F(Merge, AnyOrderGroupingAndRepetitionGivesTheSameResults) {
   for (const int index : {1, 2, 3}) store_shard(next_file(), {index, 3}, "monday");
   for (const int index : {1, 3}) store_shard(next_file(), {index, 3}, "tuesday", 1);
   for (const int day : {2, 3}) store_shard(next_file(), {1, 1}, "", day);
-  Store at_once = Store::open_to_write(sandbox.path() / "all.db");
+  store::Store at_once = store::Store::open_to_write(sandbox.path() / "all.db");
   ASSERT_EQ(at_once.merge(files).runs, 4);
 
   std::mt19937 random(1);
   for (int trial = 0; trial < 12; ++trial) {
     const TemporaryFolder folder;
-    Store merged = Store::open_to_write(folder.path() / "merged.db");
-    Store between = Store::open_to_write(folder.path() / "between.db");
+    store::Store merged = store::Store::open_to_write(folder.path() / "merged.db");
+    store::Store between = store::Store::open_to_write(folder.path() / "between.db");
     std::ranges::shuffle(files, random);
     for (const auto& file : files) {
       const auto route = random() % 3;

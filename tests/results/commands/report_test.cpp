@@ -53,13 +53,13 @@ TEST_F(Report, TellsWhatChangedAndLeadsToTheEvidence) {
   EXPECT_THAT(
       page("index.html"),
       ContainsRegex("Needs attention: 1 broke.*kernel/x.*not seen before.*SIGSEGV in fold"));
-  EXPECT_THAT(page(signature_page(crash_id("fold"))),
+  EXPECT_THAT(page(report::signature_page(crash_id("fold"))),
               ContainsRegex("builds.*fold \\(libdriver.*about to compile.*History.*<polyline"));
   EXPECT_THAT(
-      page(case_page("fill/n:2")),
+      page(report::case_page("fill/n:2")),
       ContainsRegex(
           "1: run 13; slower, 1.9. ms to 2.9. ms \\(\\+50%\\); a new build of a, version 2.0"));
-  EXPECT_THAT(page(family_page("fill")), ContainsRegex("fill/n:\\*.*GB/s.*<polyline"));
+  EXPECT_THAT(page(report::family_page("fill")), ContainsRegex("fill/n:\\*.*GB/s.*<polyline"));
   EXPECT_THAT(page("compare.html"),
               ContainsRegex("b \\(after\\) against a.*slower.*[12]\\.[0-9]+ to 2\\.[0-9]+"));
   EXPECT_THAT(page("portability.html"), HasSubstr("leave the quotes out"));
@@ -95,7 +95,7 @@ TEST_F(Report, ABuildLogFullOfMarkupStaysText) {
                 output({"crashes", "--format", "expect"}) + "link = 'javascript:alert(1)'\n");
   output({"report", "--out", "pages"});
   EXPECT_EQ(sandbox.shell("grep -lE '<script>|<img src=x|href=\"javascript' pages/*").out, "");
-  const std::string dom = rendered(case_page("kernel/log"));
+  const std::string dom = rendered(report::case_page("kernel/log"));
   EXPECT_THAT(dom, HasSubstr("<title>kernel/log - clbench</title>"));
   EXPECT_THAT(dom, ContainsRegex("<pre>error: =1\\+1 \"q\" 'r' &lt;/pre&gt;"));
   EXPECT_THAT(dom, Not(HasSubstr("id=\"injected\"")));

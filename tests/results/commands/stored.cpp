@@ -6,7 +6,7 @@ namespace clbench::testing {
 
 void StoredTest::store(const clbench::Run& run, const std::vector<Result>& results,
                        const std::string& file) const {
-  Store database = Store::open_to_write(sandbox.path() / file);
+  store::Store database = store::Store::open_to_write(sandbox.path() / file);
   database.add_results(database.begin_run(run), results);
 }
 
@@ -38,7 +38,7 @@ Result crashed_in(const std::string& symbol, const std::string& case_id,
 }
 
 std::string crash_id(const std::string& symbol) {
-  return signature_of(sample_crash(symbol), "", {}).id;
+  return signatures::signature_of(sample_crash(symbol), "", {}).id;
 }
 
 const std::string hostile_text =

@@ -22,10 +22,10 @@ TEST(RealStacks, EachBugHasOneIdOfItsOwnAndReleasedIdsHold) {
     const auto failure = row["failure"].get<Failure>();
     const auto case_id = row["case"].get<std::string>();
     const auto bug = row["bug"].get<std::string>();
-    const std::string id = signature_of(failure, case_id, {}).id;
+    const std::string id = signatures::signature_of(failure, case_id, {}).id;
     ids_of_bug[bug].insert(id);
     bugs_of_id[id].insert(bug);
-    EXPECT_TRUE(answers_to(row["id"].get<std::string>(), failure, case_id, {})) << bug;
+    EXPECT_TRUE(signatures::answers_to(row["id"].get<std::string>(), failure, case_id, {})) << bug;
   }
   EXPECT_GE(ids_of_bug.size(), 14);
   for (const auto* groups : {&ids_of_bug, &bugs_of_id}) {

@@ -13,7 +13,7 @@ using ::testing::HasSubstr;
 
 std::string id_of(const Failure& failure, const std::string& case_id = "fill/kernel/f32/n:25",
                   const Policy& policy = {}) {
-  return signature_of(failure, case_id, policy).id;
+  return signatures::signature_of(failure, case_id, policy).id;
 }
 
 Frame driver_frame(const std::string& symbol, std::uint64_t offset = 0x10) {
@@ -44,7 +44,7 @@ TEST(Rules, ADriverFaultIsOneIdAcrossWorkloadsVersionsAndCalls) {
        {"/opt/new/libdriver.so.3", "ffff", 0x777, "compile_kernel.part.0"}});
   later.activity = {Phase::build, "clBuildProgram", ""};
   EXPECT_EQ(id_of(sample_crash("void fold<int>(Node*)")), id_of(later, "kernel/mine"));
-  EXPECT_EQ(signature_of(later, "kernel/mine", {}).title, "SIGSEGV in fold");
+  EXPECT_EQ(signatures::signature_of(later, "kernel/mine", {}).title, "SIGSEGV in fold");
 }
 
 TEST(Rules, TwoFunctionsOfOneCallAreTwoIds) {
@@ -94,7 +94,8 @@ TEST(Rules, AnOverflowIsOneIdWhereverTheStackRanOut) {
   };
   EXPECT_EQ(id_of(overflow({}, 0)),
             id_of(overflow({libc_frame("malloc"), driver_frame("leaf")}, 1)));
-  EXPECT_THAT(signature_of(overflow({}, 2), "kernel/a", {}).title, HasSubstr("Stack overflow"));
+  EXPECT_THAT(signatures::signature_of(overflow({}, 2), "kernel/a", {}).title,
+              HasSubstr("Stack overflow"));
 }
 
 TEST(Rules, RecursionIsFoldedAndTheLeafStillCounts) {
@@ -113,7 +114,7 @@ TEST(Rules, HeapCorruptionIsNotBlamedOnTheCallThatNoticed) {
   first.output = "free(): invalid next size (fast)\n";
   EXPECT_EQ(id_of(first),
             id_of(crash_with({libc_frame(""), libc_frame("malloc"), driver_frame("enqueue")})));
-  EXPECT_THAT(signature_of(first, "kernel/a", {}).title, HasSubstr("Heap corruption"));
+  EXPECT_THAT(signatures::signature_of(first, "kernel/a", {}).title, HasSubstr("Heap corruption"));
 }
 
 TEST(Rules, AFaultInLlvmsHelperIsToldApartByItsCaller) {
@@ -163,7 +164,7 @@ TEST(Rules, ABuildErrorIsItsFirstDiagnostic) {
   const Failure pocl = build_error_with(
       "warning: unused\nerror: /tmp/my cache/tempfile_a1.cl:3:9: no matching function for call to "
       "'modf'\nerror: more\n");
-  EXPECT_EQ(signature_of(pocl, "kernel/a", {}).title,
+  EXPECT_EQ(signatures::signature_of(pocl, "kernel/a", {}).title,
             "Build fails: no matching function for call to 'modf'");
   EXPECT_EQ(id_of(pocl),
             id_of(build_error_with("1:7:2: error: no matching function for call to 'modf'\n")));
@@ -201,28 +202,33 @@ TEST(Rules, AnIdOutlivesNewRulesAndNewIgnoredFrames) {
   const Policy one{.ignored_frames = {"lo?"}};
   const Policy two{.ignored_frames = {"lo?", "check"}};
   EXPECT_EQ(id_of(failure, "kernel/a", two), id_of(crash_with({driver_frame("fold")})));
-  const std::vector<SignatureRules> versions = {
-      signature_rules().front(), [](const Failure&, std::string_view,
-                                    std::span<const std::string>) { return Signature{"new"}; }};
+  const std::vector<signatures::SignatureRules> versions = {
+      signatures::signature_rules().front(),
+      [](const Failure&, std::string_view, std::span<const std::string>) {
+        return signatures::Signature{"new"};
+      }};
   for (const std::string& id :
        {id_of(failure), id_of(failure, "kernel/a", one), std::string("new")}) {
-    EXPECT_TRUE(answers_to(id, failure, "kernel/a", two, versions)) << id;
+    EXPECT_TRUE(signatures::answers_to(id, failure, "kernel/a", two, versions)) << id;
   }
-  EXPECT_FALSE(answers_to(id_of(sample_crash("other")), failure, "kernel/a", two, versions));
+  EXPECT_FALSE(
+      signatures::answers_to(id_of(sample_crash("other")), failure, "kernel/a", two, versions));
 }
 
 TEST(Rules, NamesFunctionsAlikeInEveryBuild) {
-  EXPECT_EQ(function_name("(anonymous namespace)::Pass::run(llvm::Function&) const"), "Pass::run");
-  EXPECT_EQ(function_name("std::pair<int, int> ns::find<a<b>, void (*)(int)>(int)"), "ns::find");
-  EXPECT_EQ(function_name("ns::Set::operator<(ns::Set const&)"), "ns::Set::operator<");
-  EXPECT_EQ(function_name("ns::Task::operator()(int)"), "ns::Task::operator()");
-  EXPECT_EQ(function_name("rusticl::core::kernel::launch::h0123456789abcdef"),
+  EXPECT_EQ(signatures::function_name("(anonymous namespace)::Pass::run(llvm::Function&) const"),
+            "Pass::run");
+  EXPECT_EQ(signatures::function_name("std::pair<int, int> ns::find<a<b>, void (*)(int)>(int)"),
+            "ns::find");
+  EXPECT_EQ(signatures::function_name("ns::Set::operator<(ns::Set const&)"), "ns::Set::operator<");
+  EXPECT_EQ(signatures::function_name("ns::Task::operator()(int)"), "ns::Task::operator()");
+  EXPECT_EQ(signatures::function_name("rusticl::core::kernel::launch::h0123456789abcdef"),
             "rusticl::core::kernel::launch");
-  EXPECT_EQ(function_name("clFinish@@OPENCL_1.0"), "clFinish");
+  EXPECT_EQ(signatures::function_name("clFinish@@OPENCL_1.0"), "clFinish");
 }
 
 TEST(Rules, ScrubsPathsAndNumbersButNotNames) {
-  EXPECT_EQ(scrubbed("bad float4 at 0x7ffe12ab in /tmp/x1/y.so, line 12"),
+  EXPECT_EQ(signatures::scrubbed("bad float4 at 0x7ffe12ab in /tmp/x1/y.so, line 12"),
             "bad float4 at N in <file> line N");
 }
 
@@ -253,12 +259,13 @@ TEST(RuleProperties, AnyFactsGiveAnIdAndATitle) {
           thread.frames.push_back({name, "", 0, name.size() % 2 == 0 ? text : name});
         for (const Status status : {Status::wrong, Status::build_error, Status::api_error,
                                     Status::crash, Status::timeout}) {
-          const Signature signature = signature_of({.status = status,
-                                                    .signal = "SIGABRT",
-                                                    .threads = {thread},
-                                                    .build_log = "error: " + text,
-                                                    .output = "panicked at " + text},
-                                                   text, {});
+          const signatures::Signature signature =
+              signatures::signature_of({.status = status,
+                                        .signal = "SIGABRT",
+                                        .threads = {thread},
+                                        .build_log = "error: " + text,
+                                        .output = "panicked at " + text},
+                                       text, {});
           RC_ASSERT(signature.id.size() == 12U && !signature.title.empty());
         }
       }));

@@ -17,42 +17,44 @@ std::vector<double> plateaus(const std::vector<std::pair<std::size_t, double>>& 
 }  // namespace
 
 TEST(Steps, NamesTheFirstRunOfEachAndItsLevels) {
-  EXPECT_THAT(find_steps(plateaus({{10, 100}, {8, 130}, {9, 90}}), 0.05),
+  EXPECT_THAT(stats::find_steps(plateaus({{10, 100}, {8, 130}, {9, 90}}), 0.05),
               ::testing::ElementsAre(::testing::FieldsAre(10, 12, 100, 130),
                                      ::testing::FieldsAre(18, 20, 130, 90)));
 }
 
 TEST(Steps, IgnoresSpikesAndWhatIsUnderTheThreshold) {
-  EXPECT_TRUE(find_steps(plateaus({{10, 100}, {1, 900}, {10, 100}, {2, 300}}), 0.05).empty());
-  EXPECT_TRUE(find_steps(plateaus({{40, 100}, {40, 110}}), 0.15).empty());
-  EXPECT_TRUE(find_steps({}, 0.05).empty());
+  EXPECT_TRUE(
+      stats::find_steps(plateaus({{10, 100}, {1, 900}, {10, 100}, {2, 300}}), 0.05).empty());
+  EXPECT_TRUE(stats::find_steps(plateaus({{40, 100}, {40, 110}}), 0.15).empty());
+  EXPECT_TRUE(stats::find_steps({}, 0.05).empty());
 }
 
 TEST(Steps, AShortSeriesShowsALargeStep) {
-  EXPECT_EQ(find_steps(std::vector{100., 104., 98., 205., 199., 210.}, 0.05).size(), 1);
+  EXPECT_EQ(stats::find_steps(std::vector{100., 104., 98., 205., 199., 210.}, 0.05).size(), 1);
 }
 
 TEST(Steps, MeetsItsTargetsOnYearsOfRecordedNoise) {
   constexpr int years = 200;
   for (const std::string name : {"separate_quiet", "separate_busy"}) {
-    const std::vector<Round> trace = testing::read_trace(name);
+    const std::vector<RoundSamples> trace = testing::read_trace(name);
     std::mt19937 random(4);
     std::vector<double> nights(2000);
-    for (double& night : nights) night = level_of(testing::recorded_run(trace, random)).ns;
+    for (double& night : nights) night = stats::level_of(testing::recorded_run(trace, random)).ns;
 
     int false_steps = 0;
     int found = 0;
     for (int year = 0; year < years; ++year) {
       std::vector<double> levels(365);
       for (double& level : levels) level = nights[random() % nights.size()];
-      false_steps += !find_steps(levels, 0.05).empty();
+      false_steps += !stats::find_steps(levels, 0.05).empty();
 
       const std::size_t first = 30 + random() % 300;
       levels.resize(first + 5);
       for (double& level : std::span(levels).subspan(first)) level *= 1.2;
-      found += std::ranges::any_of(find_steps(levels, 0.05), [&](const LevelStep& step) {
-        return step.confirmed >= first && step.first + 5 >= first;
-      });
+      found +=
+          std::ranges::any_of(stats::find_steps(levels, 0.05), [&](const stats::LevelStep& step) {
+            return step.confirmed >= first && step.first + 5 >= first;
+          });
     }
     std::cout << name << ": " << found << " of " << years << " steps found in five runs, "
               << false_steps << " flat years with a false step\n";

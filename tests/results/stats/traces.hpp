@@ -13,10 +13,10 @@
 namespace clbench::testing {
 
 /// The lines of a file in noise/, named without its extension.
-inline std::vector<Round> read_trace(const std::string& name) {
+inline std::vector<RoundSamples> read_trace(const std::string& name) {
   std::istringstream lines(
       read_text(CLBENCH_SOURCE_DIR "/tests/results/stats/noise/" + name + ".txt"));
-  std::vector<Round> trace;
+  std::vector<RoundSamples> trace;
   for (std::string line; std::getline(lines, line);) {
     std::istringstream numbers(line);
     trace.emplace_back(std::istream_iterator<float>(numbers), std::istream_iterator<float>());
@@ -24,14 +24,14 @@ inline std::vector<Round> read_trace(const std::string& name) {
   return trace;
 }
 
-inline Round scaled(Round round, double factor) {
+inline RoundSamples scaled(RoundSamples round, double factor) {
   for (float& sample : round) sample *= static_cast<float>(factor);
   return round;
 }
 
 /// A run of ten processes, drawn from one stretch of a `separate` trace so that they share its
 /// drift.
-inline Timing recorded_run(const std::vector<Round>& trace, std::mt19937& random,
+inline Timing recorded_run(const std::vector<RoundSamples>& trace, std::mt19937& random,
                            double factor = 1) {
   constexpr std::size_t stretch = 30;
   const std::size_t start = random() % (trace.size() - stretch);

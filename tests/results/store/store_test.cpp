@@ -23,16 +23,16 @@ class StoreTest : public ::testing::Test {
     return id;
   }
 
-  static std::vector<double> times(const std::vector<RunResult>& rows) {
+  static std::vector<double> times(const std::vector<store::RunResult>& rows) {
     std::vector<double> all;
     all.reserve(rows.size());
-    for (const RunResult& row : rows) all.push_back(median_ns(row.result).value_or(0));
+    for (const store::RunResult& row : rows) all.push_back(median_ns(row.result).value_or(0));
     return all;
   }
 
   TemporaryFolder folder;
   std::filesystem::path path = folder.path() / "é ?#%41.db";
-  Store store = Store::open_to_write(path);
+  store::Store store = store::Store::open_to_write(path);
 };
 
 TEST_F(StoreTest, ReadsBackEveryFactOfAResult) {
@@ -41,10 +41,10 @@ TEST_F(StoreTest, ReadsBackEveryFactOfAResult) {
   pass.pictures = {{"df", {0, 255, 7}}};
   Result crash = sample_failed("y", "a", sample_crash("f"));
   crash.failures[0].output = std::string("raw \xff\0 bytes", 12);
-  crash.plan = "{}";
+  crash.plan = {"{}"};
   const RunId id = add_day(0, {pass, crash});
 
-  const auto read = Store::open_to_read(path).results(id, Depth::evidence);
+  const auto read = store::Store::open_to_read(path).results(id, store::Depth::evidence);
   ASSERT_EQ(read.size(), 2);
   EXPECT_EQ(read[0].key, pass.key);
   EXPECT_EQ(*read[0].target, *pass.target);
@@ -54,10 +54,10 @@ TEST_F(StoreTest, ReadsBackEveryFactOfAResult) {
   EXPECT_EQ(read[0].pictures.at(0).png, pass.pictures[0].png);
   EXPECT_EQ(read[1].failures.at(0).output, crash.failures[0].output);
   EXPECT_EQ(read[1].failures.at(0).threads.at(0).frames.at(0).symbol, "f");
-  EXPECT_EQ(read[1].plan, "{}");
+  EXPECT_EQ(read[1].plan.json, "{}");
   EXPECT_EQ(read[1].command, crash.command);
   EXPECT_FALSE(read[1].timing);
-  EXPECT_EQ(store.results(id).at(1).plan, "");
+  EXPECT_EQ(store.results(id).at(1).plan.json, "");
   EXPECT_TRUE(std::filesystem::exists(path));
 }
 
@@ -88,7 +88,7 @@ TEST_F(StoreTest, ReadsASeriesInTimeOrderWithoutExcludedRuns) {
   add_day(3, {sample_pass("z", "a", 300), sample_pass("z", "b", 1)});
   add_day(1, {sample_pass("z", "a", 100), sample_pass("y", "a", 7)});
   const RunId second = add_day(2, {sample_pass("z", "a", 200)});
-  const Series series{"z", "a", "cpu", 0};
+  const Series series{"z", {"a", 0, "cpu"}};
   EXPECT_THAT(times(store.series_results(series)), ElementsAre(100, 200, 300));
   EXPECT_THAT(times(store.series_results(series, {.count = 2})), ElementsAre(200, 300));
   EXPECT_THAT(times(store.series_results(series, {.before = store.run(second).started})),

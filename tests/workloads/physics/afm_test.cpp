@@ -10,16 +10,14 @@
 #include "workloads/afm/correlation.hpp"
 #include "workloads/afm/relaxation.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 using List = std::vector<double>;
 
 Setup setup_over(const std::string& xyz, const Parameters& parameters) {
-  const TemporaryFolder folder;
-  const std::string file = folder.path() / "sample.xyz";
-  write_file(file, xyz);
-  return setup_from(parameters.with_defaults({{"xyz", file},
+  return setup_from(parameters.with_defaults({{"xyz", "sample.xyz"},
+                                              {"xyz.text", xyz},
                                               {"grid.origin", List{0, 0, 0}},
                                               {"grid.step", 0.2},
                                               {"grid.n", List{64, 64, 64}}}));
@@ -147,4 +145,4 @@ TEST(Samples, AreTheMoleculesThatTheyAreNamedAfter) {
 }
 
 }  // namespace
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

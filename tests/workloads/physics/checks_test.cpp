@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <png.h>
 
+#include "tests/workloads/recipes.hpp"
 #include "workloads/afm/pairs.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/propagate/reference.hpp"
@@ -14,11 +15,16 @@ namespace {
 class Judged {
  public:
   explicit Judged(const Case& test)
-      : plan_(std::get<Plan>(recipe_for(test, {}))), reference_(plan_.check.reference()) {}
+      : plan_(std::get<Plan>(testing::recipe_for(test, {}))),
+        reference_(workloads::Judge(plan_).reference()) {}
 
-  const Reference& reference() const { return reference_; }
-  std::optional<Mismatch> verdict() const { return plan_.check.compare(outputs(), reference_); }
-  std::vector<Picture> pictures() const { return plan_.check.pictures(outputs(), reference_); }
+  const workloads::Reference& reference() const { return reference_; }
+  std::optional<Mismatch> verdict() const {
+    return workloads::Judge(plan_).compare(outputs(), reference_);
+  }
+  std::vector<Picture> pictures() const {
+    return workloads::Judge(plan_).pictures(outputs(), reference_);
+  }
 
   void expect_caught(std::size_t index, float wrong) {
     std::swap(values.at(index), wrong);
@@ -34,13 +40,13 @@ class Judged {
   Outputs outputs() const { return {{bytes_of_each(values)}}; }
 
   Plan plan_;
-  Reference reference_;
+  workloads::Reference reference_;
 };
 
 std::vector<Case> smoke_cases_of(const std::string& workload) {
-  std::vector<Case> cases = built_in_cases();
+  std::vector<Case> cases = workloads::built_in_cases();
   std::erase_if(cases, [&](const Case& test) {
-    return test.workload != workload || std::ranges::count(test.suites, "smoke") == 0;
+    return test.family != workload || std::ranges::count(test.suites, "smoke") == 0;
   });
   EXPECT_FALSE(cases.empty());
   return cases;
@@ -48,10 +54,10 @@ std::vector<Case> smoke_cases_of(const std::string& workload) {
 
 Judged right_image(const Case& test) {
   Judged judged(test);
-  const std::size_t n = xray::experiment_from(test.parameters).n;
+  const std::size_t n = workloads::xray::experiment_from(test.parameters).n;
   for (std::size_t i = 0; i < n * n; ++i) {
     judged.values.push_back(
-        static_cast<float>(judged.reference()[xray::quadrant_index(i / n, i % n, n)]));
+        static_cast<float>(judged.reference()[workloads::xray::quadrant_index(i / n, i % n, n)]));
   }
   return judged;
 }
@@ -59,8 +65,8 @@ Judged right_image(const Case& test) {
 Judged right_field(const Parameters& parameters) {
   const Parameters unscanned = Parameters{{"scan", false}}.with_defaults(parameters);
   Judged judged({"", "afm", unscanned});
-  const afm::Setup setup = afm::setup_from(unscanned);
-  const afm::Pairs pairs(setup, Scalar::f32);
+  const workloads::afm::Setup setup = workloads::afm::setup_from(unscanned);
+  const workloads::afm::Pairs pairs(setup, Scalar::f32);
   for (std::size_t node = 0; node < setup.grid.nodes(); ++node) {
     const auto value = pairs.sum_at(setup.grid.indices(node)).value;
     judged.values.insert(judged.values.end(), value.begin(), value.end());

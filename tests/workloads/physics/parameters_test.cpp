@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "tests/workloads/recipes.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace clbench {
@@ -11,7 +12,7 @@ using Refusals = std::vector<std::pair<Parameters, const char*>>;
 void expect_refused(const std::string& workload, const Parameters& base, const Refusals& refusals) {
   for (const auto& [parameters, complaint] : refusals) {
     const Case test{"", workload, parameters.with_defaults(base)};
-    EXPECT_THAT([&] { recipe_for(test, {}); },
+    EXPECT_THAT([&] { testing::recipe_for(test, {}); },
                 ::testing::ThrowsMessage<ParameterError>(::testing::HasSubstr(complaint)));
   }
 }
@@ -57,9 +58,9 @@ TEST(PhysicsParameters, ImpossibleMicroscopesAreRefusedWithTheReason) {
 
 TEST(PhysicsParameters, EveryCaseFitsASmallDeviceOrNamesWhatItLacks) {
   const DeviceFacts small{.extensions = {}, .max_work_group_size = 1, .local_memory = 1024};
-  for (const Case& test : built_in_cases()) {
-    if (test.workload != "afm" && test.workload != "propagate") continue;
-    const Recipe recipe = recipe_for(test, small);
+  for (const Case& test : workloads::built_in_cases()) {
+    if (test.family != "afm" && test.family != "propagate") continue;
+    const Recipe recipe = testing::recipe_for(test, small);
     if (test.parameters.text("type") == "f64") {
       EXPECT_EQ(std::get<Skip>(recipe).reason, "needs cl_khr_fp64");
       continue;

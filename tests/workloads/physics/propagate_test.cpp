@@ -6,11 +6,11 @@
 
 #include "workloads/propagate/reference.hpp"
 
-namespace clbench::xray {
+namespace clbench::workloads::xray {
 namespace {
 
 using std::numbers::pi;
-using Wave = std::vector<Complex>;
+using Wave = std::vector<workloads::Complex>;
 
 constexpr std::size_t side = 128;
 constexpr double pitch = 4e-7;
@@ -40,7 +40,7 @@ Wave carried(Wave wave, double distance, bool mollifier = false) {
 
 double power_of(const Wave& wave) {
   double sum = 0;
-  for (const Complex& value : wave) sum += std::norm(value);
+  for (const workloads::Complex& value : wave) sum += std::norm(value);
   return sum;
 }
 
@@ -118,4 +118,4 @@ TEST(Propagation, MatchesSyris) {
 }
 
 }  // namespace
-}  // namespace clbench::xray
+}  // namespace clbench::workloads::xray

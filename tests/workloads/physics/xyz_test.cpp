@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "support/file.hpp"
 
-namespace clbench::afm {
+namespace clbench::workloads::afm {
 namespace {
 
 /// The atoms of a file with this content, or the complaint about it.
@@ -16,7 +16,8 @@ std::string atoms_in(const std::string& content) {
   write_file(folder.path() / "m.xyz", content);
   try {
     std::string listed;
-    for (const Atom& atom : read_xyz(folder.path() / "m.xyz").atoms) {
+    for (const Atom& atom :
+         parse_xyz(read_text(folder.path() / "m.xyz"), folder.path() / "m.xyz").atoms) {
       listed += fmt::format("{} {} {} {} {};", atom.element.symbol, atom.position[0],
                             atom.position[1], atom.position[2], atom.charge);
     }
@@ -94,4 +95,4 @@ TEST(Xyz, AnyLayoutOfAnyAtomsReadsBackExactly) {
 }
 
 }  // namespace
-}  // namespace clbench::afm
+}  // namespace clbench::workloads::afm

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/workloads/recipes.hpp"
 #include "workloads/piglit/recipe.hpp"
 
 namespace clbench::testing {
@@ -16,7 +17,7 @@ inline std::string one_test(const std::string& test, const std::string& config =
 }
 
 inline Recipe recipe_from(const std::string& text, const DeviceFacts& device = {}) {
-  return piglit::recipe_of(piglit::parse_program_test(text, "t.cl"), device);
+  return workloads::piglit::recipe_of(workloads::piglit::parse_program_test(text, "t.cl"), device);
 }
 
 inline Plan plan_from(const std::string& text, const DeviceFacts& device = {}) {
@@ -26,7 +27,7 @@ inline Plan plan_from(const std::string& text, const DeviceFacts& device = {}) {
 /// What the check says when the plan's first buffer ends up as `values`; empty on a pass.
 template <class T>
 std::string complaint(const Plan& plan, const std::vector<T>& values) {
-  const auto mismatch = plan.check.compare({{bytes_of_each(values)}}, {});
+  const auto mismatch = verdict_of(plan, {{bytes_of_each(values)}});
   return mismatch ? mismatch->detail : "";
 }
 

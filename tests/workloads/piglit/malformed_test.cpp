@@ -6,7 +6,7 @@ namespace {
 
 std::string refusal(const std::string& text, const std::string& file = "t.cl") {
   try {
-    piglit::parse_program_test(text, file);
+    workloads::piglit::parse_program_test(text, file);
   } catch (const InputError& error) {
     return error.what();
   }

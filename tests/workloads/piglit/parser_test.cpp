@@ -2,7 +2,9 @@
 
 #include "support/file.hpp"
 #include "tests/workloads/piglit/files.hpp"
+#include "tests/workloads/recipes.hpp"
 #include "workloads/catalogue.hpp"
+#include "workloads/piglit/kernel_case.hpp"
 
 namespace clbench::testing {
 namespace {
@@ -18,7 +20,7 @@ std::vector<T> first_buffer(const std::string& argument) {
 }
 
 Plan plan_of_file(const std::filesystem::path& file) {
-  return std::get<Plan>(recipe_for({"kernel/t", "kernel", {{"file", file.string()}}}, {}));
+  return std::get<Plan>(recipe_for(workloads::piglit::kernel_case(file, {}), {}));
 }
 
 TEST(PiglitParser, ReadsLiterals) {
@@ -133,7 +135,7 @@ TEST(PiglitParser, ReadsEveryInstalledTest) {
       const auto& file = entry.path();
       if (file.extension() != ".cl" && file.extension() != ".program_test") continue;
       ++files;
-      EXPECT_NO_THROW(recipe_for({"kernel/t", "kernel", {{"file", file.string()}}}, {}));
+      EXPECT_NO_THROW(recipe_for(workloads::piglit::kernel_case(file, {}), {}));
     }
   }
   EXPECT_GE(files, 500);
@@ -141,10 +143,10 @@ TEST(PiglitParser, ReadsEveryInstalledTest) {
 
 TEST(KnownBugs, AreValidProgramsForCpusOnly) {
   int found = 0;
-  for (const Case& test : built_in_cases()) {
-    if (test.workload != "kernel") continue;
+  for (const Case& test : workloads::built_in_cases()) {
+    if (test.family != "kernel") continue;
     ++found;
-    EXPECT_TRUE(test.cpu_only);
+    EXPECT_TRUE(test.dangerous);
     EXPECT_THAT(test.suites, ElementsAre("known-bugs"));
     EXPECT_EQ(std::get<Plan>(recipe_for(test, {})).steps.size(), 1) << test.id;
   }

@@ -4,6 +4,7 @@
 
 #include "support/text.hpp"
 #include "tests/support/sandbox.hpp"
+#include "tests/workloads/recipes.hpp"
 #include "workloads/catalogue.hpp"
 
 namespace clbench::testing {
@@ -43,15 +44,17 @@ TEST(Probes, NameOclgrindsLostUserData) {
 }
 
 TEST(Probes, VersionsThatDisagreeAreAFinding) {
-  EXPECT_EQ(probes::version_finding(30, 12, 12), "");
-  EXPECT_EQ(probes::version_finding(30, 31, 31), "");
-  EXPECT_THAT(probes::version_finding(10, 12, 12), HasSubstr("call nothing newer than 1.0"));
-  EXPECT_THAT(probes::version_finding(30, 30, 11), HasSubstr("call nothing newer than 1.1"));
+  EXPECT_EQ(workloads::probes::version_finding(30, 12, 12), "");
+  EXPECT_EQ(workloads::probes::version_finding(30, 31, 31), "");
+  EXPECT_THAT(workloads::probes::version_finding(10, 12, 12),
+              HasSubstr("call nothing newer than 1.0"));
+  EXPECT_THAT(workloads::probes::version_finding(30, 30, 11),
+              HasSubstr("call nothing newer than 1.1"));
 }
 
 TEST(Probes, EachMathProbeCallsItsFunctionAndRejectsAnUnwrittenResult) {
   int checked = 0;
-  for (const Case& test : built_in_cases()) {
+  for (const Case& test : workloads::built_in_cases()) {
     if (!test.id.starts_with("probe/math/")) continue;
     ++checked;
     const Plan plan = std::get<Plan>(recipe_for(test, {}));
@@ -59,7 +62,7 @@ TEST(Probes, EachMathProbeCallsItsFunctionAndRejectsAnUnwrittenResult) {
                 HasSubstr("(" + std::string(split(test.id, "/")[2]) + "("));
     Outputs outputs;
     for (const Buffer& buffer : plan.buffers) outputs.buffers.push_back(initial_bytes(buffer));
-    EXPECT_TRUE(plan.check.compare(outputs, {})) << test.id;
+    EXPECT_TRUE(verdict_of(plan, outputs)) << test.id;
   }
   EXPECT_EQ(checked, 67 + 14 + 14 + 2 * 6);  // plain, half_, native_, and two more address spaces
 }

@@ -6,7 +6,7 @@ clbench_library(api_probes
     includes.cpp
     profiling_clock.cpp
     queues.cpp
-    rig.cpp
+    fixture.cpp
     versions.cpp
     work_groups.cpp
   USES clbench::opencl clbench::workloads

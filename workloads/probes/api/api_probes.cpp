@@ -6,7 +6,7 @@
 
 #include "workloads/probes/api/probes.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 namespace {
 
 struct ApiProbeEntry {
@@ -42,7 +42,7 @@ std::string run_api_probe(const std::string& name, const ProbeContext& context) 
   }
   try {
     return entry->run(context);
-  } catch (CaseEnded& ended) {
+  } catch (opencl::CaseEnded& ended) {
     if (ended.failure.status != Status::skip) {
       ended.failure.detail += fmt::format(" (OpenCL 1.2, section {})", entry->section);
     }
@@ -50,4 +50,4 @@ std::string run_api_probe(const std::string& name, const ProbeContext& context) 
   }
 }
 
-}  // namespace clbench
+}  // namespace clbench::workloads

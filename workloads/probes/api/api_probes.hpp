@@ -3,12 +3,12 @@
 #include <string>
 
 #include "opencl/session.hpp"
-#include "workloads/device_facts.hpp"
+#include "plans/device_facts.hpp"
 
-namespace clbench {
+namespace clbench::workloads {
 
 struct ProbeContext {
-  Session& session;
+  opencl::Session& session;
   cl::Platform platform;
   cl::Device device;
   const DeviceFacts& facts;
@@ -18,4 +18,4 @@ struct ProbeContext {
 /// behaviour that is allowed but bites, or nothing. Throws CaseEnded to fail or to skip.
 std::string run_api_probe(const std::string& name, const ProbeContext& context);
 
-}  // namespace clbench
+}  // namespace clbench::workloads

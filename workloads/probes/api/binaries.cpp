@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
-#include "workloads/probes/api/rig.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 namespace {
 
 constexpr const char* no_binary_finding =
@@ -23,12 +23,12 @@ struct SavedProgram {
   }
 };
 
-void build_for_all(Session& session, const cl::Program& program) {
+void build_for_all(opencl::Session& session, const cl::Program& program) {
   session.call("clBuildProgram",
                [&] { return clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr); });
 }
 
-SavedProgram saved(Session& session, const cl::Program& program) {
+SavedProgram saved(opencl::Session& session, const cl::Program& program) {
   const char* call = "clGetProgramInfo";
   SavedProgram result{query<std::vector<cl::Device>>(session, call, program, CL_PROGRAM_DEVICES)};
   std::vector<unsigned char*> places;
@@ -48,29 +48,29 @@ SavedProgram saved(Session& session, const cl::Program& program) {
   return result;
 }
 
-SavedProgram saved_from_source(Session& session, const Rig& rig) {
-  const cl::Program program = rig.program(answer_source);
+SavedProgram saved_from_source(opencl::Session& session, const Fixture& fixture) {
+  const cl::Program program = fixture.program(answer_source);
   build_for_all(session, program);
   return saved(session, program);
 }
 
 /// The program that the binaries make, once it has run on each of `devices`.
-cl::Program reloaded(Session& session, const Rig& rig, const SavedProgram& binaries,
+cl::Program reloaded(opencl::Session& session, const Fixture& fixture, const SavedProgram& binaries,
                      const std::vector<cl::Device>& devices) {
   session.enter(Phase::build);
   auto program = session.create("clCreateProgramWithBinary", [&](cl_int* error) {
-    return cl::Program(rig.context(), binaries.devices, binaries.binaries, nullptr, error);
+    return cl::Program(fixture.context(), binaries.devices, binaries.binaries, nullptr, error);
   });
   build_for_all(session, program);
-  for (const cl::Device& device : devices) rig.require_answer(program, device);
+  for (const cl::Device& device : devices) fixture.require_answer(program, device);
   return program;
 }
 
 std::string reload_on(const ProbeContext& probe, const std::vector<cl::Device>& devices) {
   // The first context is gone before the second is made, as when a program runs again.
-  const SavedProgram binaries = saved_from_source(probe.session, Rig(probe, devices));
+  const SavedProgram binaries = saved_from_source(probe.session, Fixture(probe, devices));
   if (!binaries.complete()) return no_binary_finding;
-  reloaded(probe.session, Rig(probe, devices), binaries, devices);
+  reloaded(probe.session, Fixture(probe, devices), binaries, devices);
   return {};
 }
 
@@ -79,7 +79,7 @@ std::string reload_on(const ProbeContext& probe, const std::vector<cl::Device>& 
 std::string binary_reload(const ProbeContext& probe) { return reload_on(probe, {probe.device}); }
 
 std::string binary_on_several_devices(const ProbeContext& probe) {
-  Session& session = probe.session;
+  opencl::Session& session = probe.session;
   std::vector<cl::Device> devices;
   session.call("clGetDeviceIDs",
                [&] { return probe.platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
@@ -93,16 +93,16 @@ std::string binary_on_several_devices(const ProbeContext& probe) {
 }
 
 std::string binary_from_binary(const ProbeContext& probe) {
-  Session& session = probe.session;
-  const Rig rig(probe);
-  const SavedProgram first = saved_from_source(session, rig);
+  opencl::Session& session = probe.session;
+  const Fixture fixture(probe);
+  const SavedProgram first = saved_from_source(session, fixture);
   if (!first.complete()) return no_binary_finding;
-  const SavedProgram second = saved(session, reloaded(session, rig, first, {probe.device}));
+  const SavedProgram second = saved(session, reloaded(session, fixture, first, {probe.device}));
   if (!second.complete()) {
     return "a program made from a binary has no binary; keep the bytes that it was made from";
   }
-  reloaded(session, rig, second, {probe.device});
+  reloaded(session, fixture, second, {probe.device});
   return {};
 }
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

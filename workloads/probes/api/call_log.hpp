@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 
 /// What a driver's callbacks have said, from whichever threads.
 class CallLog {
@@ -36,4 +36,4 @@ class CallLog {
   std::vector<std::string> entries_;
 };
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

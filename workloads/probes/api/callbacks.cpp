@@ -7,10 +7,10 @@
 
 #include "support/text.hpp"
 #include "workloads/probes/api/call_log.hpp"
+#include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
-#include "workloads/probes/api/rig.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 namespace {
 
 using Entries = std::vector<std::string>;
@@ -34,7 +34,7 @@ void CL_CALLBACK log_message(const char* message, const void*, std::size_t, void
                                        : std::string(message, strnlen(message, 4096)));
 }
 
-void require_readable(const Session& session, const Entries& messages) {
+void require_readable(const opencl::Session& session, const Entries& messages) {
   for (const std::string& message : messages) {
     if (message == wrong_user_data) {
       throw session.ending(Status::wrong, "the context callback is not given its user_data");
@@ -48,7 +48,7 @@ void require_readable(const Session& session, const Entries& messages) {
   }
 }
 
-void require_calls(const Session& session, const char* kind, const Entries& got,
+void require_calls(const opencl::Session& session, const char* kind, const Entries& got,
                    const Entries& wanted) {
   if (got == wanted) return;
   throw session.ending(Status::wrong,
@@ -83,17 +83,17 @@ cl_int build_with_callback(const ProbeContext& probe, const cl::Program& program
 
 std::string context_callback(const ProbeContext& probe) {
   CallLog& log = context_log();
-  Rig rig(probe, log_message, &log);
+  Fixture fixture(probe, log_message, &log);
   // Two errors, which a driver may report or not.
   probe.session.announce("clCreateBuffer");
-  const cl::Buffer empty(rig.context(), CL_MEM_READ_WRITE, 0);
+  const cl::Buffer empty(fixture.context(), CL_MEM_READ_WRITE, 0);
   {
-    const cl::Program invalid = rig.program(invalid_source);
+    const cl::Program invalid = fixture.program(invalid_source);
     probe.session.announce("clBuildProgram");
     clBuildProgram(invalid(), 0, nullptr, "", nullptr, nullptr);
   }
   log.entries(1, a_moment);
-  rig.release();
+  fixture.release();
   const Entries messages = log.entries();
   require_readable(probe.session, messages);
   if (!messages.empty()) return {};
@@ -102,13 +102,14 @@ std::string context_callback(const ProbeContext& probe) {
 
 std::string build_warning(const ProbeContext& probe) {
   CallLog& log = context_log();
-  Rig rig(probe, log_message, &log);
+  Fixture fixture(probe, log_message, &log);
   // Valid code that compilers warn of.
-  rig.require_answer(
-      rig.build("kernel void answer(global uint* out) { uchar low = 298; *out == 1; *out = low; }"),
+  fixture.require_answer(
+      fixture.build(
+          "kernel void answer(global uint* out) { uchar low = 298; *out == 1; *out = low; }"),
       probe.device);
   log.entries(1, a_moment);
-  rig.release();
+  fixture.release();
   const Entries messages = log.entries();
   require_readable(probe.session, messages);
   if (messages.empty()) return {};
@@ -117,16 +118,16 @@ std::string build_warning(const ProbeContext& probe) {
 }
 
 std::string build_callback(const ProbeContext& probe) {
-  Session& session = probe.session;
-  const Rig rig(probe);
+  opencl::Session& session = probe.session;
+  const Fixture fixture(probe);
   CallLog& built = CallLog::immortal();
-  const cl::Program valid = rig.program(answer_source);
+  const cl::Program valid = fixture.program(answer_source);
   session.require(build_with_callback(probe, valid, built));
   require_calls(session, "build", built.entries(1), {"this program"});
-  rig.require_answer(valid, probe.device);
+  fixture.require_answer(valid, probe.device);
 
   CallLog& failed = CallLog::immortal();
-  const cl::Program invalid = rig.program(invalid_source);
+  const cl::Program invalid = fixture.program(invalid_source);
   if (build_with_callback(probe, invalid, failed) != CL_SUCCESS &&
       failed.entries(1, a_moment).empty()) {
     return "a build that fails at once does not call its callback; check clBuildProgram's result "
@@ -138,13 +139,13 @@ std::string build_callback(const ProbeContext& probe) {
 
 std::string event_callback(const ProbeContext& probe) {
   require_opencl_1_1(probe);
-  Session& session = probe.session;
-  const Rig rig(probe);
-  const cl::CommandQueue queue = rig.queue(probe.device);
-  const cl::Buffer buffer = rig.buffer(1);
+  opencl::Session& session = probe.session;
+  const Fixture fixture(probe);
+  const cl::CommandQueue queue = fixture.queue(probe.device);
+  const cl::Buffer buffer = fixture.buffer(1);
   CallLog& log = CallLog::immortal();
-  auto gate = session.create("clCreateUserEvent",
-                             [&](cl_int* error) { return cl::UserEvent(rig.context(), error); });
+  auto gate = session.create(
+      "clCreateUserEvent", [&](cl_int* error) { return cl::UserEvent(fixture.context(), error); });
   {
     // Released before its command runs: the callback is still owed.
     cl::Event written;
@@ -169,27 +170,27 @@ std::string event_callback(const ProbeContext& probe) {
 
 std::string destructor_callback(const ProbeContext& probe) {
   require_opencl_1_1(probe);
-  Session& session = probe.session;
-  Rig rig(probe);
+  opencl::Session& session = probe.session;
+  Fixture fixture(probe);
   CallLog& log = CallLog::immortal();
   {
-    cl::Buffer buffer = rig.buffer(1);
+    cl::Buffer buffer = fixture.buffer(1);
     const auto first = [](cl_mem, void* data) { CallLog::add(data, "first"); };
     const auto second = [](cl_mem, void* data) { CallLog::add(data, "second"); };
     const char* call = "clSetMemObjectDestructorCallback";
     session.call(call, [&] { return buffer.setDestructorCallback(first, &log); });
     session.call(call, [&] { return buffer.setDestructorCallback(second, &log); });
-    rig.read(rig.queue(probe.device), buffer, 1);
+    fixture.read(fixture.queue(probe.device), buffer, 1);
     CallLog::add(&log, "(released)");
     session.enter(Phase::release);
     session.announce("clReleaseMemObject");
   }
   const bool prompt = log.entries(3).size() == 3;
-  rig.release();
+  fixture.release();
   require_calls(session, "destructor", log.entries(3), {"(released)", "second", "first"});
   if (prompt) return {};
   return "a buffer's destructor callback waits for its context's release; free host memory there "
          "only if it can wait as long";
 }
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "support/file.hpp"
+#include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
-#include "workloads/probes/api/rig.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 namespace {
 
 constexpr const char* including_source =
@@ -27,11 +27,11 @@ std::string folder_with_header(const std::string& name) {
   return plain ? here + "/" + name : name;
 }
 
-bool finds_header(const Rig& rig, const cl::Device& device, const std::string& options) {
+bool finds_header(const Fixture& fixture, const cl::Device& device, const std::string& options) {
   try {
-    rig.require_answer(rig.build(including_source, options), device);
+    fixture.require_answer(fixture.build(including_source, options), device);
     return true;
-  } catch (const CaseEnded& ended) {
+  } catch (const opencl::CaseEnded& ended) {
     if (ended.failure.status != Status::build_error) throw;
     return false;
   }
@@ -40,25 +40,25 @@ bool finds_header(const Rig& rig, const cl::Device& device, const std::string& o
 }  // namespace
 
 std::string include_plain(const ProbeContext& probe) {
-  const Rig rig(probe);
-  rig.require_answer(rig.build(including_source, "-I " + folder_with_header("plain")),
-                     probe.device);
+  const Fixture fixture(probe);
+  fixture.require_answer(fixture.build(including_source, "-I " + folder_with_header("plain")),
+                         probe.device);
   return {};
 }
 
 std::string include_quoted(const ProbeContext& probe) {
   const std::string options = fmt::format("-I \"{}\"", folder_with_header("quoted"));
-  if (finds_header(Rig(probe), probe.device, options)) return {};
+  if (finds_header(Fixture(probe), probe.device, options)) return {};
   return fmt::format("a header is not found through -I \"dir\"; leave the quotes out, {}",
                      no_path_advice);
 }
 
 std::string include_with_space(const ProbeContext& probe) {
-  const Rig rig(probe);
+  const Fixture fixture(probe);
   std::string folder = folder_with_header("two words");
-  if (finds_header(rig, probe.device, fmt::format("-I \"{}\"", folder))) return {};
+  if (finds_header(fixture, probe.device, fmt::format("-I \"{}\"", folder))) return {};
   folder.insert(folder.rfind(' '), "\\");
-  if (finds_header(rig, probe.device, "-I " + folder)) {
+  if (finds_header(fixture, probe.device, "-I " + folder)) {
     return "quotes do not protect a space in an -I path; put a backslash before the space";
   }
   return fmt::format(
@@ -68,10 +68,10 @@ std::string include_with_space(const ProbeContext& probe) {
 }
 
 std::string include_non_ascii(const ProbeContext& probe) {
-  if (finds_header(Rig(probe), probe.device, "-I " + folder_with_header("Tomáš"))) return {};
+  if (finds_header(Fixture(probe), probe.device, "-I " + folder_with_header("Tomáš"))) return {};
   return fmt::format(
       "an -I path cannot hold a non-ASCII letter; use a symbolic link with a plain name, {}",
       no_path_advice);
 }
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

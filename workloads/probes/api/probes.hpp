@@ -4,7 +4,7 @@
 
 #include "workloads/probes/api/api_probes.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 
 std::string versions(const ProbeContext& probe);
 std::string profiling_clock(const ProbeContext& probe);
@@ -29,4 +29,4 @@ std::string destructor_callback(const ProbeContext& probe);
 /// What `versions` finds in versions that are each major * 10 + minor.
 std::string version_finding(int library, int platform, int device);
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

@@ -7,10 +7,10 @@
 #include <array>
 #include <chrono>
 
+#include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
-#include "workloads/probes/api/rig.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 namespace {
 
 /// Each step needs the one before, so no device can run them side by side.
@@ -31,7 +31,7 @@ cl_uint chain_result() {
   return x;
 }
 
-std::array<cl_ulong, 4> event_times(Session& session, const cl::Event& event) {
+std::array<cl_ulong, 4> event_times(opencl::Session& session, const cl::Event& event) {
   std::array<cl_ulong, 4> times{};
   for (cl_uint stage = 0; stage < times.size(); ++stage) {
     session.call("clGetEventProfilingInfo", [&] {
@@ -44,21 +44,21 @@ std::array<cl_ulong, 4> event_times(Session& session, const cl::Event& event) {
 }  // namespace
 
 std::string profiling_clock(const ProbeContext& probe) {
-  Session& session = probe.session;
-  const Rig rig(probe);
-  const cl::CommandQueue queue = rig.queue(probe.device, CL_QUEUE_PROFILING_ENABLE);
-  const cl::Program program = rig.build(chain_source, fmt::format("-DSTEPS={}", chain_steps));
-  const cl::Buffer out = rig.buffer(1);
-  const cl::Kernel kernel = rig.kernel(program, "chain", out);
+  opencl::Session& session = probe.session;
+  const Fixture fixture(probe);
+  const cl::CommandQueue queue = fixture.queue(probe.device, CL_QUEUE_PROFILING_ENABLE);
+  const cl::Program program = fixture.build(chain_source, fmt::format("-DSTEPS={}", chain_steps));
+  const cl::Buffer out = fixture.buffer(1);
+  const cl::Kernel kernel = fixture.kernel(program, "chain", out);
   const cl::NDRange items(probe.facts.simulator ? 1 : 256);
   const auto resolution = static_cast<double>(query<std::size_t>(
       session, "clGetDeviceInfo", probe.device, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
-  rig.run(queue, kernel, items, {1});
+  fixture.run(queue, kernel, items, {1});
 
   const auto before = std::chrono::steady_clock::now();
-  const cl::Event event = rig.run(queue, kernel, items, {1});
+  const cl::Event event = fixture.run(queue, kernel, items, {1});
   const std::chrono::duration<double, std::nano> host = std::chrono::steady_clock::now() - before;
-  if (rig.read(queue, out, 1).front() != chain_result()) {
+  if (fixture.read(queue, out, 1).front() != chain_result()) {
     throw session.ending(Status::wrong, "the kernel to be timed gave a wrong result");
   }
   const auto times = event_times(session, event);
@@ -77,4 +77,4 @@ std::string profiling_clock(const ProbeContext& probe) {
   return "CL_DEVICE_PROFILING_TIMER_RESOLUTION is 0; do not divide by it";
 }
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

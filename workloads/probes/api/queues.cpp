@@ -1,19 +1,19 @@
 #include <fmt/format.h>
 
+#include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
-#include "workloads/probes/api/rig.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 namespace {
 
 /// Launches that wait for each other, and whose result shows their order.
-void require_order_by_events(const ProbeContext& probe, const Rig& rig,
+void require_order_by_events(const ProbeContext& probe, const Fixture& fixture,
                              const cl::CommandQueue& queue) {
-  Session& session = probe.session;
-  const cl::Program program =
-      rig.build("kernel void append(global uint* out, uint digit) { *out = *out * 10 + digit; }");
-  const cl::Buffer out = rig.buffer(1);
-  cl::Kernel kernel = rig.kernel(program, "append", out);
+  opencl::Session& session = probe.session;
+  const cl::Program program = fixture.build(
+      "kernel void append(global uint* out, uint digit) { *out = *out * 10 + digit; }");
+  const cl::Buffer out = fixture.buffer(1);
+  cl::Kernel kernel = fixture.kernel(program, "append", out);
   std::vector<cl::Event> last;
   for (cl_uint digit = 1; digit <= 9; ++digit) {
     cl::Event event;
@@ -23,7 +23,7 @@ void require_order_by_events(const ProbeContext& probe, const Rig& rig,
     });
     last = {event};
   }
-  const cl_uint got = rig.read(queue, out, 1, last).front();
+  const cl_uint got = fixture.read(queue, out, 1, last).front();
   session.finish(queue, last.front());
   if (got != 123456789) {
     throw session.ending(Status::wrong, fmt::format("launches 1 to 9, each waiting for the one "
@@ -36,16 +36,16 @@ void require_order_by_events(const ProbeContext& probe, const Rig& rig,
 
 std::string out_of_order(const ProbeContext& probe) {
   constexpr cl_command_queue_properties wanted = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-  const Rig rig(probe);
+  const Fixture fixture(probe);
   const auto advertised = query<cl_command_queue_properties>(
       probe.session, "clGetDeviceInfo", probe.device, CL_DEVICE_QUEUE_PROPERTIES);
   if ((advertised & wanted) != 0) {
-    require_order_by_events(probe, rig, rig.queue(probe.device, wanted));
+    require_order_by_events(probe, fixture, fixture.queue(probe.device, wanted));
     return {};
   }
   probe.session.announce("clCreateCommandQueue");
   cl_int code = CL_SUCCESS;
-  const cl::CommandQueue queue(rig.context(), probe.device, wanted, &code);
+  const cl::CommandQueue queue(fixture.context(), probe.device, wanted, &code);
   if (code != CL_INVALID_QUEUE_PROPERTIES) probe.session.require(code);
   return fmt::format(
       "out-of-order queues are not advertised{}; check CL_DEVICE_QUEUE_PROPERTIES, and use several "
@@ -53,4 +53,4 @@ std::string out_of_order(const ProbeContext& probe) {
       code == CL_SUCCESS ? ", though asking for one succeeds" : "");
 }
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

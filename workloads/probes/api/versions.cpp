@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "support/text.hpp"
+#include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
-#include "workloads/probes/api/rig.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 namespace {
 
 std::string dotted(int version) { return fmt::format("{}.{}", version / 10, version % 10); }
@@ -25,7 +25,7 @@ int library_version() {
   return 10;
 }
 
-int stated_version(const Session& session, std::string_view text, std::string_view prefix) {
+int stated_version(const opencl::Session& session, std::string_view text, std::string_view prefix) {
   const auto digit = [&](std::size_t at) { return text[prefix.size() + at] - '0'; };
   if (!text.starts_with(prefix) || text.size() < prefix.size() + 3 || digit(0) < 1 ||
       digit(0) > 9 || text[prefix.size() + 1] != '.' || digit(2) < 0 || digit(2) > 9) {
@@ -49,7 +49,7 @@ std::string version_finding(int library, int platform, int device) {
 }
 
 std::string versions(const ProbeContext& probe) {
-  Session& session = probe.session;
+  opencl::Session& session = probe.session;
   const auto of_device = [&](cl_device_info name, std::string_view prefix) {
     return stated_version(
         session, query<std::string>(session, "clGetDeviceInfo", probe.device, name), prefix);
@@ -67,4 +67,4 @@ std::string versions(const ProbeContext& probe) {
   return version_finding(library_version(), platform, device);
 }
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
-#include "workloads/probes/api/rig.hpp"
 
-namespace clbench::probes {
+namespace clbench::workloads::probes {
 namespace {
 
 /// Each item learns, through memory and a barrier, the number of the one opposite to it.
@@ -22,15 +22,15 @@ kernel void mirror(global uint* out) {
 }  // namespace
 
 std::string work_groups(const ProbeContext& probe) {
-  Session& session = probe.session;
-  const Rig rig(probe);
-  const cl::CommandQueue queue = rig.queue(probe.device);
-  const cl::Program program = rig.build(mirror_source);
+  opencl::Session& session = probe.session;
+  const Fixture fixture(probe);
+  const cl::CommandQueue queue = fixture.queue(probe.device);
+  const cl::Program program = fixture.build(mirror_source);
   const std::size_t device_limit = probe.facts.max_work_group_size;
   std::size_t limit = 0;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const cl::Buffer out = rig.buffer(2 * device_limit);
-    const cl::Kernel kernel = rig.kernel(program, "mirror", out);
+    const cl::Buffer out = fixture.buffer(2 * device_limit);
+    const cl::Kernel kernel = fixture.kernel(program, "mirror", out);
     session.call("clGetKernelWorkGroupInfo", [&] {
       return kernel.getWorkGroupInfo(probe.device, CL_KERNEL_WORK_GROUP_SIZE, &limit);
     });
@@ -40,14 +40,14 @@ std::string work_groups(const ProbeContext& probe) {
     sizes.at(axis) = items;
     const cl::NDRange group(sizes[0], sizes[1], sizes[2]);
     try {
-      rig.run(queue, kernel, group, group);
-      const std::vector<cl_uint> got = rig.read(queue, out, items);
+      fixture.run(queue, kernel, group, group);
+      const std::vector<cl_uint> got = fixture.read(queue, out, items);
       for (std::size_t item = 0; item < items; ++item) {
         if (got[item] == items - item) continue;
         throw session.ending(Status::wrong, fmt::format("item {} read {} after the barrier, not {}",
                                                         item, got[item], items - item));
       }
-    } catch (CaseEnded& ended) {
+    } catch (opencl::CaseEnded& ended) {
       ended.failure.detail +=
           fmt::format(", in an advertised group of {}x{}x{}", sizes[0], sizes[1], sizes[2]);
       throw;
@@ -64,4 +64,4 @@ std::string work_groups(const ProbeContext& probe) {
       device_limit, limit);
 }
 
-}  // namespace clbench::probes
+}  // namespace clbench::workloads::probes

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/jobs/outcome.hpp"
+#include "harness/jobs/task.hpp"
+
+namespace clbench::jobs {
+
+/// Runs a user's program once under the task's driver. A pass has its wall time as its one sample,
+/// and the benchmarks that it reported as its parts.
+Outcome run_command_job(RunContext& context, const Task& task);
+
+}  // namespace clbench::jobs

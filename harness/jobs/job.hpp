@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "plans/case.hpp"
+
+namespace clbench::jobs {
+
+/// Something to run, with all that a scheduler may know of it. None needs to ask for its kind.
+struct Job {
+  std::variant<Plan, ApiProbe, Command> payload;
+  std::string fingerprint;
+  bool timed = false;
+  bool takes_turns = false;     ///< it can stay alive, and be timed in turns with others
+  bool shares_process = false;  ///< it can run in a batch
+  Clock clock = Clock::event;   ///< `event` stands for `host` too, where events are not true
+  Work work;
+  std::size_t steps = 1;  ///< the commands that a pass enqueues
+  std::uint64_t device_bytes = 0;
+  std::uint64_t host_bytes = 0;         ///< the most that it is expected to need
+  std::string cache_key;                ///< empty to start from an empty kernel cache every time
+  std::size_t max_work_group_size = 0;  ///< that it was planned for
+};
+
+/// What `planner` makes of the device. Throws InputError as it does.
+std::variant<Job, Skip> job_for(const Planner& planner, const DeviceFacts& device);
+
+}  // namespace clbench::jobs

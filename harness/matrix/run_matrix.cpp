@@ -1,0 +1,158 @@
+#include "harness/matrix/run_matrix.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/drivers/discovery.hpp"
+#include "harness/drivers/host.hpp"
+#include "harness/drivers/listing.hpp"
+#include "harness/matrix/scheduler.hpp"
+#include "results/store/store.hpp"
+#include "support/hash.hpp"
+
+namespace clbench::matrix {
+namespace {
+
+Moment present_moment() {
+  return std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now());
+}
+
+std::optional<Run> run_to_continue(const RunArguments& arguments, const Run& fresh,
+                                   const std::filesystem::path& database) {
+  if (!arguments.resume || !exists(database)) return std::nullopt;
+  const store::Store store = store::Store::open_to_write(database);
+  const Selection& selection = arguments.selection;
+  const bool bare = arguments.label.empty() && arguments.shard == Shard{} &&
+                    selection.suite.empty() && selection.cases.empty() &&
+                    selection.drivers.empty() && selection.devices.empty();
+  std::optional<Run> interrupted;
+  for (const Run& run : bare ? store.runs() : std::vector<Run>{}) {
+    if (!run.finished && run.shard.count == 1) interrupted = run;
+  }
+  return interrupted ? store.run(interrupted->id) : store.run_to_resume(fresh);
+}
+
+std::vector<drivers::Driver> drivers_named_in(std::vector<drivers::Driver> drivers,
+                                              const std::vector<Request>& requests) {
+  std::erase_if(drivers, [&](const drivers::Driver& driver) {
+    return std::ranges::count(requests, driver.build.name, &Request::driver) == 0;
+  });
+  return drivers;
+}
+
+void require_requests(const std::vector<Request>& requests,
+                      const std::vector<drivers::Driver>& drivers) {
+  if (!requests.empty()) return;
+  if (drivers.empty()) throw InputError(drivers::no_driver_advice);
+  const bool usable = std::ranges::any_of(
+      drivers, [](const drivers::Driver& driver) { return driver.problem.empty(); });
+  throw InputError(
+      usable ? "these cases can take a GPU down, so they run on a CPU unless --device names another"
+             : "nothing could run: no driver is usable");
+}
+
+Properties conditions_since(const Properties& at_start, const RunOptions& options, bool traced) {
+  Properties conditions = drivers::host_conditions();
+  if (const auto before = at_start.find("throttle_events");
+      before != at_start.end() && conditions.contains(before->first)) {
+    conditions[before->first] =
+        std::to_string(std::stoll(conditions[before->first]) - std::stoll(before->second));
+  }
+  // By the end, the load is our own.
+  if (at_start.contains("load")) conditions["load"] = at_start.at("load");
+  conditions["jobs"] = std::to_string(options.jobs);
+  conditions["tracing"] = traced ? "on" : "off";
+  return conditions;
+}
+
+}  // namespace
+
+StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cases,
+                     const config::Settings& settings, const std::filesystem::path& database,
+                     std::ostream& log, bool log_is_terminal) {
+  const Properties conditions = drivers::host_conditions();
+
+  const std::vector<Case> chosen = selected_cases(cases, arguments.selection);
+  Run run{.key = unique_key(),
+          .label = arguments.label,
+          .started = present_moment(),
+          .host = drivers::this_host(arguments.host),
+          .clbench_version = CLBENCH_VERSION,
+          .selection = canonical_text(arguments.selection),
+          .shard = arguments.shard};
+  const std::optional<Run> earlier = run_to_continue(arguments, run, database);
+  const RunFlags flags = earlier ? with_stored(arguments.flags, earlier->options) : arguments.flags;
+  const bool smoke =
+      earlier ? earlier->selection.starts_with("--suite smoke") : arguments.selection.is_smoke();
+  const RunOptions options = options_from(flags, settings.policy.threshold, smoke);
+  run.options = stored_options(flags, options);
+  std::vector<drivers::Driver> drivers =
+      selected_drivers(drivers::find_drivers(settings), arguments.selection);
+  if (earlier) {
+    // A requeued job may land on another machine, and its results are then that one's.
+    const bool same_machine = arguments.host.empty() && earlier->host.cpu == run.host.cpu &&
+                              earlier->host.cores == run.host.cores;
+    const Host host = same_machine ? earlier->host : run.host;
+    (run = *earlier).host = host;
+    drivers = drivers_named_in(std::move(drivers), run.requests);
+  }
+
+  supervisor::Supervisor supervisor;
+  supervisor.require_executable_scratch();
+  Progress progress(log, log_is_terminal);
+  // A short --timeout is meant for the cases, and must not make a slow start look like a lost
+  // driver.
+  drivers::ChildLimits listing_limits = options.limits;
+  listing_limits.timeout = std::max(listing_limits.timeout, Seconds(10));
+  drivers = drivers::listed_drivers(supervisor, std::move(drivers), listing_limits);
+  for (const drivers::Driver& driver : drivers) {
+    if (driver.problem.empty()) continue;
+    run.unusable_drivers[driver.build.name] = driver.problem;
+    progress.warn(fmt::format("{} is unusable: {}", driver.build.name, driver.problem));
+  }
+  if (!arguments.label.empty() &&
+      arguments.label.find_first_not_of("0123456789") == std::string::npos) {
+    progress.warn("a label of digits alone names this run only while no run has it as its id");
+  }
+  if (supervisor.tracing_refused()) {
+    progress.warn(
+        "tracing is forbidden here, so crashes and hangs will have no stacks, and coarser "
+        "signatures");
+  }
+  const bool traced = options.limits.trace && !supervisor.tracing_refused();
+  if (!earlier) {
+    run.requests = requests_for(drivers, chosen, arguments.selection);
+    require_requests(run.requests, drivers);
+    run.conditions = conditions_since(conditions, options, traced);
+  }
+
+  store::Store store = store::Store::open_to_write(database);
+  if (!earlier) run.id = store.begin_run(run);
+  Schedule schedule =
+      schedule_for(run, drivers, cases, earlier ? store.results(run.id) : std::vector<Result>{});
+  if (arguments.resume) {
+    progress.warn(earlier
+                      ? fmt::format("resuming run {}: {} cases left", run.id, schedule.rows.size())
+                      : "there is no such run to resume, so this one starts anew");
+  }
+
+  try {
+    Scheduler(supervisor, options, settings.file, progress,
+              [&](const std::vector<Result>& results) { store.add_results(run.id, results); })
+        .run(schedule);
+  } catch (const supervisor::Interrupted&) {
+    progress.warn(
+        "interrupted; the finished cases are stored, and the same command with --resume runs the "
+        "rest");
+    throw;
+  }
+  if (!run.finished || !schedule.rows.empty()) {
+    store.finish_run(run.id, run.shard, present_moment(),
+                     conditions_since(conditions, options, traced));
+  }
+  return {run.id, std::ranges::any_of(schedule.lanes,
+                                      [](const Lane& lane) { return lane.driver != nullptr; })};
+}
+
+}  // namespace clbench::matrix

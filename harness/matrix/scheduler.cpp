@@ -1,0 +1,110 @@
+#include "harness/matrix/scheduler.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/jobs/health.hpp"
+#include "harness/jobs/run.hpp"
+#include "harness/matrix/stopping.hpp"
+#include "harness/matrix/timed_row.hpp"
+#include "harness/matrix/untimed.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace clbench::matrix {
+
+Scheduler::Scheduler(supervisor::Supervisor& supervisor, const RunOptions& options,
+                     std::filesystem::path settings_file, Progress& progress, ResultSink sink)
+    : context_{supervisor},
+      options_(options),
+      settings_file_(std::move(settings_file)),
+      progress_(progress),
+      sink_(std::move(sink)) {}
+
+void Scheduler::run(Schedule& schedule) {
+  std::vector<MatrixCell> decided;
+  std::list<MatrixCell> untimed;
+  std::list<TimedRow> timed;
+  std::size_t cells = 0;
+  // Every file is read before anything runs.
+  for (const ScheduledCase& row : schedule.rows) {
+    const auto test = std::make_shared<const OpenCase>(*row.test, context_.supervisor.scratch());
+    std::vector<MatrixCell> together;
+    for (Lane* lane : row.lanes) {
+      MatrixCell cell(test, *lane, options_);
+      ++cells;
+      if (!cell.can_run()) {
+        decided.push_back(std::move(cell));
+      } else if (cell.job().timed) {
+        together.push_back(std::move(cell));
+      } else {
+        untimed.push_back(std::move(cell));
+      }
+    }
+    if (!together.empty()) timed.emplace_back(*this, std::move(together));
+  }
+  double effort = untimed_effort * static_cast<double>(untimed.size());
+  for (const TimedRow& row : timed) effort += row.effort_left();
+  progress_.expect(cells, effort);
+
+  deliver(std::exchange(decided, {}));
+  run_untimed(*this, std::move(untimed));
+  run_timed(std::move(timed));
+}
+
+void Scheduler::record(MatrixCell& cell, jobs::Outcome outcome, int retries) {
+  while (true) {
+    if (outcome.failure) check_device(cell, *outcome.failure);
+    cell.add(std::move(outcome));
+    if (!cell.lane().absence.empty() || retries_left(cell.outcomes(), retries) == 0) return;
+    outcome = jobs::run_job(context_, cell.next_task());
+  }
+}
+
+void Scheduler::check_device(const MatrixCell& cell, const Failure& failure) {
+  Lane& lane = cell.lane();
+  if (!jobs::may_kill_device(failure) || !lane.absence.empty() ||
+      jobs::device_answers(context_, cell.next_task()))
+    return;
+  lane.absence = "the device stopped answering after an earlier case failed";
+  progress_.warn(fmt::format(
+      "after {}, '{}' of {} no longer runs a trivial kernel; its remaining cases are not_run",
+      cell.test().id, lane.target->device.name, lane.target->driver.name));
+}
+
+void Scheduler::deliver(std::span<const MatrixCell> cells, const TimedWith& timed_with) {
+  std::vector<Result> results;
+  for (const MatrixCell& cell : cells) {
+    for (Result& result : cell.results(timed_with)) {
+      result.key = unique_key();
+      if (!result.failures.empty()) result.command = rerun_command(cell);
+      results.push_back(std::move(result));
+    }
+  }
+  if (results.empty()) return;
+  const std::lock_guard lock(delivering_);
+  sink_(results);
+  progress_.finished(cells.size(), results);
+}
+
+std::string Scheduler::rerun_command(const MatrixCell& cell) const {
+  const Target& target = *cell.lane().target;
+  std::string command = "bench run";
+  if (!settings_file_.empty()) command += " --config " + shell_quoted(settings_file_.string());
+  command += fmt::format(" --driver {} --device {} --case {}", shell_quoted(target.driver.name),
+                         target.device.index, shell_quoted(glob_escaped(cell.test().id)));
+  const Seconds timeout = options_.limits.timeout;
+  return timeout == drivers::ChildLimits().timeout
+             ? command
+             : fmt::format("{} --timeout {:g}", command, timeout.count());
+}
+
+}  // namespace clbench::matrix

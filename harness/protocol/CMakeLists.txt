@@ -1,0 +1,3 @@
+clbench_library(protocol
+  SOURCES channel.cpp protocol.cpp
+  USES clbench::plans)

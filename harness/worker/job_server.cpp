@@ -1,0 +1,49 @@
+#include "harness/worker/job_server.hpp"
+
+#include <variant>
+
+#include "harness/worker/device_query.hpp"
+#include "workloads/probes/api/api_probes.hpp"
+
+namespace clbench::worker {
+
+void JobServer::serve(protocol::RunJob job) {
+  while (true) {
+    const bool in_batch = job.in_batch;
+    job.probe.empty() ? run_plan(std::move(job)) : run_probe(job);
+    if (!in_batch) break;
+    parent_.send(protocol::Passed{});
+    protocol::ToWorker next = parent_.receive();
+    if (!std::holds_alternative<protocol::RunJob>(next)) break;
+    job = std::get<protocol::RunJob>(std::move(next));
+    session_.enter(Phase::prepare);
+  }
+  session_.enter(Phase::release);
+  context_ = cl::Context();
+}
+
+void JobServer::run_plan(protocol::RunJob job) {
+  const int index = job.device;
+  runner_.emplace(parent_, session_, std::move(job));
+  open_device(index, true);
+  runner_->run(context_, device_);
+  runner_.reset();
+}
+
+void JobServer::run_probe(const protocol::RunJob& job) {
+  open_device(job.device, job.in_batch);
+  const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
+  parent_.send(protocol::Checked{
+      .finding = workloads::run_api_probe(job.probe, {session_, platform, device_, job.facts})});
+}
+
+void JobServer::open_device(int index, bool with_context) {
+  session_.enter(Phase::start);
+  if (device_() == nullptr) device_ = device_at(session_, index);
+  if (!with_context || context_() != nullptr) return;
+  context_ = session_.create("clCreateContext", [&](cl_int* error) {
+    return cl::Context(device_, nullptr, nullptr, nullptr, error);
+  });
+}
+
+}  // namespace clbench::worker

@@ -1,0 +1,121 @@
+#include "harness/worker/plan_runner.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <utility>
+#include <variant>
+
+#include "harness/worker/turn.hpp"
+#include "support/file.hpp"
+#include "support/hash.hpp"
+#include "support/stopwatch.hpp"
+
+namespace clbench::worker {
+namespace {
+
+std::uint64_t digest_of(const Outputs& outputs) {
+  std::uint64_t digest = 0;
+  for (const Bytes& bytes : outputs.buffers) digest = digest * 31 + hash64(chars_of(bytes));
+  return digest;
+}
+
+}  // namespace
+
+PlanRunner::PlanRunner(Parent& parent, opencl::Session& session, protocol::RunJob job)
+    : parent_(parent), session_(session), job_(std::move(job)) {
+  adopt(std::exchange(job_.plan, {}));
+  if (judge_->needs_reference()) load_reference();
+}
+
+void PlanRunner::run(const cl::Context& context, const cl::Device& device) {
+  // Oclgrind checks every access itself, but not against a sub-buffer's end.
+  executor_.emplace(session_, context, device, !job_.facts.simulator);
+
+  const Stopwatch building;
+  build_within_limits();
+  protocol::Checked checked{.build_ns = building.elapsed_ns()};
+  executor_->load(plan_);
+  // Some drivers generate code only at the first launch.
+  const Stopwatch launching;
+  executor_->launch_each();
+  checked.build_ns += launching.elapsed_ns();
+
+  const Outputs& outputs = executor_->fetch();
+  checked.transfer_ns = executor_->transfer_ns();
+  check(outputs);
+  if (job_.timed) {
+    take_turns(checked, digest_of(outputs));
+  } else {
+    parent_.send(checked);
+  }
+  session_.enter(Phase::release);
+  executor_.reset();
+}
+
+void PlanRunner::adopt(const PackedPlan& plan) {
+  plan_ = unpacked(plan);
+  judge_.emplace(plan_);
+}
+
+void PlanRunner::load_reference() {
+  const std::filesystem::path file = job_.reference_file;
+  if (!file.empty() && exists(file)) {
+    reference_.resize(file_size(file) / sizeof(double));
+    std::ifstream in(file, std::ios::binary);
+    if (in.read(reinterpret_cast<char*>(reference_.data()),
+                static_cast<std::streamsize>(file_size(file))))
+      return;
+  }
+  reference_ = judge_->reference();
+  if (file.empty()) return;
+  // Renamed into place, so that no other worker reads half of it.
+  write_file("reference", chars_of(reference_));
+  std::filesystem::rename("reference", file);
+}
+
+void PlanRunner::build_within_limits() {
+  while (const auto limit = executor_->build(plan_)) {
+    // A plan that the limit does not change is launched as it is: drivers often allow more.
+    if (*limit == 0 || *limit >= job_.facts.max_work_group_size) return;
+    job_.facts.max_work_group_size = *limit;
+    parent_.send(protocol::GroupLimit{*limit});
+    const PackedPlan plan = std::get<protocol::NewPlan>(parent_.receive()).plan;
+    if (plan.json.empty()) return;
+    adopt(plan);
+  }
+}
+
+void PlanRunner::check(const Outputs& outputs) {
+  session_.enter(Phase::check);
+  if (!job_.dump_folder.empty()) judge_->dump(outputs, job_.dump_folder);
+  auto mismatch = judge_->compare(outputs, reference_);
+  if (mismatch || std::exchange(job_.pictures, false))
+    parent_.send(protocol::Pictures{judge_->pictures(outputs, reference_)});
+  if (!mismatch) return;
+  opencl::CaseEnded ended = session_.ending(Status::wrong, mismatch->detail);
+  ended.failure.activity.kernel = mismatch->kernel;
+  ended.failure.mismatch = std::move(mismatch);
+  throw ended;
+}
+
+void PlanRunner::take_turns(protocol::Checked checked, std::uint64_t first_outputs) {
+  const auto pass = [&] { return executor_->timed_pass(); };
+  const auto* launch = plan_.steps.size() == 1 ? std::get_if<Launch>(plan_.steps.data()) : nullptr;
+  session_.enter(Phase::timing, launch == nullptr ? "" : launch->kernel);
+  checked.pass_ns = warm_up(pass);
+  executor_->poison_outputs();
+  parent_.send(checked);
+  bool passed_through = false;
+  for (protocol::ToWorker message = parent_.receive();
+       std::holds_alternative<protocol::TakeTurn>(message); message = parent_.receive()) {
+    parent_.send(take_turn(pass, std::get<protocol::TakeTurn>(message)));
+    passed_through = true;
+  }
+  // A timing counts only if the timed passes were right too.
+  if (!passed_through) pass();
+  const Outputs& outputs = executor_->fetch();
+  if (digest_of(outputs) != first_outputs) check(outputs);
+}
+
+}  // namespace clbench::worker

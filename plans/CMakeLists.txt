@@ -1,0 +1,11 @@
+clbench_library(plans
+  SOURCES
+    assertions.cpp device_facts.cpp device_limits.cpp element_checker.cpp fingerprint.cpp
+    oracle_json.cpp packed_bytes.cpp parameters.cpp plan.cpp plan_json.cpp scalar.cpp
+  USES clbench::results
+  PRIVATELY Boost::headers)
+# Headers only, for half precision: plans make no OpenCL call.
+target_include_directories(clbench_plans SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(clbench_plans PRIVATE CL_TARGET_OPENCL_VERSION=120)
+# Inputs must be the same bits on every host, with or without fused multiply-add.
+target_compile_options(clbench_plans PRIVATE -ffp-contract=off)

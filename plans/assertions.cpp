@@ -1,0 +1,93 @@
+#include "plans/assertions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "plans/element_checker.hpp"
+#include "support/overloaded.hpp"
+
+namespace clbench {
+namespace {
+
+double tolerance_at(const ExpectedNumbers& numbers, Scalar type, double expected) {
+  if (!std::isfinite(expected)) return 0;
+  const Tolerance& tolerance = numbers.tolerance;
+  const double stated = tolerance.amount * (tolerance.in_ulps ? ulp_at(type, expected) : 1);
+  const bool may_be_zero =
+      numbers.flushes_denormals && type == Scalar::f32 && std::abs(expected) < FLT_MIN;
+  return may_be_zero ? std::max(stated, std::abs(expected)) : stated;
+}
+
+void expect_numbers(ElementChecker& checker, const ExpectedNumbers& numbers, Scalar type,
+                    std::span<const std::uint8_t> got) {
+  for (std::size_t index = 0; index < checker.size(); ++index) {
+    if (numbers.padded && index % 4 == 3) continue;
+    const std::size_t at = index * size_of(type);
+    const std::uint8_t* expected = &numbers.pattern[at % numbers.pattern.size()];
+    const double wanted = number_at(type, expected);
+    if (std::isnan(wanted) && std::isnan(number_at(type, &got[at]))) continue;
+    checker.expect_element(index, expected, tolerance_at(numbers, type, wanted));
+  }
+}
+
+void expect_reals(ElementChecker& checker, const ExpectedReals& reals, Scalar type) {
+  for (std::size_t index = 0; index < checker.size(); ++index) {
+    const double exact = reals.values.at(index);
+    if (std::isnan(exact)) {
+      checker.expect_element(index, bytes_as(type, exact).data());
+    } else {
+      checker.expect_near(index, exact, reals.tolerances.at(index));
+    }
+  }
+}
+
+std::optional<Mismatch> mismatch_in(const ExpectedOutput& output, const std::string& kernel,
+                                    const Outputs& outputs) {
+  ElementChecker checker(outputs, output.buffer, output.type, output.name, kernel);
+  const auto got = outputs.view<std::uint8_t>(output.buffer);
+  std::visit(
+      Overloaded{[&](const ExpectedBits& bits) { checker.expect_repeated(bits.pattern); },
+                 [&](const ExpectedNumbers& numbers) {
+                   expect_numbers(checker, numbers, output.type, got);
+                 },
+                 [&](const ExpectedReals& reals) { expect_reals(checker, reals, output.type); }},
+      output.values);
+  return checker.mismatch();
+}
+
+std::optional<Mismatch> breach_of(const Assertion& assertion, const Outputs& outputs) {
+  for (const ExpectedOutput& output : assertion.outputs) {
+    auto mismatch = mismatch_in(output, assertion.kernel, outputs);
+    if (mismatch) return assertion.must_differ ? std::nullopt : mismatch;
+  }
+  if (!assertion.must_differ) return std::nullopt;
+  return Mismatch{.kernel = assertion.kernel,
+                  .detail = "every value matches, though expect_test_fail is set"};
+}
+
+}  // namespace
+
+std::optional<Mismatch> first_broken(const std::vector<Assertion>& assertions,
+                                     const Outputs& outputs) {
+  std::optional<Mismatch> first;
+  std::size_t broken = 0;
+  for (const Assertion& assertion : assertions) {
+    auto mismatch = breach_of(assertion, outputs);
+    if (!mismatch || ++broken > 1) continue;
+    first = std::move(mismatch);
+    if (!assertion.title.empty()) first->detail = assertion.title + ": " + first->detail;
+  }
+  if (broken > 1) first->detail += fmt::format("; {} of {} tests fail", broken, assertions.size());
+  return first;
+}
+
+}  // namespace clbench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plans/plan.hpp"
+
+namespace clbench {
+
+/// The first of the assertions that the outputs break, with how many they break.
+std::optional<Mismatch> first_broken(const std::vector<Assertion>& assertions,
+                                     const Outputs& outputs);
+
+}  // namespace clbench

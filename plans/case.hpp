@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "plans/device_facts.hpp"
+#include "plans/plan.hpp"
+
+namespace clbench {
+
+/// A test of the OpenCL API that no plan can express. The worker knows it by name.
+struct ApiProbe {
+  std::string name;
+};
+
+/// A user's program.
+struct Command {
+  std::vector<std::string> argv;
+  std::filesystem::path cwd;
+  Properties env;
+  bool trace = true;
+};
+
+/// The device lacks something, which `reason` names.
+struct Skip {
+  std::string reason;
+};
+
+/// What a case comes to on one device: a job of one of three kinds, or a reason to have none.
+using Recipe = std::variant<Plan, ApiProbe, Command, Skip>;
+
+/// A pure function: it reads no file. Throws InputError for impossible parameters.
+using Planner = std::function<Recipe(const DeviceFacts&)>;
+
+/// One row of the matrix. A source of work is whatever makes these.
+struct Case {
+  std::string id;
+  std::string family;
+  Parameters parameters;
+  std::vector<std::string> suites;
+  /// Reads the case's files, once for a run. Throws InputError for a bad one.
+  std::function<Planner()> open;
+  bool dangerous = false;       ///< it can take a GPU down, and is given no process to share
+  bool chooses_device = false;  ///< so it runs once for a driver, not once for each device
+};
+
+}  // namespace clbench

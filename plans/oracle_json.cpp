@@ -1,0 +1,116 @@
+// Stored plans outlive the release that wrote them: fields may be added here, but none renamed.
+
+#include "plans/oracle_json.hpp"
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "support/overloaded.hpp"
+
+namespace clbench {
+namespace {
+
+/// As bytes, because JSON has no NaN.
+Json reals_json(const std::vector<double>& reals, Blobs& blobs) {
+  return bytes_json(bytes_of_each(reals), blobs);
+}
+
+std::vector<double> reals_from(const Json& in, const Blobs& blobs) {
+  const Bytes bytes = bytes_from(in, blobs);
+  const auto reals = view_as<double>(bytes);
+  return {reals.begin(), reals.end()};
+}
+
+Json output_json(const ExpectedOutput& output, Blobs& blobs) {
+  Json out = std::visit(
+      Overloaded{
+          [&](const ExpectedBits& bits) { return tagged("bits", bytes_json(bits.pattern, blobs)); },
+          [&](const ExpectedNumbers& numbers) {
+            return Json{{"numbers", bytes_json(numbers.pattern, blobs)},
+                        {"tolerance", numbers.tolerance.amount},
+                        {"in_ulps", numbers.tolerance.in_ulps},
+                        {"padded", numbers.padded},
+                        {"flushes_denormals", numbers.flushes_denormals}};
+          },
+          [&](const ExpectedReals& reals) {
+            return Json{{"reals", reals_json(reals.values, blobs)},
+                        {"tolerances", reals_json(reals.tolerances, blobs)}};
+          }},
+      output.values);
+  out.update({{"buffer", output.buffer}, {"type", c_name_of(output.type)}, {"name", output.name}});
+  return out;
+}
+
+ExpectedOutput output_from(const Json& in, const Blobs& blobs) {
+  ExpectedOutput output{
+      in.at("buffer"), scalar_with_c_name(in.at("type").get<std::string>()).value(), in.at("name")};
+  if (in.contains("bits")) {
+    output.values = ExpectedBits{bytes_from(in["bits"], blobs)};
+  } else if (in.contains("reals")) {
+    output.values =
+        ExpectedReals{reals_from(in["reals"], blobs), reals_from(in.at("tolerances"), blobs)};
+  } else {
+    output.values = ExpectedNumbers{bytes_from(in.at("numbers"), blobs),
+                                    {in.at("tolerance"), in.at("in_ulps")},
+                                    in.at("padded"),
+                                    in.at("flushes_denormals")};
+  }
+  return output;
+}
+
+Parameters::Value parameter_from(const Json& in) {
+  if (in.is_boolean()) return in.get<bool>();
+  if (in.is_number_integer()) return in.get<std::int64_t>();
+  if (in.is_number()) return in.get<double>();
+  if (in.is_string()) return in.get<std::string>();
+  return in.get<std::vector<double>>();
+}
+
+}  // namespace
+
+Json parameters_json(const Parameters& parameters) {
+  Json out = Json::object();
+  for (const auto& [key, value] : parameters.values()) {
+    out[key] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return out;
+}
+
+Json oracle_json(const Oracle& oracle, Blobs& blobs) {
+  Json out{{"assertions", Json::array()}, {"citation", oracle.citation}};
+  for (const Assertion& assertion : oracle.assertions) {
+    Json outputs = Json::array();
+    for (const ExpectedOutput& output : assertion.outputs)
+      outputs.push_back(output_json(output, blobs));
+    out["assertions"].push_back({{"kernel", assertion.kernel},
+                                 {"outputs", std::move(outputs)},
+                                 {"title", assertion.title},
+                                 {"must_differ", assertion.must_differ}});
+  }
+  if (oracle.check) {
+    out["check"] = {{"family", oracle.check->family},
+                    {"parameters", parameters_json(oracle.check->parameters)}};
+  }
+  return out;
+}
+
+Oracle oracle_from(const Json& in, const Blobs& blobs) {
+  Oracle oracle{.citation = in.at("citation")};
+  for (const Json& fields : in.at("assertions")) {
+    Assertion& assertion = oracle.assertions.emplace_back(
+        Assertion{fields.at("kernel"), {}, fields.at("title"), fields.at("must_differ")});
+    for (const Json& output : fields.at("outputs"))
+      assertion.outputs.push_back(output_from(output, blobs));
+  }
+  if (in.contains("check")) {
+    Parameters::Map values;
+    for (const auto& field : in["check"].at("parameters").items())
+      values[field.key()] = parameter_from(field.value());
+    oracle.check = {in["check"].at("family"), Parameters(std::move(values))};
+  }
+  return oracle;
+}
+
+}  // namespace clbench

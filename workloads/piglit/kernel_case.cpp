@@ -1,0 +1,51 @@
+#include "workloads/piglit/kernel_case.hpp"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/file.hpp"
+#include "workloads/families.hpp"
+#include "workloads/kernel_source.hpp"
+#include "workloads/piglit/recipe.hpp"
+
+namespace clbench::workloads {
+
+namespace piglit {
+namespace {
+
+std::string kernel_id(const std::filesystem::path& file) {
+  return "kernel/" + file.stem().string();
+}
+
+Planner planner_from(std::string_view text, const std::filesystem::path& file) {
+  return std::bind_front(recipe_of, parse_program_test(text, file));
+}
+
+std::vector<Case> known_bug_cases() {
+  std::vector<Case> cases;
+  for (const EmbeddedFile& file : kernel_files()) {
+    if (!file.name.starts_with("known-bugs/")) continue;
+    cases.push_back({.id = kernel_id(file.name),
+                     .family = "kernel",
+                     .suites = {"known-bugs"},
+                     .open = [file] { return planner_from(file.text, file.name); },
+                     .dangerous = true});
+  }
+  return cases;
+}
+
+}  // namespace
+
+Case kernel_case(const std::filesystem::path& file, std::vector<std::string> suites) {
+  return {kernel_id(file), "kernel", {{"file", file.string()}}, std::move(suites), [file] {
+            return planner_from(read_text(file), file);
+          }};
+}
+
+}  // namespace piglit
+
+Workload kernel_workload() { return {"kernel", {}, {}, piglit::known_bug_cases}; }
+
+}  // namespace clbench::workloads

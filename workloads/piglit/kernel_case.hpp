@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "plans/case.hpp"
+
+namespace clbench::workloads::piglit {
+
+/// The case `kernel/STEM` of a user's file, which is read only when the case is opened.
+Case kernel_case(const std::filesystem::path& file, std::vector<std::string> suites);
+
+}  // namespace clbench::workloads::piglit
