@@ -1,8 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
-# Boost.Process has a library of its own only in later versions.
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS filesystem OPTIONAL_COMPONENTS process)
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

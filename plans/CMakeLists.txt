@@ -1,6 +1,7 @@
 clbench_library(plans
   SOURCES
-    assertions.cpp device_facts.cpp device_limits.cpp element_checker.cpp fingerprint.cpp
+    assertions.cpp build_excuse.cpp
+    device_facts.cpp device_limits.cpp element_checker.cpp fingerprint.cpp
     oracle_json.cpp packed_bytes.cpp parameters.cpp plan.cpp plan_json.cpp scalar.cpp
   USES clbench::results
   PRIVATELY Boost::headers)

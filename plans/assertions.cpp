@@ -6,6 +6,7 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@
 
 #include "plans/element_checker.hpp"
 #include "support/overloaded.hpp"
+#include "support/text.hpp"
 
 namespace clbench {
 namespace {
@@ -88,6 +90,17 @@ std::optional<Mismatch> first_broken(const std::vector<Assertion>& assertions,
   }
   if (broken > 1) first->detail += fmt::format("; {} of {} tests fail", broken, assertions.size());
   return first;
+}
+
+std::string missing_line(const std::vector<std::string>& lines, std::string_view printed) {
+  std::map<std::string_view, int> left;
+  for (const std::string_view line : split(printed, "\n")) ++left[trimmed(line)];
+  for (const std::string& line : lines) {
+    if (left[line]-- > 0) continue;
+    return fmt::format("it did not print '{}'; it printed '{}'", printable_line(line),
+                       printable_line(trimmed(printed.substr(0, 400))));
+  }
+  return {};
 }
 
 }  // namespace clbench

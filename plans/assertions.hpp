@@ -11,4 +11,7 @@ namespace clbench {
 std::optional<Mismatch> first_broken(const std::vector<Assertion>& assertions,
                                      const Outputs& outputs);
 
+/// How `printed` falls short of holding each of `lines`, or "".
+std::string missing_line(const std::vector<std::string>& lines, std::string_view printed);
+
 }  // namespace clbench

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clbench {
@@ -16,6 +17,8 @@ struct DeviceFacts {
   // Versions are major * 10 + minor.
   int opencl_version = 12;
   int c_version = 12;
+  std::vector<int> c_versions;  ///< all that an OpenCL 3 device lists; `c_version` may be lower
+  std::vector<std::string> c_features;  ///< as in "__opencl_c_subgroups"
   std::vector<std::string> extensions{"cl_khr_fp64"};
   std::vector<std::string> platform_extensions;
   unsigned compute_units = 1;
@@ -26,11 +29,20 @@ struct DeviceFacts {
   std::uint64_t global_memory = std::uint64_t{1} << 50;
   std::uint64_t max_allocation = std::uint64_t{1} << 50;
   std::uint64_t local_memory = 32768;
+  std::uint64_t max_constant_buffer = 65536;
+  std::size_t base_alignment = 128;  ///< of a sub-buffer, in bytes
+  std::array<std::size_t, 2> max_image_size{8192, 8192};
+  bool compiler = true;
+  bool int64 = true;
+  bool uneven_groups = true;
   bool images = true;
   bool denormal_floats = true;
   bool simulator = false;  ///< Oclgrind: it checks accesses itself, and is never timed
 
   bool has(const std::string& extension) const;
+  /// An optional feature of OpenCL C, with or without "__opencl_c_" before its name.
+  bool has_feature(std::string_view feature) const;
+  bool has_c_version(int version) const;
 };
 
 }  // namespace clbench

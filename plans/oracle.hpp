@@ -64,7 +64,8 @@ struct BuiltInCheck {
 struct Oracle {
   std::vector<Assertion> assertions;
   std::optional<BuiltInCheck> check;
-  std::string citation;  ///< the rule that a wrong result breaks, or empty
+  std::string citation;             ///< the rule that a wrong result breaks, or empty
+  std::vector<std::string> prints;  ///< lines that the kernels must print, in any order
 };
 
 }  // namespace clbench

@@ -89,6 +89,7 @@ Json oracle_json(const Oracle& oracle, Blobs& blobs) {
                                  {"title", assertion.title},
                                  {"must_differ", assertion.must_differ}});
   }
+  for (const std::string& line : oracle.prints) out["prints"].push_back(text_json(line, blobs));
   if (oracle.check) {
     out["check"] = {{"family", oracle.check->family},
                     {"parameters", parameters_json(oracle.check->parameters)}};
@@ -104,6 +105,8 @@ Oracle oracle_from(const Json& in, const Blobs& blobs) {
     for (const Json& output : fields.at("outputs"))
       assertion.outputs.push_back(output_from(output, blobs));
   }
+  for (const Json& line : in.value("prints", Json::array()))
+    oracle.prints.push_back(text_from(line, blobs));
   if (in.contains("check")) {
     Parameters::Map values;
     for (const auto& field : in["check"].at("parameters").items())

@@ -23,7 +23,11 @@ template <class T>
 void draw_values(Random random, std::span<std::uint8_t> bytes) {
   for (std::size_t i = 0; i < bytes.size() / sizeof(T); ++i) {
     const double number = random.low + (random.high - random.low) * random_fraction(random.seed, i);
-    const auto value = static_cast<T>(std::is_integral_v<T> ? std::floor(number) : number);
+    auto value = static_cast<T>(std::is_integral_v<T> ? std::floor(number) : number);
+    if constexpr (std::is_integral_v<T>) {
+      if (random.high - random.low == 0x1p64)
+        value |= static_cast<T>(random_bits(random.seed, i) & 0x7ff);
+    }
     std::memcpy(bytes.data() + i * sizeof(T), &value, sizeof(T));
   }
 }

@@ -17,7 +17,7 @@ namespace clbench {
 inline constexpr std::uint8_t poison_byte = 0xff;
 /// Unlike the poison, and huge in every type, so that a read from a guard spoils the result too.
 inline constexpr std::uint8_t guard_byte = 0xfd;
-/// On each side of a buffer. One page, which keeps the alignment that any device asks for.
+/// On each side of a buffer, at least.
 inline constexpr std::size_t guard_bytes = 4096;
 
 struct Poison {};
@@ -27,6 +27,7 @@ struct Literal {
 };
 /// Uniform in [low, high) before rounding, and the same on every host. Element i is
 /// `low + (high - low) * random_fraction(seed, i)` in doubles, floored for an integer type.
+/// Where that spans 2^64, the 11 bits that a double leaves zero are those of `random_bits`.
 struct Random {
   Scalar type = Scalar::f32;
   std::uint64_t seed = 0;
@@ -116,6 +117,8 @@ struct Plan {
   bool timed = true;
   Work work;
   Oracle oracle;
+  /// Nobody has vouched for it, so its author's mistakes are ruled out before a driver is blamed.
+  bool unchecked = false;
 
   BufferId add(Buffer buffer);
   const Buffer& buffer(BufferId id) const;
@@ -123,12 +126,17 @@ struct Plan {
   std::optional<BufferId> find(std::string_view name) const;
 };
 
-/// SplitMix64's output for a counter, as a number in [0, 1).
-constexpr double random_fraction(std::uint64_t seed, std::uint64_t index) {
+/// SplitMix64's output for a counter.
+constexpr std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
   std::uint64_t z = seed * 0xd1342543de82ef95U + (index + 1) * 0x9e3779b97f4a7c15U;
   z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
   z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
-  return static_cast<double>(static_cast<std::int64_t>((z ^ (z >> 31)) >> 11)) * 0x1p-53;
+  return z ^ (z >> 31);
+}
+
+/// The same, as a number in [0, 1).
+constexpr double random_fraction(std::uint64_t seed, std::uint64_t index) {
+  return static_cast<double>(static_cast<std::int64_t>(random_bits(seed, index) >> 11)) * 0x1p-53;
 }
 
 /// A buffer's bytes before the first step.

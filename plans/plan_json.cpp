@@ -90,7 +90,7 @@ Step step_from(const Json& in, const Blobs& blobs) {
 }
 
 Plan plan_from(const Json& in, const Blobs& blobs) {
-  Plan plan{.timed = in.at("timed")};
+  Plan plan{.timed = in.at("timed"), .unchecked = in.value("unchecked", false)};
   for (const Json& program : in.at("programs")) {
     plan.programs.push_back({text_from(program.at("source"), blobs),
                              text_from(program.at("options"), blobs), program.at("must_fail")});
@@ -116,6 +116,7 @@ PackedPlan packed(const Plan& plan) {
            {"buffers", Json::array()},
            {"steps", Json::array()},
            {"timed", plan.timed},
+           {"unchecked", plan.unchecked},
            {"work",
             {{"bytes", plan.work.bytes}, {"flops", plan.work.flops}, {"items", plan.work.items}}}};
   for (const Program& program : plan.programs) {

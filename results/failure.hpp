@@ -80,10 +80,12 @@ struct Failure {
   Status status = Status::error;
   Activity activity;
   std::string detail;
-  std::string signal;               ///< "SIGSEGV", if a signal ended the process
-  std::optional<int> exit_code;     ///< if the process ended by itself when it should not have
-  std::string api_error;            ///< "CL_INVALID_VALUE"
-  std::optional<double> timeout_s;  ///< the limit that a hang passed
+  std::string signal;                   ///< "SIGSEGV", if a signal ended the process
+  std::optional<int> exit_code;         ///< if the process ended by itself when it should not have
+  std::string api_error;                ///< "CL_INVALID_VALUE"
+  std::optional<double> timeout_s;      ///< the limit that a hang passed
+  std::optional<double> stalled_s;      ///< how long it had by then said, read and written nothing
+  std::vector<std::string> last_words;  ///< of a command: the last line of each of its streams
   std::optional<Mismatch> mismatch;
   std::vector<ThreadStack> threads;  ///< empty where tracing is off or forbidden
   std::string build_log;

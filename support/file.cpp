@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include <sys/stat.h>
+#include <unistd.h>
 #include "support/error.hpp"
 
 namespace clbench {
@@ -15,6 +17,13 @@ namespace {
 InputError errno_error(const std::filesystem::path& path, std::string_view action) {
   return InputError(fmt::format("{}: cannot {}: {}", path.string(), action,
                                 std::generic_category().message(errno)));
+}
+
+std::filesystem::path temporary_root() {
+  const char* named = std::getenv("TMPDIR");
+  if (named == nullptr || *named == '\0') return "/tmp";
+  if (access(named, W_OK | X_OK) != 0) throw errno_error(named, "use it as TMPDIR");
+  return named;
 }
 
 }  // namespace
@@ -38,6 +47,9 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
 
 std::string read_text(const std::filesystem::path& path, std::uintmax_t limit) {
   std::string text = read_file(path, limit);
+  if (text.starts_with("\x03\x02\x23\x07") || text.starts_with("\x07\x23\x02\x03")) {
+    throw InputError(path.string() + ": this is a SPIR-V module, where source text is needed");
+  }
   if (text.find('\0') != std::string::npos) {
     throw InputError(fmt::format("{}: holds zero bytes; save it as UTF-8 text", path.string()));
   }
@@ -57,15 +69,45 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   if (!out) throw errno_error(path, "write");
 }
 
+std::string with_home(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return home != nullptr && (path == "~" || path.starts_with("~/")) ? home + path.substr(1) : path;
+}
+
+void make_writable(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (!is_directory(symlink_status(folder, ignored))) return;
+  permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
+  for (fs::directory_iterator entry(folder, ignored), end; entry != end; entry.increment(ignored))
+    make_writable(*entry);
+}
+
+void remove_tree(const std::filesystem::path& folder) {
+  std::error_code failed;
+  remove_all(folder, failed);
+  if (!failed) return;
+  make_writable(folder);
+  remove_all(folder, failed);
+}
+
+FileStamp::FileStamp(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return;
+  std::error_code gone;
+  inode = status.st_ino;
+  bytes = status.st_size;
+  written = last_write_time(path, gone);
+}
+
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
   std::string name = std::filesystem::absolute(parent / "clbench-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) throw errno_error(parent, "make a temporary folder");
   path_ = name;
 }
 
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
+TemporaryFolder::TemporaryFolder() : TemporaryFolder(temporary_root()) {}
+
+TemporaryFolder::~TemporaryFolder() { remove_tree(path_); }
 
 }  // namespace clbench

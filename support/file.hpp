@@ -20,11 +20,31 @@ std::string read_text(const std::filesystem::path& path, std::uintmax_t limit = 
 /// Replaces the file, making its folder if needed. Throws InputError if it cannot.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
+/// `path` with the home folder in place of a leading `~`.
+std::string with_home(const std::string& path);
+
+/// Gives the owner every right to each folder in the tree. It follows no link.
+void make_writable(const std::filesystem::path& folder);
+
+/// Removes what it can of the tree, read-only folders too.
+void remove_tree(const std::filesystem::path& folder);
+
+/// Differs once the file that `path` leads to is written, replaced or removed.
+struct FileStamp {
+  explicit FileStamp(const std::filesystem::path& path);
+  bool operator==(const FileStamp&) const = default;
+
+  std::uint64_t inode = 0;  ///< 0 if there is no such file
+  std::int64_t bytes = 0;
+  std::filesystem::file_time_type written;
+};
+
 /// A new private folder, removed with all that it holds when this goes.
 class TemporaryFolder {
  public:
-  explicit TemporaryFolder(
-      const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  explicit TemporaryFolder(const std::filesystem::path& parent);
+  /// Under TMPDIR.
+  TemporaryFolder();
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;

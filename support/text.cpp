@@ -5,7 +5,9 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
+#include <utility>
 
 namespace clbench {
 namespace {
@@ -59,6 +61,18 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     first = text.find_first_not_of(separators, end);
   }
   return pieces;
+}
+
+std::vector<std::string_view> identifiers_in(std::string_view text) {
+  const auto is_part = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  std::vector<std::string_view> names;
+  for (const auto* at = text.begin(); (at = std::find_if(at, text.end(), is_part)) != text.end();) {
+    const auto* end = std::find_if_not(at, text.end(), is_part);
+    names.emplace_back(std::exchange(at, end), end);
+  }
+  return names;
 }
 
 std::string valid_utf8(std::string_view text) {

@@ -21,6 +21,9 @@ std::string_view trimmed(std::string_view text);
 /// The pieces of `text` between any of the `separators`, less the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
+/// The runs of letters, digits and underscores in `text`.
+std::vector<std::string_view> identifiers_in(std::string_view text);
+
 /// `text` with U+FFFD in place of each invalid UTF-8 sequence.
 std::string valid_utf8(std::string_view text);
 

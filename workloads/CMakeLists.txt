@@ -6,6 +6,7 @@ clbench_library(workloads
     afm/afm.cpp
     afm/check.cpp
     afm/correlation.cpp
+    afm/elements.cpp
     afm/field_check.cpp
     afm/geometry.cpp
     afm/pairs.cpp

@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "harness/cli/subcommands.hpp"
+#include "support/file.hpp"
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
@@ -30,6 +31,8 @@ void add_to_parser(CLI::App& parser, const Option& option) {
       option.value);
   // A repeatable flag takes one value each time, and so leaves positional arguments alone.
   if (option.name.starts_with('-')) added->allow_extra_args(false);
+  // A shell leaves the ~ of --db=~/bench.db alone.
+  if (option.value_name == "FILE" || option.value_name == "DIR") added->transform(with_home);
   added->required(option.required);
 }
 

@@ -3,6 +3,7 @@
 #include "harness/cli/subcommands.hpp"
 #include "harness/repro/bug_report.hpp"
 #include "harness/repro/c_program.hpp"
+#include "harness/repro/local_paths.hpp"
 #include "support/file.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -74,7 +75,10 @@ ExitStatus write_reproducer(const Invocation& invocation, const ReproArguments& 
                              : repro::try_reproducer(folder / "repro.c", invocation.settings,
                                                      *result.target, failure.status, seconds);
   }
-  write_file(folder / "report.md", repro::bug_report(detail, files, trial));
+  write_file(folder / "report.md",
+             repro::without_local_paths(
+                 repro::bug_report(detail, files, trial),
+                 {invocation.settings.file.parent_path(), std::filesystem::current_path()}));
   print_outcome(
       invocation, id, folder, files,
       trial.value_or(repro::Trial{

@@ -32,8 +32,8 @@ ExitStatus run_cases(const Invocation& invocation, const matrix::RunArguments& a
                          invocation.database, invocation.log, isatty(STDERR_FILENO) != 0);
   const bool unexpected =
       print_run(invocation, store::Store::open_to_read(invocation.database), run.id);
-  if (!run.had_device) throw InputError("nothing could run: no selected driver is usable");
-  return unexpected ? ExitStatus::act : ExitStatus::fine;
+  if (!run.nothing_ran.empty()) throw InputError("nothing could run: " + run.nothing_ran);
+  return unexpected || run.lost_cases ? ExitStatus::act : ExitStatus::fine;
 }
 
 }  // namespace

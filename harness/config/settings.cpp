@@ -26,14 +26,14 @@ std::vector<std::string> suites_in(const SettingsTable& entry) {
 DriverSettings driver_in(const SettingsTable& entry, const fs::path& folder) {
   entry.allow_only({"name", "icd", "prefix", "env", "revision", "trace"});
   DriverSettings driver{.name = entry.required_text("name"),
-                        .icd = entry.text("icd"),
+                        .icd = with_home(entry.text("icd")),
                         .env = entry.environment("env"),
                         .revision = entry.text("revision"),
                         .trace = entry.flag("trace").value_or(true)};
   if (driver.name.find_first_of("@=") != std::string::npos) {
     throw entry.error("name", "a driver's name cannot hold '@' or '=', which `compare` reads");
   }
-  const std::string prefix = entry.text("prefix");
+  const std::string prefix = with_home(entry.text("prefix"));
   if (driver.icd.empty() == prefix.empty()) {
     throw entry.error("prefix", "[[driver]] needs either 'icd' or 'prefix'");
   }
@@ -50,7 +50,7 @@ CommandSettings command_in(const SettingsTable& entry, const fs::path& folder) {
   entry.allow_only({"name", "argv", "cwd", "env", "trace", "suites"});
   const std::string name = entry.required_text("name");
   const Command command{.argv = entry.texts("argv"),
-                        .cwd = (folder / entry.text("cwd")).lexically_normal(),
+                        .cwd = (folder / with_home(entry.text("cwd"))).lexically_normal(),
                         .env = entry.environment("env"),
                         .trace = entry.flag("trace").value_or(true)};
   if (command.argv.empty() || command.argv.front().empty()) {
@@ -87,7 +87,7 @@ CaseSettings case_in(const SettingsTable& entry, const fs::path& folder) {
     }
     auto* text = std::get_if<std::string>(&leaf.value);
     if (text != nullptr && std::ranges::count(workload.file_keys, leaf.key) != 0) {
-      *text = (folder / *text).lexically_normal();
+      *text = (folder / with_home(*text)).lexically_normal();
     }
     values.emplace(leaf.key, leaf.value);
     places.emplace(leaf.key, leaf.place);

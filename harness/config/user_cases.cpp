@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "support/file.hpp"
 #include "support/text.hpp"
 #include "workloads/catalogue.hpp"
 #include "workloads/piglit/kernel_case.hpp"
@@ -40,7 +41,10 @@ std::vector<Case> kernel_cases(const Settings& settings) {
   std::map<std::string, fs::path> file_of;
   for (const KernelSettings& kernels : settings.kernels) {
     std::set<fs::path> files;
-    add_matches(folder / kernels.pattern, files);
+    const bool from_home = kernels.pattern.starts_with("~/");
+    add_matches(from_home ? glob_escaped(with_home("~")) + kernels.pattern.substr(1)
+                          : (folder / kernels.pattern).string(),
+                files);
     if (files.empty()) {
       throw InputError(fmt::format("{}: no file matches '{}'", kernels.place, kernels.pattern));
     }
@@ -49,7 +53,8 @@ std::vector<Case> kernel_cases(const Settings& settings) {
       const std::string& id = test.id;
       const auto [known, fresh] = file_of.emplace(id, file);
       if (fresh) cases.push_back(test);
-      if (known->second != file) {
+      if (std::error_code unreadable;
+          known->second != file && !fs::equivalent(known->second, file, unreadable)) {
         throw InputError(fmt::format("{}: {} and {} would both be {}; rename one", kernels.place,
                                      known->second.string(), file.string(), id));
       }
@@ -80,10 +85,13 @@ Case workload_case(const CaseSettings& entry) {
 }
 
 Case command_case(const CommandSettings& entry) {
+  std::string words;
+  for (const std::string& argument : entry.command.argv)
+    words += (words.empty() ? "" : " ") + shell_quoted(argument);
   const Planner planner = [command = entry.command](const DeviceFacts&) { return command; };
   return {.id = "command/" + entry.name,
           .family = "command",
-          .parameters = {{"name", entry.name}},
+          .parameters = {{"name", entry.name}, {"argv", words}},
           .suites = entry.suites,
           .open = [planner] { return planner; },
           .chooses_device = true};

@@ -5,18 +5,25 @@
 
 namespace clbench::drivers {
 
+std::filesystem::path changed_file(const Driver& driver) {
+  for (const auto& [file, stamp] : driver.files) {
+    if (FileStamp(file) != stamp) return file;
+  }
+  return {};
+}
+
 Properties driver_environment(const Driver& driver, const std::filesystem::path& folder) {
   Properties environment = supervisor::own_environment();
   // A folder with one .icd file is the only form that ocl-icd and Khronos's loader both read.
   write_file(folder / "vendors/driver.icd", driver.build.library + '\n');
   environment["OCL_ICD_VENDORS"] = environment["OPENCL_VENDOR_PATH"] = folder / "vendors/";
   environment.erase("OCL_ICD_FILENAMES");
+  // Google Benchmark, in our worker too, would obey what was meant for some other program.
+  std::erase_if(environment,
+                [](const auto& variable) { return variable.first.starts_with("BENCHMARK_"); });
 
   create_directories(folder / "cache");
-  for (const char* variable : {"POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "CUDA_CACHE_PATH",
-                               "NEO_CACHE_DIR", "cl_cache_dir"}) {
-    environment[variable] = folder / "cache";
-  }
+  for (const char* variable : cache_variables) environment[variable] = folder / "cache";
   create_directories(folder / "tmp");
   environment["TMPDIR"] = folder / "tmp";
 

@@ -6,6 +6,7 @@
 
 #include "harness/config/settings.hpp"
 #include "plans/device_facts.hpp"
+#include "support/file.hpp"
 
 namespace clbench::drivers {
 
@@ -31,10 +32,20 @@ struct Driver {
   std::string problem;  ///< why it is unusable, and the remedy; empty if it is usable
   std::string note;     ///< something that its user should know
   std::vector<DriverDevice> devices;
+  std::map<std::filesystem::path, FileStamp>
+      files;  ///< its libraries, as they were when it was listed
 
   /// Such a driver is forgotten if its library is absent, or is another driver's too.
   bool is_bare_library() const { return origin == Origin::library || origin == Origin::guess; }
 };
+
+/// Each is pointed at a child's own kernel cache.
+inline constexpr std::array cache_variables{"POCL_CACHE_DIR",  "MESA_SHADER_CACHE_DIR",
+                                            "CUDA_CACHE_PATH", "NEO_CACHE_DIR",
+                                            "cl_cache_dir",    "AMD_COMGR_CACHE_DIR"};
+
+/// A library that has been replaced or removed since the driver was listed; empty if none has.
+std::filesystem::path changed_file(const Driver& driver);
 
 /// Makes the folders that a child needs under `folder`, and returns the whole environment in which
 /// any ICD loader offers this driver alone. Its kernel cache is `folder`/cache.

@@ -8,12 +8,22 @@
 #include <filesystem>
 
 #include "harness/supervisor/procfs.hpp"
+#include "support/text.hpp"
 
 namespace clbench::drivers {
 namespace {
 
 std::uint64_t number_in(const std::string& text) {
   return std::strtoull(text.c_str(), nullptr, 10);
+}
+
+/// The least of `bytes` and the limits of `group` and of those above it.
+std::uint64_t least_limit(std::uint64_t bytes, const std::filesystem::path& mount,
+                          const std::filesystem::path& group, const char* file) {
+  const std::uint64_t limit =
+      number_in(supervisor::system_file(mount / group.relative_path() / file));
+  if (limit != 0) bytes = std::min(bytes, limit);
+  return group.has_relative_path() ? least_limit(bytes, mount, group.parent_path(), file) : bytes;
 }
 
 }  // namespace
@@ -62,14 +72,17 @@ std::uint64_t available_memory() {
   std::uint64_t bytes =
       number_in(supervisor::field_of(supervisor::system_file("/proc/meminfo"), "MemAvailable"))
       << 10;
-  const std::string membership =
-      supervisor::field_of(supervisor::system_file("/proc/self/cgroup"), "0");  // ":/its/path"
-  std::filesystem::path group = membership.starts_with(":/") ? membership.substr(1) : "/";
-  for (bool top = false; !top; group = group.parent_path()) {
-    top = !group.has_relative_path();
-    const std::uint64_t limit =
-        number_in(supervisor::system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max"));
-    if (limit != 0) bytes = std::min(bytes, limit);
+  // Each line is "number:controllers:/its/path". Version 2 names no controllers.
+  const std::string memberships = supervisor::system_file("/proc/self/cgroup");
+  for (std::string_view line : split(memberships, "\n")) {
+    line.remove_prefix(line.find(':') + 1);
+    const std::string_view controllers = line.substr(0, line.find(':'));
+    const std::filesystem::path group = line.substr(line.find(':') + 1);
+    if (controllers.empty()) {
+      bytes = least_limit(bytes, "/sys/fs/cgroup", group, "memory.max");
+    } else if (std::ranges::count(split(controllers, ","), "memory") != 0) {
+      bytes = least_limit(bytes, "/sys/fs/cgroup/memory", group, "memory.limit_in_bytes");
+    }
   }
   return bytes;
 }

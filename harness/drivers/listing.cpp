@@ -6,6 +6,9 @@
 #include <future>
 
 #include "harness/drivers/host.hpp"
+#include "harness/drivers/host_trouble.hpp"
+#include "harness/supervisor/unwind.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace clbench::drivers {
@@ -66,20 +69,35 @@ bool repeats_one_of(const Driver& driver, const std::vector<Driver>& others) {
          });
 }
 
+void note_module(Driver& driver, const std::filesystem::path& file) {
+  if (!exists(file)) return;
+  const std::string id = supervisor::build_id_of(file);
+  driver.build.modules[file.filename()] =
+      id.empty() ? content_digest(read_file(file, file_size(file))) : id;
+  driver.files.emplace(file, file);
+}
+
+/// Throws for the host's trouble.
 std::optional<Driver> listed(supervisor::Supervisor& supervisor, Driver driver,
-                             const ChildLimits& limits) {
+                             ChildLimits limits) {
   if (!driver.problem.empty()) return driver;
+  // A setuid helper that a driver runs at first contact, such as nvidia-modprobe, has no rights if
+  // traced.
+  limits.trace = false;
   const TemporaryFolder folder(supervisor.scratch());
   WorkerProcess worker(supervisor, driver, folder.path(), limits);
   worker.receive();
-  const Properties own_modules = worker.child().modules();
+  const auto own_modules = worker.child().modules();
   worker.send(protocol::ListJob{driver.build.library});
   while (const auto report = worker.receive()) {
     const auto* listing = std::get_if<protocol::Listing>(&*report);
     if (listing == nullptr) continue;
-    driver.build.modules = worker.child().modules();
-    std::erase_if(driver.build.modules,
-                  [&](const auto& module) { return own_modules.contains(module.first); });
+    for (const std::filesystem::path& file : worker.child().modules()) {
+      if (!own_modules.contains(file)) note_module(driver, file);
+    }
+    // The loader may reach them through links, which can be turned to another build.
+    if (driver.build.library.starts_with('/'))
+      driver.files.emplace(driver.build.library, driver.build.library);
     worker.send(protocol::Finish{});
     worker.child().wait();
     if (driver.is_bare_library() && library_is_absent(driver, listing->load_error))
@@ -88,6 +106,7 @@ std::optional<Driver> listed(supervisor::Supervisor& supervisor, Driver driver,
     return driver;
   }
   const Failure failure = worker.finish().value_or(Failure{});
+  if (failure.status == Status::error) throw InputError(failure.detail);
   const auto lines = split(failure.output, "\n");
   driver.problem = fmt::format(
       "listing its devices failed: {}{}", failure.detail,
@@ -101,16 +120,25 @@ std::vector<Driver> listed_drivers(supervisor::Supervisor& supervisor, std::vect
                                    const ChildLimits& limits) {
   std::vector<std::future<std::optional<Driver>>> listings;
   listings.reserve(drivers.size());
-  for (Driver& driver : drivers) {
-    listings.push_back(
-        std::async(std::launch::async, listed, std::ref(supervisor), std::move(driver), limits));
+  // With no thread to spare, a listing is made when it is waited for.
+  for (const Driver& driver : drivers)
+    listings.push_back(std::async(listed, std::ref(supervisor), driver, limits));
+  for (const auto& listing : listings) listing.wait();
+  std::vector<Driver> found;
+  for (std::size_t i = 0; i < drivers.size(); ++i) {
+    std::optional<Driver> driver;
+    // The host may have room for one at a time.
+    std::string trouble = host_trouble_in([&] { driver = listings[i].get(); });
+    if (!trouble.empty())
+      trouble = host_trouble_in([&] { driver = listed(supervisor, drivers[i], limits); });
+    if (!trouble.empty()) {
+      if (drivers[i].origin == Origin::guess) continue;
+      driver.emplace(drivers[i]).problem =
+          "it could not be listed, through no fault of its own: " + trouble;
+    }
+    if (driver && !repeats_one_of(*driver, found)) found.push_back(std::move(*driver));
   }
-  drivers.clear();
-  for (auto& listing : listings) {
-    auto driver = listing.get();
-    if (driver && !repeats_one_of(*driver, drivers)) drivers.push_back(std::move(*driver));
-  }
-  return drivers;
+  return found;
 }
 
 }  // namespace clbench::drivers

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <csignal>
-#include <fstream>
 
+#include <cmath>
+#include "harness/drivers/host_trouble.hpp"
 #include "results/names.hpp"
 #include "support/range.hpp"
 #include "support/text.hpp"
@@ -15,14 +16,9 @@ namespace {
 using Cause = supervisor::ProcessEnd::Cause;
 
 supervisor::ProcessSpec worker_spec(const Driver& driver, const std::filesystem::path& folder,
-                                    const ChildLimits& limits,
-                                    const std::filesystem::path& simulator_log) {
-  Properties environment = driver_environment(driver, folder);
-  // Oclgrind reports races only if asked, and never through the API.
-  environment["OCLGRIND_DATA_RACES"] = "1";
-  environment["OCLGRIND_LOG"] = simulator_log;
+                                    const ChildLimits& limits, const SimulatorLog& simulator_log) {
   return {.argv = {supervisor::Supervisor::worker_program()},
-          .environment = std::move(environment),
+          .environment = simulator_log.directed_here(driver_environment(driver, folder)),
           .folder = folder,
           .timeout = limits.timeout,
           .memory_limit = limits.memory,
@@ -54,13 +50,6 @@ bool is_our_fault(const Failure& failure) {
          failure.threads.front().frames.front().module.ends_with("/bench-worker");
 }
 
-std::string head_of(const std::filesystem::path& file) {
-  std::string head(8192, '\0');
-  std::ifstream in(file);
-  head.resize(static_cast<std::size_t>(in.read(head.data(), std::ssize(head)).gcount()));
-  return std::string(trimmed(head));
-}
-
 }  // namespace
 
 Seconds timeout_from(std::optional<double> given) {
@@ -76,6 +65,7 @@ Failure failure_of(supervisor::ProcessEnd end, const Activity& activity,
                   .kernel_log = std::move(end.kernel_log)};
   if (end.cause == Cause::timed_out) {
     failure.timeout_s = limits.timeout.count();
+    failure.stalled_s = std::round(end.stalled.count() * 10) / 10;
     failure.detail = fmt::format("still running after {:g} s", limits.timeout.count());
   } else if (end.cause == Cause::out_of_memory) {
     failure.detail = fmt::format("used more than {} MB of memory", limits.memory >> 20);
@@ -87,23 +77,18 @@ Failure failure_of(supervisor::ProcessEnd end, const Activity& activity,
   }
   failure.detail += where(activity);
   if (end.unkillable) failure.detail += "; it is stuck in the kernel, and outlived SIGKILL";
-  if (end.signal == SIGKILL) failure.detail += "; Linux sends it when memory runs out";
+  if (end.stopped) {
+    failure.status = Status::error;
+    failure.detail = "it was suspended by a signal, and so was " + failure.detail;
+  }
   return failure;
-}
-
-void excuse_if_disk_full(Failure& failure, const std::filesystem::path& folder) {
-  // A compiler that ran out of room may have removed its files again.
-  constexpr std::uintmax_t least_room = 4 << 20;
-  std::error_code unknown;
-  if (failure.status == Status::skip || space(folder, unknown).available >= least_room) return;
-  failure.status = Status::error;
-  failure.detail = "the disk that holds TMPDIR is full, which may be why: " + failure.detail;
 }
 
 WorkerProcess::WorkerProcess(supervisor::Supervisor& supervisor, const Driver& driver,
                              const std::filesystem::path& folder, const ChildLimits& limits)
     : limits_(limits),
-      simulator_log_(folder / "oclgrind.log"),
+      folder_(folder),
+      simulator_log_(driver, folder),
       child_(supervisor, worker_spec(driver, folder, limits, simulator_log_)) {}
 
 void WorkerProcess::send(const protocol::ToWorker& message) {
@@ -152,7 +137,10 @@ Failure WorkerProcess::judged(supervisor::ProcessEnd end) const {
             .output = std::move(end.output)};
   }
   Failure failure = failure_of(std::move(end), activity_, limits_);
-  if (is_our_fault(failure)) {
+  if (failure.signal == "SIGTERM" || failure.signal == "SIGINT" || failure.signal == "SIGHUP") {
+    failure.status = Status::error;
+    failure.detail = "the worker was ended from outside: " + failure.detail;
+  } else if (is_our_fault(failure)) {
     failure.status = Status::error;
     failure.detail = "clbench's own work failed: " + failure.detail;
   }
@@ -164,17 +152,11 @@ std::optional<Failure> WorkerProcess::finish() {
   }
   supervisor::ProcessEnd end = child_.wait();
   peak_memory_ = end.peak_memory;
-  if (const std::string report = head_of(simulator_log_); !report.empty()) {
-    return Failure{
-        .status = Status::error,
-        .activity = {.phase = Phase::launch},
-        .detail = "Oclgrind found the kernel at fault: " + report.substr(0, report.find('\n')),
-        .output = report};
-  }
+  if (auto found = simulator_log_.finding(Phase::launch)) return found;
   const bool clean = end.cause == Cause::exited && end.exit_code == protocol::worker_clean_exit;
   if (clean && last_words_ && !last_words_->failure) return std::nullopt;
   Failure failure = judged(std::move(end));
-  excuse_if_disk_full(failure, simulator_log_.parent_path());
+  excuse_shortage(failure, folder_);
   return failure;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "harness/drivers/driver.hpp"
+#include "harness/drivers/simulator_log.hpp"
 #include "harness/protocol/protocol.hpp"
 #include "harness/supervisor/child.hpp"
 
@@ -20,9 +21,6 @@ Seconds timeout_from(std::optional<double> given);
 
 /// The facts of an end that the process did not choose or should not have: a `crash` or `timeout`.
 Failure failure_of(supervisor::ProcessEnd end, const Activity& activity, const ChildLimits& limits);
-
-/// Makes the failure an `error` if a child's folder has no room: drivers compile through files.
-void excuse_if_disk_full(Failure& failure, const std::filesystem::path& folder);
 
 /// A live `bench-worker` with one driver, seen from `bench`.
 class WorkerProcess {
@@ -47,7 +45,8 @@ class WorkerProcess {
   Failure judged(supervisor::ProcessEnd end) const;
 
   ChildLimits limits_;
-  std::filesystem::path simulator_log_;
+  std::filesystem::path folder_;
+  SimulatorLog simulator_log_;
   supervisor::Child child_;
   Activity activity_;
   std::optional<protocol::Ended> last_words_;

@@ -12,21 +12,21 @@ namespace clbench::jobs {
 /// once. Its kernel cache starts empty and is not kept.
 class Batch {
  public:
-  Batch(RunContext& context, const drivers::Driver& driver, const drivers::ChildLimits& limits);
+  explicit Batch(RunContext& context) : context_(context) {}
 
-  /// Any outcome but a pass ends the worker.
+  /// The first task starts the worker. Any outcome but a pass ends the worker.
   Outcome run(const Task& task);
 
   /// Ends a worker whose jobs have all passed. Nothing if it exits cleanly.
   std::optional<Failure> finish();
 
   /// Known once the worker has ended.
-  std::uint64_t peak_memory() const { return process_.peak_memory(); }
+  std::uint64_t peak_memory() const { return process_->peak_memory(); }
 
  private:
-  TemporaryFolder folder_;
-  drivers::WorkerProcess process_;
-  bool cold_ = true;
+  RunContext& context_;
+  std::optional<TemporaryFolder> folder_;
+  std::optional<drivers::WorkerProcess> process_;
 };
 
 }  // namespace clbench::jobs

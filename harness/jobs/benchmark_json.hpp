@@ -16,8 +16,14 @@ struct ReportedBenchmark {
   Work work;
 };
 
-/// The benchmarks in the Google Benchmark JSON that `output` holds, by name; none if it holds none.
-/// Drivers print too, so other text may stand before and after it.
-std::map<std::string, ReportedBenchmark> reported_benchmarks(std::string_view output);
+struct BenchmarkOutput {
+  std::map<std::string, ReportedBenchmark> benchmarks;  ///< by name
+  std::string note;                                     ///< of damage that cost nothing
+  std::string loss;                                     ///< why benchmarks may be missing
+};
+
+/// Every Google Benchmark report that `text` holds. Drivers print too, so other text may stand
+/// before, between and after them.
+BenchmarkOutput benchmark_output_in(std::string_view text);
 
 }  // namespace clbench::jobs

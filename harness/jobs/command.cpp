@@ -1,24 +1,18 @@
 #include "harness/jobs/command.hpp"
 
 #include <fmt/format.h>
-
+#include <chrono>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
-
+#include "harness/drivers/host_trouble.hpp"
 #include "harness/jobs/benchmark_json.hpp"
-#include "support/text.hpp"
+#include "harness/jobs/command_end.hpp"
 
 namespace clbench::jobs {
 namespace {
-
-// The shell's conventions, and Automake's for a skip.
-constexpr int skip_exit = 77;
-constexpr int not_executable_exit = 126;
-constexpr int not_found_exit = 127;
-constexpr int signal_exit_base = 128;
 
 supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
                                      const std::filesystem::path& folder) {
@@ -29,7 +23,8 @@ supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
   for (const auto& [name, value] : command.env) environment[name] = value;
   // The shell only searches PATH: it never sees the arguments as code.
   std::vector<std::string> argv{"/bin/sh", "-c", "exec \"$@\"", "sh"};
-  argv.insert(argv.end(), command.argv.begin(), command.argv.end());
+  for (const std::string& argument : command.argv)
+    argv.push_back(argv.back() == "-c" ? argument : with_home(argument));
   const drivers::ChildLimits& limits = task.limits;
   return {.argv = std::move(argv),
           .environment = std::move(environment),
@@ -40,89 +35,101 @@ supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
           .keep_stdout = true};
 }
 
-std::optional<Failure> command_failure(supervisor::ProcessEnd end,
-                                       const drivers::ChildLimits& limits) {
-  const int code = end.exit_code;
-  const bool exited = end.cause == supervisor::ProcessEnd::Cause::exited;
-  if (exited && code == 0) return std::nullopt;
-  // A shell or an interpreter between us and the crash turns it into an exit code.
-  const int implied = code - signal_exit_base;
-  const bool really_sent =
-      end.traced ? end.fatal_signals.contains(implied) : supervisor::is_fault_signal(implied);
-  if (exited && really_sent && end.signal != implied) {
-    end.signal = implied;
-    end.threads.clear();
+/// Where Google Benchmark would write: the file that its flag or its variable names.
+class BenchmarkFile {
+ public:
+  BenchmarkFile(const Command& command, const supervisor::ProcessSpec& spec)
+      : path_(spec.environment.at("BENCHMARK_OUT")), named_(command.env.contains("BENCHMARK_OUT")) {
+    constexpr std::string_view flag = "--benchmark_out=";
+    for (const std::string& argument : command.argv) {
+      if (!argument.starts_with(flag)) continue;
+      path_ = argument.substr(flag.size());
+      named_ = true;
+    }
+    path_ = command.cwd / path_;
+    before_ = FileStamp(path_);
+    // Files are dated by a coarse clock, which must tick before the next write can be told.
+    if (before_.inode != 0) std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  if (exited && end.signal != 0 && code != skip_exit)
-    end.cause = supervisor::ProcessEnd::Cause::signalled;
 
-  Failure failure = drivers::failure_of(std::move(end), {.phase = Phase::command}, limits);
-  if (!failure.exit_code) return failure;
-  const bool never_began = code == not_executable_exit || code == not_found_exit;
-  failure.status = code == skip_exit ? Status::skip : never_began ? Status::error : Status::wrong;
-  failure.detail = fmt::format("{}exit status {}", never_began ? "it could not start: " : "", code);
-  if (const auto lines = split(trimmed(failure.output), "\n"); !lines.empty()) {
-    failure.detail += fmt::format(": {}", trimmed(lines.back().substr(0, 400)));
+  /// What the program wrote there in this attempt, or else printed.
+  BenchmarkOutput read(const supervisor::ProcessEnd& end) const {
+    if (is_regular_file(path_) && FileStamp(path_) != before_) {
+      if (file_size(path_) <= max_input_bytes) return benchmark_output_in(read_file(path_));
+      return {.loss =
+                  fmt::format("its benchmarks' file is larger than {} MiB", max_input_bytes >> 20)};
+    }
+    BenchmarkOutput printed = benchmark_output_in(end.kept_stdout);
+    if (end.stdout_cut)
+      printed.note = "it printed too much for all of it to be searched for benchmarks";
+    if (named_ && printed.benchmarks.empty() && is_regular_file(path_)) {
+      printed.loss = fmt::format("it did not write {}, which is stale and was not read",
+                                 path_.filename().string());
+    } else if (named_ && printed.benchmarks.empty() && !exists(path_)) {
+      printed.loss = "it did not write " + path_.filename().string();
+    }
+    return printed;
   }
-  return failure;
-}
 
-/// Google Benchmark writes to the file that its flag or its variable names; others print.
-std::string benchmark_output(const Command& command, supervisor::ProcessSpec spec,
-                             std::string printed) {
-  std::filesystem::path file = spec.environment["BENCHMARK_OUT"];
-  constexpr std::string_view flag = "--benchmark_out=";
-  for (const std::string& argument : command.argv) {
-    if (argument.starts_with(flag)) file = argument.substr(flag.size());
-  }
-  file = command.cwd / file;
-  return is_regular_file(file) && file_size(file) <= max_input_bytes ? read_file(file)
-                                                                     : std::move(printed);
-}
+ private:
+  std::filesystem::path path_;
+  bool named_;
+  FileStamp before_{""};
+};
 
-Part part_of(const std::string& name, ReportedBenchmark benchmark) {
-  Part part{.name = name, .times_ns = std::move(benchmark.times_ns), .work = benchmark.work};
-  if (benchmark.status != Status::pass) {
+void add_benchmarks(Outcome& outcome, BenchmarkOutput output) {
+  for (auto& [name, benchmark] : output.benchmarks) {
+    Part& part = outcome.parts.emplace_back(
+        Part{.name = name, .times_ns = std::move(benchmark.times_ns), .work = benchmark.work});
+    if (benchmark.status == Status::pass) continue;
     part.failure = {.status = benchmark.status,
                     .activity = {Phase::command, "", name},
                     .detail = benchmark.message};
   }
-  return part;
+  if (!output.note.empty()) outcome.finding = output.note;
+  if (!output.loss.empty())
+    outcome.failure = {
+        .status = Status::error, .activity = {Phase::command}, .detail = output.loss};
 }
 
 }  // namespace
 
 Outcome run_command_job(RunContext& context, const Task& task) {
   const auto& command = std::get<Command>(task.job->payload);
-  const TemporaryFolder folder(context.supervisor.scratch());
-  const bool warm = context.caches.lend(task.cache_key(), folder.path());
-  supervisor::ProcessSpec spec = command_spec(task, command, folder.path());
   Outcome outcome{.job = task.job};
-  supervisor::ProcessEnd end;
-  try {
-    end = supervisor::Child(context.supervisor, spec).wait();
-  } catch (const InputError&) {
+  if (!is_directory(command.cwd)) {
     outcome.failure = {
         .status = Status::error,
         .activity = {.phase = Phase::command},
         .detail = fmt::format("it could not start in the folder {}", command.cwd.string())};
     return outcome;
   }
+  const TemporaryFolder folder(context.supervisor.scratch());
+  const bool warm = context.caches.lend(task.cache_key(), folder.path());
+  const drivers::SimulatorLog simulator_log(*task.driver, folder.path());
+  supervisor::ProcessSpec spec = command_spec(task, command, folder.path());
+  spec.environment = simulator_log.directed_here(std::move(spec.environment));
+  const BenchmarkFile benchmarks(command, spec);
+
+  const supervisor::ProcessEnd end = supervisor::Child(context.supervisor, std::move(spec)).wait();
   outcome.peak_memory = end.peak_memory;
-  const double wall_ns = end.wall.count() * 1e9;
-  std::string printed = std::move(end.kept_stdout);
-  outcome.failure = command_failure(std::move(end), task.limits);
+  outcome.failure = simulator_log.finding(Phase::command);
+  if (outcome.failure) return outcome;
+  outcome.failure = command_failure(end, task);
+  if (!outcome.failure) {
+    if (const auto* fault = fault_in_driver(end, *task.driver)) {
+      outcome.finding =
+          fmt::format("it exited 0, though one of its processes died of {} in the driver",
+                      supervisor::signal_name(fault->signal));
+    }
+    add_benchmarks(outcome, benchmarks.read(end));
+  }
   if (outcome.failure) {
-    drivers::excuse_if_disk_full(*outcome.failure, folder.path());
+    drivers::excuse_shortage(*outcome.failure, folder.path());
     return outcome;
   }
   if (!warm) context.caches.keep(task.cache_key(), folder.path());
-  if (!task.job->timed) return outcome;
-  outcome.samples = {{.host_ns = wall_ns}};
-  for (auto& [name, benchmark] :
-       reported_benchmarks(benchmark_output(command, std::move(spec), std::move(printed)))) {
-    outcome.parts.push_back(part_of(name, std::move(benchmark)));
-  }
+  if (task.job->timed) outcome.samples = {{.host_ns = end.wall.count() * 1e9}};
   return outcome;
 }
 

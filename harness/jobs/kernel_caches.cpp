@@ -1,5 +1,6 @@
 #include "harness/jobs/kernel_caches.hpp"
 
+#include "support/file.hpp"
 #include "support/hash.hpp"
 
 namespace clbench::jobs {
@@ -17,7 +18,8 @@ void KernelCaches::keep(const std::string& key, const std::filesystem::path& chi
   if (key.empty() || !exists(child_folder / "cache")) return;
   const std::lock_guard lock(mutex_);
   const auto kept = folder_ / ("cache-" + hash_text(key));
-  remove_all(kept);
+  remove_tree(kept);
+  make_writable(child_folder / "cache");
   rename(child_folder / "cache", kept);
 }
 

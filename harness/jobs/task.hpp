@@ -13,6 +13,7 @@ namespace clbench::jobs {
 /// What all attempts of one command share. Any thread may use it.
 struct RunContext {
   supervisor::Supervisor& supervisor;
+  std::function<void(const std::string&)> warn;
   KernelCaches caches{supervisor.scratch()};
 };
 
@@ -26,6 +27,7 @@ struct Task {
   std::filesystem::path reference_file;  ///< where attempts at one case share the host's reference
   std::filesystem::path dump_folder;     ///< empty for no dump
   bool first = true;                     ///< no attempt came before it
+  bool audit = false;                    ///< examine the plan, and do not run it
   double pass_ns = 0;                    ///< the fastest pass of earlier attempts; 0 for none
 
   /// Caches are never shared between drivers or devices.

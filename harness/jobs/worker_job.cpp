@@ -16,7 +16,8 @@ WorkerJob::WorkerJob(drivers::WorkerProcess& worker, Task task, bool cold, bool 
                            .dump_folder = task_.dump_folder,
                            .timed = task_.job->timed,
                            .pictures = task_.first,
-                           .in_batch = in_batch};
+                           .in_batch = in_batch,
+                           .audit = task_.audit};
   if (const auto* plan = std::get_if<Plan>(&task_.job->payload)) {
     message.plan = packed(*plan);
     message.facts.max_work_group_size = task_.job->max_work_group_size;

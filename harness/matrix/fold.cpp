@@ -21,6 +21,13 @@ namespace {
 void add_attempt(Result& result, const std::optional<Failure>& failure) {
   ++result.attempts;
   if (!failure) return;
+  // A later skip, or the host's trouble, neither clears a failure nor counts as more of it.
+  if (!result.failures.empty() &&
+      (failure->status == Status::error || failure->status == Status::skip) &&
+      failure->status != result.status) {
+    --result.attempts;
+    return;
+  }
   if (result.failures.empty()) {
     result.status = failure->status;
     result.detail = failure->detail;

@@ -7,6 +7,7 @@
 #include "harness/drivers/discovery.hpp"
 #include "harness/drivers/host.hpp"
 #include "harness/drivers/listing.hpp"
+#include "harness/matrix/resume.hpp"
 #include "harness/matrix/scheduler.hpp"
 #include "results/store/store.hpp"
 #include "support/hash.hpp"
@@ -16,29 +17,6 @@ namespace {
 
 Moment present_moment() {
   return std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now());
-}
-
-std::optional<Run> run_to_continue(const RunArguments& arguments, const Run& fresh,
-                                   const std::filesystem::path& database) {
-  if (!arguments.resume || !exists(database)) return std::nullopt;
-  const store::Store store = store::Store::open_to_write(database);
-  const Selection& selection = arguments.selection;
-  const bool bare = arguments.label.empty() && arguments.shard == Shard{} &&
-                    selection.suite.empty() && selection.cases.empty() &&
-                    selection.drivers.empty() && selection.devices.empty();
-  std::optional<Run> interrupted;
-  for (const Run& run : bare ? store.runs() : std::vector<Run>{}) {
-    if (!run.finished && run.shard.count == 1) interrupted = run;
-  }
-  return interrupted ? store.run(interrupted->id) : store.run_to_resume(fresh);
-}
-
-std::vector<drivers::Driver> drivers_named_in(std::vector<drivers::Driver> drivers,
-                                              const std::vector<Request>& requests) {
-  std::erase_if(drivers, [&](const drivers::Driver& driver) {
-    return std::ranges::count(requests, driver.build.name, &Request::driver) == 0;
-  });
-  return drivers;
 }
 
 void require_requests(const std::vector<Request>& requests,
@@ -87,6 +65,8 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
       earlier ? earlier->selection.starts_with("--suite smoke") : arguments.selection.is_smoke();
   const RunOptions options = options_from(flags, settings.policy.threshold, smoke);
   run.options = stored_options(flags, options);
+  if (!arguments.selection.devices.empty())
+    run.options["device"] = fmt::to_string(fmt::join(arguments.selection.devices, "\n"));
   std::vector<drivers::Driver> drivers =
       selected_drivers(drivers::find_drivers(settings), arguments.selection);
   if (earlier) {
@@ -95,7 +75,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
                               earlier->host.cores == run.host.cores;
     const Host host = same_machine ? earlier->host : run.host;
     (run = *earlier).host = host;
-    drivers = drivers_named_in(std::move(drivers), run.requests);
+    drivers = drivers_of(run, std::move(drivers));
   }
 
   supervisor::Supervisor supervisor;
@@ -115,13 +95,15 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
       arguments.label.find_first_not_of("0123456789") == std::string::npos) {
     progress.warn("a label of digits alone names this run only while no run has it as its id");
   }
-  if (supervisor.tracing_refused()) {
+  const bool traced = options.limits.trace && supervisor.may_trace();
+  if (options.limits.trace && !traced) {
     progress.warn(
         "tracing is forbidden here, so crashes and hangs will have no stacks, and coarser "
         "signatures");
   }
-  const bool traced = options.limits.trace && !supervisor.tracing_refused();
+
   if (!earlier) {
+    require_devices(drivers, arguments.selection);
     run.requests = requests_for(drivers, chosen, arguments.selection);
     require_requests(run.requests, drivers);
     run.conditions = conditions_since(conditions, options, traced);
@@ -129,6 +111,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
 
   store::Store store = store::Store::open_to_write(database);
   if (!earlier) run.id = store.begin_run(run);
+  if (earlier && request_revived(run, drivers, cases)) store.replace_requests(run);
   Schedule schedule =
       schedule_for(run, drivers, cases, earlier ? store.results(run.id) : std::vector<Result>{});
   if (arguments.resume) {
@@ -137,8 +120,10 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
                       : "there is no such run to resume, so this one starts anew");
   }
 
+  for (const std::string& id : schedule.lost)
+    progress.warn(fmt::format("{} is no longer among the cases, so it stays missing", id));
   try {
-    Scheduler(supervisor, options, settings.file, progress,
+    Scheduler(supervisor, options, settings.file, database, progress,
               [&](const std::vector<Result>& results) { store.add_results(run.id, results); })
         .run(schedule);
   } catch (const supervisor::Interrupted&) {
@@ -151,8 +136,20 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
     store.finish_run(run.id, run.shard, present_moment(),
                      conditions_since(conditions, options, traced));
   }
-  return {run.id, std::ranges::any_of(schedule.lanes,
-                                      [](const Lane& lane) { return lane.driver != nullptr; })};
+  StoredRun stored{run.id, !schedule.lost.empty()};
+  auto counts = store.status_counts(run.id);
+  const std::size_t skipped = counts[Status::skip];
+  std::erase_if(counts, [](const auto& count) {
+    return count.first == Status::skip || count.first == Status::not_run;
+  });
+  if (std::ranges::none_of(schedule.lanes,
+                           [](const Lane& lane) { return lane.driver != nullptr; })) {
+    stored.nothing_ran = "no selected driver is usable";
+  } else if (counts.empty() && skipped > 0 && run.shard.count == 1) {
+    // A shard may have drawn only such cases. The gate judges the whole.
+    stored.nothing_ran = "every case was skipped";
+  }
+  return stored;
 }
 
 }  // namespace clbench::matrix

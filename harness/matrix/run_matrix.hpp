@@ -22,7 +22,8 @@ struct RunArguments {
 
 struct StoredRun {
   RunId id{};
-  bool had_device = false;  ///< if not, every result is `not_run`
+  bool lost_cases = false;  ///< it was resumed, and some that it had left to do are gone
+  std::string nothing_ran;  ///< why it tested nothing; empty if it tested something
 };
 
 /// Lists the drivers, begins or resumes a run of the selected ones of `cases`, and stores each

@@ -47,9 +47,10 @@ Schedule schedule_for(const Run& run, const std::vector<drivers::Driver>& driver
     }
   }
   for (const Case& test : cases) {
-    if (const auto lanes = lanes_of.find(test.id); lanes != lanes_of.end())
-      schedule.rows.push_back({&test, lanes->second});
+    if (auto lanes = lanes_of.extract(test.id))
+      schedule.rows.push_back({&test, std::move(lanes.mapped())});
   }
+  for (const auto& left : lanes_of) schedule.lost.push_back(left.first);
   return schedule;
 }
 

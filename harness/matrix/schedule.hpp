@@ -18,6 +18,7 @@ struct ScheduledCase {
 struct Schedule {
   std::deque<Lane> lanes;
   std::vector<ScheduledCase> rows;
+  std::vector<std::string> lost;  ///< the ids that were requested, and that no case has
 };
 
 /// The run's requests that fall to its shard, less those that `done` answers.

@@ -22,8 +22,10 @@
 namespace clbench::matrix {
 
 Scheduler::Scheduler(supervisor::Supervisor& supervisor, const RunOptions& options,
-                     std::filesystem::path settings_file, Progress& progress, ResultSink sink)
-    : context_{supervisor},
+                     std::filesystem::path settings_file, const std::filesystem::path& database,
+                     Progress& progress, ResultSink sink)
+    : context_{supervisor, [&progress](const std::string& message) { progress.warn(message); }},
+      turns_(context_, database),
       options_(options),
       settings_file_(std::move(settings_file)),
       progress_(progress),
@@ -56,6 +58,7 @@ void Scheduler::run(Schedule& schedule) {
   progress_.expect(cells, effort);
 
   deliver(std::exchange(decided, {}));
+  if (!untimed.empty()) turns_.share();
   run_untimed(*this, std::move(untimed));
   run_timed(std::move(timed));
 }
@@ -63,6 +66,10 @@ void Scheduler::run(Schedule& schedule) {
 void Scheduler::record(MatrixCell& cell, jobs::Outcome outcome, int retries) {
   while (true) {
     if (outcome.failure) check_device(cell, *outcome.failure);
+    if (outcome.failure && cell.can_run()) {
+      if (auto mistake = jobs::audit(context_, cell.next_task(), *outcome.failure))
+        outcome.failure = std::move(mistake);
+    }
     cell.add(std::move(outcome));
     if (!cell.lane().absence.empty() || retries_left(cell.outcomes(), retries) == 0) return;
     outcome = jobs::run_job(context_, cell.next_task());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/matrix/cell.hpp"
+#include "harness/matrix/host_turns.hpp"
 #include "harness/matrix/progress.hpp"
 #include "harness/matrix/schedule.hpp"
 
@@ -22,7 +23,8 @@ class Scheduler {
  public:
   /// `settings_file` goes into the command that runs a failed case again.
   Scheduler(supervisor::Supervisor& supervisor, const RunOptions& options,
-            std::filesystem::path settings_file, Progress& progress, ResultSink sink);
+            std::filesystem::path settings_file, const std::filesystem::path& database,
+            Progress& progress, ResultSink sink);
 
   void run(Schedule& schedule);
 
@@ -31,6 +33,7 @@ class Scheduler {
   jobs::RunContext& context() { return context_; }
   const RunOptions& options() const { return options_; }
   Progress& progress() { return progress_; }
+  HostTurns& turns() { return turns_; }
 
   /// Gives a cell the outcome of an attempt that had the host to itself. After a failure it checks
   /// the device, and makes the retries that are owed.
@@ -46,6 +49,7 @@ class Scheduler {
   std::string rerun_command(const MatrixCell& cell) const;
 
   jobs::RunContext context_;
+  HostTurns turns_;
   const RunOptions& options_;
   std::filesystem::path settings_file_;
   Progress& progress_;

@@ -46,27 +46,6 @@ std::vector<std::string> likely_patterns(const std::vector<Case>& cases) {
   return {patterns.begin(), patterns.end()};
 }
 
-void require_devices(const std::vector<drivers::Driver>& drivers, const Selection& selection) {
-  for (const std::string& choice : selection.devices) {
-    std::vector<std::string> offered;
-    bool found = false;
-    for (const drivers::Driver& driver : drivers) {
-      found |= driver.origin == drivers::Origin::user &&
-               driver.devices.empty();  // it may be the lost driver's
-      for (const drivers::DriverDevice& device : driver.devices) {
-        const Device& identity = device.identity;
-        found |= device_matches(choice, identity);
-        offered.push_back(fmt::format("{} has {} {}, '{}'", driver.build.name, identity.type,
-                                      identity.index, identity.name));
-      }
-    }
-    if (!found && !offered.empty()) {
-      throw InputError(
-          fmt::format("--device: no device matches '{}'; {}", choice, fmt::join(offered, "; ")));
-    }
-  }
-}
-
 }  // namespace
 
 std::string canonical_text(const Selection& selection) {
@@ -122,9 +101,29 @@ std::vector<drivers::Driver> selected_drivers(std::vector<drivers::Driver> drive
   return chosen;
 }
 
+void require_devices(const std::vector<drivers::Driver>& drivers, const Selection& selection) {
+  for (const std::string& choice : selection.devices) {
+    std::vector<std::string> offered;
+    bool found = false;
+    for (const drivers::Driver& driver : drivers) {
+      found |= driver.origin == drivers::Origin::user &&
+               driver.devices.empty();  // it may be the lost driver's
+      for (const drivers::DriverDevice& device : driver.devices) {
+        const Device& identity = device.identity;
+        found |= device_matches(choice, identity);
+        offered.push_back(fmt::format("{} has {} {}, '{}'", driver.build.name, identity.type,
+                                      identity.index, identity.name));
+      }
+    }
+    if (!found && !offered.empty()) {
+      throw InputError(
+          fmt::format("--device: no device matches '{}'; {}", choice, fmt::join(offered, "; ")));
+    }
+  }
+}
+
 std::vector<Request> requests_for(const std::vector<drivers::Driver>& drivers,
                                   const std::vector<Case>& cases, const Selection& selection) {
-  require_devices(drivers, selection);
   std::vector<Request> requests;
   for (const drivers::Driver& driver : drivers) {
     std::vector<Device> devices;

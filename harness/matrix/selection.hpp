@@ -26,6 +26,8 @@ std::string canonical_text(const Selection& selection);
 std::vector<Case> selected_cases(const std::vector<Case>& cases, const Selection& selection);
 std::vector<drivers::Driver> selected_drivers(std::vector<drivers::Driver> drivers,
                                               const Selection& selection);
+void require_devices(const std::vector<drivers::Driver>& drivers, const Selection& selection);
+
 /// What each selected device is to run. A configured driver that is unusable is asked all the
 /// same, on a device with no type, so that its absence shows.
 std::vector<Request> requests_for(const std::vector<drivers::Driver>& drivers,

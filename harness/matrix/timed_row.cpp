@@ -38,13 +38,14 @@ void TimedRow::time_cells() {
         takes_turns && jobs::fit_together(tasks, scheduler_.options().limits.memory);
     timed_with_ = {together ? Pairing::turns : Pairing::alternating, unique_key()};
   }
+  scheduler_.turns().take();
   const double yardstick = yardstick_ns();
   if (rounds_ == 0 || yardstick < timed_with_.yardstick_ns) timed_with_.yardstick_ns = yardstick;
 
   const Stopwatch round;
   std::vector<jobs::Outcome> outcomes;
   if (timed_with_.pairing == Pairing::turns) {
-    outcomes = jobs::run_in_turns(scheduler_.context(), tasks);
+    outcomes = jobs::run_together(scheduler_.context(), tasks);
   } else {
     for (const jobs::Task& task : tasks)
       outcomes.push_back(jobs::run_job(scheduler_.context(), task));

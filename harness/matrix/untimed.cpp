@@ -37,8 +37,8 @@ class UntimedRunner {
   void run() {
     while (!waiting_.empty()) {
       std::vector<std::future<void>> others;
-      for (int job = 1; job < jobs_; ++job)
-        others.push_back(std::async(std::launch::async, [this] { work(); }));
+      // With no thread to spare, a share of the work is left until it is waited for.
+      for (int job = 1; job < jobs_; ++job) others.push_back(std::async([this] { work(); }));
       work();
       for (auto& other : others) other.get();
       for (ProcessRun& doubtful : std::exchange(doubtful_, {})) confirm(doubtful);
@@ -94,7 +94,7 @@ class UntimedRunner {
     const auto joins = [&](const MatrixCell& cell) {
       return &cell.lane() == &lane && shares_process(cell);
     };
-    jobs::Batch batch(scheduler_.context(), *lane.driver, scheduler_.options().limits);
+    jobs::Batch batch(scheduler_.context());
     do {
       process.outcomes.push_back(batch.run(process.cells.back().next_task()));
       if (process.outcomes.back().failure) return;
@@ -154,7 +154,7 @@ class UntimedRunner {
   }
 
   void repeat_alone(MatrixCell& cell, const Failure& failure, const ProcessRun& before) {
-    if (is_failure(failure.status)) {
+    if (is_failure(failure.status) && failure.status != Status::error) {
       BatchFailure kept{.failure = failure, .jobs = jobs_};
       for (const MatrixCell& earlier : before.cells) kept.after.push_back(earlier.test().id);
       cell.keep(std::move(kept));

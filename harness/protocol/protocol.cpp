@@ -22,7 +22,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, type, platform, profile, o
                                    c_version, extensions, platform_extensions, compute_units,
                                    native_float_width, max_work_group_size, max_work_item_sizes,
                                    global_memory, max_allocation, local_memory, images,
-                                   denormal_floats, simulator)
+                                   denormal_floats, simulator, compiler, int64, uneven_groups,
+                                   c_versions, c_features, base_alignment, max_constant_buffer,
+                                   max_image_size)
 
 }  // namespace clbench
 
@@ -36,7 +38,7 @@ void from_json(const Json& /*unused*/, Passed& /*unused*/) {}
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListJob, library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, plan, probe, device, facts, reference_file, dump_folder,
-                                   timed, pictures, in_batch)
+                                   timed, pictures, in_batch, audit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewPlan, plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TakeTurn, passes, lead_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, load_error, platform, platform_version, driver_version,

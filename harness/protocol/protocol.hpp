@@ -16,6 +16,9 @@ inline constexpr int worker_clean_exit = 86;
 /// Its exit code when its channel no longer works.
 inline constexpr int worker_cut_off_exit = 87;
 
+/// The call of a failure that an audit has found.
+inline constexpr const char* audit_call = "audit";
+
 /// Answered by a Listing. The worker then stays until Finish.
 struct ListJob {
   std::string library;
@@ -33,6 +36,7 @@ struct RunJob {
   bool pictures = false;  ///< a wrong result has them regardless
   /// After a pass the worker says Passed, and waits for another job or Finish. Otherwise it exits.
   bool in_batch = false;
+  bool audit = false;  ///< only hold the plan against its kernels' declarations
 };
 
 /// The answer to a GroupLimit.

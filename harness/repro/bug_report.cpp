@@ -8,6 +8,7 @@
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
 #include "support/file.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace clbench::repro {
@@ -77,6 +78,11 @@ std::string bug_report(const report::SignatureDetail& detail,
     document.block(reproducer_commands(result.target->driver));
     document.line("It needs only OpenCL, and exits non-zero on the failure. " + trial->words);
     document.block(trial->output);
+    document.line("Or, with clbench:");
+  }
+  if (const Json parameters = Json::parse(result.parameters, nullptr, false);
+      parameters.contains("argv")) {
+    document.block(parameters["argv"].get<std::string>());
     document.line("Or, with clbench:");
   }
   document.block(result.command);

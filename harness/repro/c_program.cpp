@@ -28,6 +28,7 @@ constexpr std::string_view c_program_head =
 
 #define SEEN_PLATFORM {platform}
 #define SEEN_DEVICE {device}
+#define SEEN_VERSION {version}
 #define SEEN_TYPE CL_DEVICE_TYPE_{type}
 #define TIMEOUT_SECONDS {timeout}
 )";
@@ -51,12 +52,13 @@ std::string c_program(const std::string& id, const Plan& plan, const Failure& fa
                       const Target& target, double timeout_seconds) {
   std::string text = fmt::format(
       c_program_head, fmt::arg("id", id), fmt::arg("platform", c_name(target.driver.platform)),
+      fmt::arg("version", c_name(target.driver.version)),
       fmt::arg("device", c_name(target.device.name)),
       fmt::arg("type", c_device_type(target.device.type)), fmt::arg("timeout", timeout_seconds));
   const CSteps steps = c_steps(plan, failure);
   // Each part may use those before it.
   for (const std::string part : {"common", "build", "finish", "launch", "memory", "buffer", "image",
-                                 "sampler", "half", "random", "expect"}) {
+                                 "sampler", "half", "random", "expect", "prints"}) {
     if (part != "common" && !steps.needs.contains(part)) continue;
     text += fmt::format("\n{}", embedded_text(repro_runtime_files(), part + ".c"));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <algorithm>
 
 #include "harness/repro/c_literals.hpp"
 #include "support/overloaded.hpp"
@@ -100,6 +101,19 @@ class StepWriter {
     }
   }
 
+  void start_capture() {
+    needs_.insert("prints");
+    pass_ += "    start_capture();\n";
+  }
+
+  void expect_lines(const std::vector<std::string>& lines) {
+    pass_ += "    end_capture();\n";
+    for (const std::string& line : std::set(lines.begin(), lines.end())) {
+      checks_ +=
+          fmt::format("    expect_line({}, {});\n", c_text(line), std::ranges::count(lines, line));
+    }
+  }
+
   CSteps steps(int passes) const {
     return {fmt::format("{}\nstatic void reproduce(void) {{\n{}\n"
                         "  for (int pass = 0; pass < {} && !wrong; ++pass) {{\n{}{}  }}\n\n{}}}\n",
@@ -120,6 +134,9 @@ class StepWriter {
     pass_ += fmt::format("    SET_RANDOM({}, cl_{}, {}, {}U, {}, {});\n", memory,
                          c_name_of(random->type), random->type == Scalar::f16 ? "to_half" : convert,
                          random->seed, c_double(random->low), c_double(random->high));
+    if (!is_floating(random->type) && random->high - random->low == 0x1p64) {
+      pass_ += fmt::format("    SET_LOW_BITS({}, {}U);\n", memory, random->seed);
+    }
   }
 
   std::string size_and_value(const Argument& argument) {
@@ -161,6 +178,9 @@ CSteps c_steps(const Plan& plan, const Failure& failure) {
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     writer.add_buffer(BufferId{i}, plan.buffers[i]);
   }
+  // Capturing would lose the last words of a crash.
+  const bool prints = !plan.oracle.prints.empty() && failure.status == Status::wrong;
+  if (prints) writer.start_capture();
   for (std::size_t i = 0; i < plan.steps.size(); ++i) {
     if (const auto* launch = std::get_if<Launch>(&plan.steps[i])) {
       writer.add_launch(i, *launch);
@@ -168,6 +188,7 @@ CSteps c_steps(const Plan& plan, const Failure& failure) {
       writer.add_fill(std::get<FillBuffer>(plan.steps[i]));
     }
   }
+  if (prints) writer.expect_lines(plan.oracle.prints);
   if (failure.mismatch) writer.add_expectations(*failure.mismatch);
   return writer.steps(passes_for(plan, failure));
 }

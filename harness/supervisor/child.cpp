@@ -17,6 +17,13 @@ constexpr std::size_t max_kept_stdout_bytes = 64 << 20;
 /// How often the limits are checked: too seldom to disturb a timing.
 constexpr std::chrono::milliseconds limit_interval{100};
 
+/// Unlike the steady clock, this one runs while the machine sleeps.
+Seconds since_boot() {
+  timespec now{};
+  clock_gettime(CLOCK_BOOTTIME, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
 /// Sets `reading` to one end of a new pipe, and returns the other.
 Descriptor open_pipe(Descriptor& reading) {
   std::array<int, 2> ends{};
@@ -75,9 +82,16 @@ bool Child::read_output(Descriptor& pipe) {
   if (count == 0) pipe = Descriptor();
   if (count <= 0) return false;
   const std::string_view text(block.data(), static_cast<std::size_t>(count));
-  if (&pipe == &stdout_pipe_ && kept_stdout_.size() < max_kept_stdout_bytes) kept_stdout_ += text;
-  output_ += text;
-  output_.erase(0, output_.size() - std::min(output_.size(), output_tail_bytes));
+  const auto add_to_tail = [&](std::string& tail) {
+    tail += text;
+    tail.erase(0, tail.size() - std::min(tail.size(), output_tail_bytes));
+  };
+  add_to_tail(seen_.output);
+  add_to_tail(&pipe == &stdout_pipe_ ? seen_.stdout_tail : seen_.stderr_tail);
+  if (&pipe == &stdout_pipe_) {
+    seen_.stdout_cut = seen_.kept_stdout.size() >= max_kept_stdout_bytes;
+    if (!seen_.stdout_cut) seen_.kept_stdout += text;
+  }
   return true;
 }
 
@@ -88,8 +102,9 @@ void Child::poll_once() {
                                  {output_pipe_.get(), POLLIN},
                                  {stdout_pipe_.get(), POLLIN},
                                  {watcher_->end_notice(), POLLIN}}};
-  const auto start = std::chrono::steady_clock::now();
-  poll(sources.data(), sources.size(), limit_interval.count());
+  const Seconds start = since_boot();
+  const bool quiet = poll(sources.data(), sources.size(), limit_interval.count()) == 0;
+  const Seconds waited = since_boot() - start;
   const auto& [interruption, message, output, kept, end] = sources;
   if (interruption.revents != 0) throw Interrupted();
   if (message.revents != 0) channel_.read_more();
@@ -97,23 +112,41 @@ void Child::poll_once() {
   if (kept.revents != 0) read_output(stdout_pipe_);
   ended_ = end.revents != 0 && message.revents == 0;
 
-  // A much longer wait means that we were suspended, and the traced child with us.
-  const Seconds spent =
-      std::min<Seconds>(std::chrono::steady_clock::now() - start, 5 * limit_interval);
+  // A much longer wait means that we were frozen or asleep, and the child with us.
+  if (waited > 20 * limit_interval || (quiet && watcher_->is_stopped())) ++supervisor_.suspensions_;
+  const Seconds spent = std::min<Seconds>(waited, 5 * limit_interval);
   waited_ += spent;
   since_weighing_ += spent;
+  stalled_ = quiet ? stalled_ + spent : Seconds{};
   if (end.revents == 0) enforce_limits();
 }
 
+void Child::weigh() {
+  std::vector<pid_t> roots = supervisor_.orphans();
+  // Beside other children, there is no telling whose they are.
+  if (const std::lock_guard lock(supervisor_.children_mutex_); supervisor_.children_alive_ > 1)
+    roots.clear();
+  roots.push_back(watcher_->pid());
+  const std::set<pid_t> processes = trees_of(std::move(roots));
+  const Usage before = std::exchange(usage_, usage_of(processes));
+  if (usage_.reads_and_writes != before.reads_and_writes) stalled_ = {};
+  // For a moment after a vfork, two processes have all of one's memory.
+  peak_memory_ = std::max(
+      peak_memory_, processes.size() == 1 ? usage_.resident_bytes
+                                          : std::min(usage_.resident_bytes, before.resident_bytes));
+}
+
 void Child::enforce_limits() {
-  if (waited_ > spec_.timeout) limit_passed_ = ProcessEnd::Cause::timed_out;
-  if (spec_.memory_limit != 0 && since_weighing_ >= limit_interval) {
+  if (since_weighing_ >= limit_interval) {
     since_weighing_ = {};
-    peak_memory_ = std::max(peak_memory_, resident_bytes(watcher_->pid()));
-    if (peak_memory_ > spec_.memory_limit) {
-      limit_passed_ = ProcessEnd::Cause::out_of_memory;
-    }
+    weigh();
   }
+  if (waited_ > spec_.timeout) {
+    limit_passed_ = ProcessEnd::Cause::timed_out;
+    seen_.stopped = watcher_->is_stopped();
+  }
+  if (spec_.memory_limit != 0 && peak_memory_ > spec_.memory_limit)
+    limit_passed_ = ProcessEnd::Cause::out_of_memory;
   if (!limit_passed_) return;
   watcher_->examine_and_kill();
   ended_ = true;
@@ -131,10 +164,7 @@ ProcessEnd Child::wait() {
   channel_ = protocol::Channel();
   while (!ended_) poll_once();
   ProcessEnd end = Watcher::retire(std::move(watcher_));
-  if (!end.traced) {
-    if (spec_.trace) supervisor_.tracing_refused_ = true;
-    kill_marked(mark_);
-  }
+  if (!end.traced) kill_marked(mark_);
   // Bounded, in case a process that we could not find is still writing.
   constexpr int max_reads = 64;
   for (int i = 0; i < max_reads && (read_output(stdout_pipe_) || read_output(output_pipe_)); ++i) {
@@ -144,23 +174,23 @@ ProcessEnd Child::wait() {
     end.signal = 0;
   }
   end.peak_memory = std::max(end.peak_memory, peak_memory_);
-  end.output = std::move(output_);
-  end.kept_stdout = std::move(kept_stdout_);
+  end.stopped = seen_.stopped;
+  end.stalled = stalled_;
+  end.output = std::move(seen_.output);
+  end.kept_stdout = std::move(seen_.kept_stdout);
+  end.stdout_cut = seen_.stdout_cut;
+  end.stdout_tail = std::move(seen_.stdout_tail);
+  end.stderr_tail = std::move(seen_.stderr_tail);
   end.kernel_log = kernel_log_.gpu_faults();
   return end;
 }
 
-Properties Child::modules() const {
-  Properties modules;
+std::set<std::filesystem::path> Child::modules() const {
+  std::set<std::filesystem::path> files;
   for (const Mapping& mapping : mappings_of(watcher_->pid())) {
-    const std::filesystem::path file = mapping.path;
-    std::error_code gone;
-    const auto bytes = file_size(file, gone);
-    if (!mapping.executable || gone) continue;
-    const std::string id = build_id_of(file);
-    modules[file.filename()] = id.empty() ? fmt::format("{} bytes", bytes) : id;
+    if (mapping.executable && mapping.path.starts_with('/')) files.insert(mapping.path);
   }
-  return modules;
+  return files;
 }
 
 }  // namespace clbench::supervisor

@@ -8,6 +8,7 @@
 #include "harness/supervisor/kernel_log.hpp"
 #include "harness/supervisor/process.hpp"
 #include "harness/supervisor/supervisor.hpp"
+#include "harness/supervisor/tree.hpp"
 
 namespace clbench::supervisor {
 
@@ -34,26 +35,30 @@ class Child {
   void kill();
   /// Gives the process its whole timeout again.
   void restart_clock() { waited_ = {}; }
-  /// The file name and build id of each library that it has loaded; the size where it has no id.
-  Properties modules() const;
+  /// The files whose code it has loaded.
+  std::set<std::filesystem::path> modules() const;
 
  private:
   void poll_once();
+  void weigh();
   void enforce_limits();
   bool read_output(Descriptor& pipe);
 
   Supervisor& supervisor_;
+  Supervisor::Presence presence_{supervisor_};
   ProcessSpec spec_;
   std::string mark_;
   KernelLog kernel_log_;
   protocol::Channel channel_;
   Descriptor output_pipe_;
   Descriptor stdout_pipe_;  ///< only if stdout is kept
-  std::string output_;
-  std::string kept_stdout_;
+  ProcessEnd seen_;         ///< its output so far
+
   std::unique_ptr<Watcher> watcher_;
   Seconds waited_{};
   Seconds since_weighing_{};
+  Seconds stalled_{};
+  Usage usage_;
   std::uint64_t peak_memory_ = 0;
   bool ended_ = false;
   std::optional<ProcessEnd::Cause> limit_passed_;

@@ -35,9 +35,10 @@ bool reports_gpu_fault(const std::string& line) {
                                [&](const char* word) { return boost::icontains(line, word); });
   };
   return mentions({"nvrm: xid"}) ||
-         (mentions(
-              {"[drm", "amdgpu", "radeon", "i915", "nouveau", "panfrost", "panthor", "nvrm"}) &&
-          mentions({" fault", "_fault", " reset", " hang", "timeout", "timed out", "fallen off"}));
+         (mentions({"[drm", "amdgpu", "radeon", "i915", "xe 0000:", "nouveau", "panfrost",
+                    "panthor", "nvrm"}) &&
+          mentions({" fault", "_fault", " reset", " hang", "timeout", "timed out", "time out",
+                    "timedout", "wedged", "fallen off"}));
 }
 
 }  // namespace clbench::supervisor

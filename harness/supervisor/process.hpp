@@ -27,19 +27,33 @@ struct ProcessSpec {
   std::optional<int> clean_exit;
 };
 
+/// A fault that ended a process which the child had started.
+struct HelperFault {
+  int signal = 0;
+  ThreadStack stack;
+  /// It ran another program than its parent, and nothing was started after it: as under a wrapper,
+  /// and unlike in a death test.
+  bool wrapped = false;
+};
+
 /// How a child ended.
 struct ProcessEnd {
   enum class Cause { exited, signalled, timed_out, out_of_memory };
   Cause cause = Cause::exited;
   int exit_code = 0;
-  /// The signal that ended the child, or else the fault that last ended a process of its own.
   int signal = 0;
+  std::vector<HelperFault> helper_faults;  ///< the last few, if traced
   std::set<int> fatal_signals;  ///< all that ended a process of its own before it did, if traced
   bool traced = false;
   bool unkillable = false;
+  bool stopped = false;              ///< at its timeout, by a signal that was not ours
+  Seconds stalled{};                 ///< at its timeout, since it last said, read or wrote anything
   std::vector<ThreadStack> threads;  ///< the one that ended it; at a limit, every one
   std::string output;                ///< the tail of stdout and stderr
   std::string kept_stdout;
+  bool stdout_cut = false;  ///< there was too much to keep
+  std::string stdout_tail;
+  std::string stderr_tail;
   std::string kernel_log;
   Seconds wall{};
   std::uint64_t peak_memory = 0;  ///< in resident bytes; 0 if it was never seen

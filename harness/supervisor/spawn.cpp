@@ -4,93 +4,89 @@
 #include <fmt/format.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
-
-#include <boost/asio/io_context.hpp>
-#include <boost/process/v2/process.hpp>
+#include <unistd.h>
+#include <algorithm>
+#include <array>
 #include <csignal>
-
+#include <cstring>
+#include <string>
+#include <vector>
 #include "harness/protocol/channel.hpp"
 #include "support/error.hpp"
 
 namespace clbench::supervisor {
 namespace {
 
-namespace bp = boost::process::v2;
+// From the fork to the exec, only async-signal-safe calls may be made.
 
-/// A Boost.Process initialiser. Between fork and exec it makes only async-signal-safe calls.
-struct ChildSetup {
-  const ProcessSpec& spec;
-  ChildEnds ends;
-  const char* const* environment;
+bool connect_descriptors(ChildEnds ends) {
+  constexpr int channel = protocol::channel_descriptor;
+  close(STDIN_FILENO);
+  if (open("/dev/null", O_RDONLY) != STDIN_FILENO || dup2(ends.out, STDOUT_FILENO) < 0 ||
+      dup2(ends.err, STDERR_FILENO) < 0)
+    return false;
+  close(channel);
+  // When memory runs out, the kernel should take the child and leave us.
+  const int score = open("/proc/self/oom_score_adj", O_WRONLY);
+  [[maybe_unused]] const ssize_t written = write(score, "1000", 4);
+  close(score);
+  return ends.channel < 0 || dup2(ends.channel, channel) >= 0;
+}
 
-  template <class Launcher, class... Rest>
-  boost::system::error_code on_setup(Launcher& launcher, Rest&&... /*unused*/) {
-    launcher.env = environment;
-    if (ends.channel >= 0) launcher.fd_whitelist.push_back(protocol::channel_descriptor);
-    return {};
-  }
+void reset_signals() {
+  for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+}
 
-  template <class... Rest>
-  boost::system::error_code on_exec_setup(Rest&&... /*unused*/) {
-    if (setsid() < 0 || chdir(spec.folder.c_str()) < 0 || !connect_descriptors()) {
-      return {errno, boost::system::system_category()};
-    }
+/// If it cannot, it writes errno to `complaints`.
+[[noreturn]] void become(const ProcessSpec& spec, ChildEnds ends, int complaints, char* const* argv,
+                         char* const* environment) {
+  if (setsid() >= 0 && chdir(spec.folder.c_str()) == 0 && connect_descriptors(ends)) {
+    complaints = dup2(complaints, protocol::channel_descriptor + 1);
+    fcntl(complaints, F_SETFD, FD_CLOEXEC);
+    closefrom(protocol::channel_descriptor + 2);
     reset_signals();
     const rlimit no_core_file{0, 0};
     setrlimit(RLIMIT_CORE, &no_core_file);
-    // When memory runs out, the kernel should take the child and leave us.
-    const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-    [[maybe_unused]] const ssize_t written = write(score, "1000", 4);
     // Where this is forbidden the child simply runs on.
     if (spec.trace) ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
-    return {};
+    execve(argv[0], argv, environment);
   }
+  const int cause = errno;
+  [[maybe_unused]] const ssize_t written = write(complaints, &cause, sizeof cause);
+  _exit(EXIT_FAILURE);
+}
 
-  /// Boost has told the parent why. In 1.81 it would then run our exit handlers in this copy.
-  template <class... Rest>
-  void on_exec_error(Rest&&... /*unused*/) {
-    _exit(EXIT_FAILURE);
-  }
-
-  bool connect_descriptors() const {
-    return dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
-           dup2(ends.out, STDOUT_FILENO) >= 0 && dup2(ends.err, STDERR_FILENO) >= 0 &&
-           (ends.channel < 0 || (dup2(ends.channel, protocol::channel_descriptor) >= 0 &&
-                                 fcntl(protocol::channel_descriptor, F_SETFD, 0) >= 0));
-  }
-
-  static void reset_signals() {
-    for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, nullptr);
-  }
-};
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
 
 }  // namespace
 
 pid_t spawn(const ProcessSpec& spec, ChildEnds ends) {
+  std::vector<std::string> arguments = spec.argv;
   std::vector<std::string> variables;
-  std::vector<const char*> environment;
   variables.reserve(spec.environment.size());
-  for (const auto& [name, value] : spec.environment) {
-    environment.push_back(variables.emplace_back(fmt::format("{}={}", name, value)).c_str());
-  }
-  environment.push_back(nullptr);
+  for (const auto& [name, value] : spec.environment)
+    variables.push_back(fmt::format("{}={}", name, value));
+  const std::vector<char*> argv = pointers_to(arguments);
+  const std::vector<char*> environment = pointers_to(variables);
 
-  boost::asio::io_context context;
-  boost::system::error_code error;
-  bp::process process = bp::default_process_launcher()(
-      context.get_executor(), error, spec.argv.front(),
-      std::vector<std::string>(spec.argv.begin() + 1, spec.argv.end()),
-      ChildSetup{spec, ends, environment.data()});
-  if (error) {
-    throw InputError(fmt::format("cannot start {} in {}: {}", spec.argv.front(),
-                                 spec.folder.string(), error.message()));
-  }
-  const pid_t pid = process.id();
-  process.detach();  // its own wait would mistake a ptrace stop for the end
-  return pid;
+  std::array<int, 2> pipe{};
+  checked(pipe2(pipe.data(), O_CLOEXEC), "pipe");
+  const Descriptor complaints(pipe[0]);
+  Descriptor far_end(pipe[1]);
+  const pid_t pid = checked(fork(), "fork");
+  if (pid == 0) become(spec, ends, far_end.get(), argv.data(), environment.data());
+  far_end = Descriptor();
+  int cause = 0;
+  if (read(complaints.get(), &cause, sizeof cause) <= 0) return pid;
+  throw InputError(fmt::format("cannot start {} in {}: {}", spec.argv.front(), spec.folder.string(),
+                               std::strerror(cause)));
 }
 
 }  // namespace clbench::supervisor

@@ -14,7 +14,8 @@ struct ChildEnds {
 };
 
 /// Starts the process in a session of its own. If it is to be traced and may be, it stops at its
-/// first instruction. The calling thread must reap it. Throws InputError if it cannot start.
+/// first instruction. The calling thread must reap it. Throws InputError if it cannot start,
+/// and std::system_error if the host has no process or descriptor to spare.
 pid_t spawn(const ProcessSpec& spec, ChildEnds ends);
 
 }  // namespace clbench::supervisor

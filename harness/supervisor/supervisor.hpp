@@ -5,6 +5,9 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include <chrono>
+#include <mutex>
+#include <vector>
 #include "harness/supervisor/warden.hpp"
 #include "support/file.hpp"
 
@@ -26,10 +29,13 @@ class HeldSignals {
 
   /// Readable while one is waiting.
   int notice() const { return notice_.get(); }
+  /// Whether a SIGCONT has come since the last call.
+  bool was_continued() const;
 
  private:
   sigset_t before_{};
   Descriptor notice_;
+  Descriptor continued_;
 };
 
 /// What all children of one `bench` share. Make it before any thread; any thread may then use it.
@@ -43,8 +49,15 @@ class Supervisor {
   void require_executable_scratch() const;
   /// The path of `bench-worker`, which stands beside this program. Throws InputError if not.
   static std::filesystem::path worker_program();
-  /// Whether a child that was to be traced could not be.
-  bool tracing_refused() const { return tracing_refused_; }
+  /// Whether the system lets us trace a child. It starts one to find out.
+  bool may_trace();
+
+  /// Changes whenever this process, a child or the machine has been suspended. Times that were
+  /// taken across such a change mean nothing.
+  int suspensions();
+
+  /// Throws Interrupted.
+  void sleep(std::chrono::milliseconds time) const;
 
  private:
   friend class Child;
@@ -53,11 +66,29 @@ class Supervisor {
   /// Its own children inherit it, so they can be found even where they cannot be traced.
   static constexpr const char* mark_variable = "CLBENCH_CHILD";
 
+  /// Counts a child as alive. When the last such goes, every orphan is killed.
+  class Presence {
+   public:
+    explicit Presence(Supervisor& supervisor);
+    ~Presence();
+    Presence(const Presence&) = delete;
+    Presence& operator=(const Presence&) = delete;
+
+   private:
+    Supervisor& supervisor_;
+  };
+
+  /// The processes whose parents have died, such as daemons. They fall to us, however they hide.
+  std::vector<pid_t> orphans() const;
+
+  std::vector<pid_t> inherited_;  ///< children of a shell that has become us, such as its `tee`
   HeldSignals signals_;
   TemporaryFolder scratch_;
   Warden warden_;
   std::atomic<int> children_started_ = 0;
-  std::atomic<bool> tracing_refused_ = false;
+  std::atomic<int> suspensions_ = 0;
+  std::mutex children_mutex_;
+  int children_alive_ = 0;
 };
 
 }  // namespace clbench::supervisor

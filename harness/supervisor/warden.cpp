@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "harness/supervisor/procfs.hpp"
+#include "support/file.hpp"
 
 namespace clbench::supervisor {
 namespace {
@@ -23,8 +24,7 @@ namespace {
   while (read(STDIN_FILENO, &nothing, 1) < 0 && errno == EINTR) {
   }
   kill_marked(mark);
-  std::error_code ignored;
-  std::filesystem::remove_all(folder, ignored);
+  remove_tree(folder);
   _exit(0);
 }
 

@@ -18,6 +18,8 @@ class Warden {
   Warden(const Warden&) = delete;
   Warden& operator=(const Warden&) = delete;
 
+  pid_t pid() const { return pid_; }
+
  private:
   pid_t pid_;
   Descriptor lifeline_;

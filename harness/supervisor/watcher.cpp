@@ -4,7 +4,9 @@
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
+#include <fmt/format.h>
 #include <csignal>
+#include <filesystem>
 #include <future>
 
 namespace clbench::supervisor {
@@ -44,7 +46,7 @@ Watcher::Watcher(const ProcessSpec& spec, ChildEnds ends)
 void Watcher::watch() {
   while (true) {
     int status = 0;
-    const pid_t thread = waitpid(-1, &status, __WALL | __WNOTHREAD | WUNTRACED);
+    const pid_t thread = waitpid(-1, &status, __WALL | __WNOTHREAD | WUNTRACED | WCONTINUED);
     if (thread < 0 && errno == EINTR) continue;
     const std::lock_guard lock(mutex_);
     if (thread < 0) {
@@ -52,7 +54,9 @@ void Watcher::watch() {
       changed_.notify_all();
       return;
     }
-    if (!WIFSTOPPED(status)) {
+    if (WIFCONTINUED(status)) {
+      if (thread == pid_) stopped_ = false;
+    } else if (!WIFSTOPPED(status)) {
       on_end(thread, status);
     } else if (end_.traced) {
       on_stop(thread, status);
@@ -93,6 +97,9 @@ void Watcher::on_stop(pid_t thread, int status) {
     changed_.notify_all();
     return;
   }
+  if (thread == pid_) stopped_ = false;
+  if ((event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK) && !end_.helper_faults.empty())
+    end_.helper_faults.back().wrapped = false;
   if (event == 0) last_signal = signal;
   if (event == PTRACE_EVENT_EXIT) on_exit_stop(thread);
   if (event == PTRACE_EVENT_EXEC) {
@@ -114,12 +121,25 @@ void Watcher::on_exit_stop(pid_t thread) {
   if (!took_signal && !(odd_exit && called_exit(thread))) return;
 
   const pid_t process = process_of(thread);
-  if (process != pid_ && (ended_ || !is_fault_signal(signal))) return;
-  // A shell may pass on its child's signal, and then the child's stack is the one that matters.
-  if (process == pid_ && !clean_exit_ && signal == end_.signal) return;
+  if (process != pid_) {
+    if (!ended_ && is_fault_signal(signal)) on_helper_fault(thread, signal);
+    return;
+  }
   end_.signal = signal;
   end_.threads = {Unwinder(thread).stack_of(thread)};
   end_.threads.front().running = true;
+}
+
+void Watcher::on_helper_fault(pid_t thread, int signal) {
+  constexpr std::size_t most_kept = 32;
+  std::vector<HelperFault>& faults = end_.helper_faults;
+  if (faults.size() == most_kept) faults.erase(faults.begin());
+  const pid_t parent = std::atoi(field_of(proc_file(thread, "status"), "PPid").c_str());
+  std::error_code gone;
+  const bool same_program = std::filesystem::equivalent(fmt::format("/proc/{}/exe", thread),
+                                                        fmt::format("/proc/{}/exe", parent), gone);
+  faults.push_back({signal, Unwinder(thread).stack_of(thread), !same_program});
+  faults.back().stack.running = true;
 }
 
 void Watcher::on_end(pid_t thread, int status) {
@@ -157,8 +177,14 @@ void Watcher::pause() {
   changed_.wait_for(lock, longest_stop, [&] { return stopped_ || ended_; });
 }
 
+bool Watcher::is_stopped() {
+  const std::lock_guard lock(mutex_);
+  return stopped_;
+}
+
 void Watcher::resume() {
   const std::lock_guard lock(mutex_);
+  stopped_ = false;
   signal_all(SIGCONT);
 }
 

@@ -28,6 +28,7 @@ class Watcher {
   /// Returns once the process has stopped.
   void pause();
   void resume();
+  bool is_stopped();
   /// Unwinds every thread, if it is traced, and then kills the process.
   void examine_and_kill();
   void kill();
@@ -41,6 +42,7 @@ class Watcher {
   void take_over(pid_t thread);
   void on_stop(pid_t thread, int status);
   void on_exit_stop(pid_t thread);
+  void on_helper_fault(pid_t thread, int signal);
   void on_end(pid_t thread, int status);
   void signal_all(int signal);
 

@@ -7,12 +7,12 @@
 namespace clbench::worker {
 
 DeviceMemory::DeviceMemory(opencl::Session& session, cl::CommandQueue queue, const Buffer& buffer,
-                           bool guarded)
+                           std::size_t guard)
     : session_(&session),
       queue_(std::move(queue)),
       name_(buffer.name),
       bytes_(buffer.bytes),
-      guard_(guarded && !buffer.image ? guard_bytes : 0) {
+      guard_(buffer.image ? 0 : guard) {
   const auto context = queue_.getInfo<CL_QUEUE_CONTEXT>();
   if (buffer.image) {
     make_image(context, *buffer.image);

@@ -10,13 +10,13 @@ namespace clbench::worker {
 class DeviceMemory {
  public:
   DeviceMemory(opencl::Session& session, cl::CommandQueue queue, const Buffer& buffer,
-               bool guarded);
+               std::size_t guard);
 
   /// What a kernel is given.
   const cl::Memory& object() const { return object_; }
   cl::Buffer as_buffer() const { return cl::Buffer(object_(), true); }
 
-  /// These wait for the transfer. `bytes` has the buffer's size.
+  /// These wait for the transfer. `bytes` is the whole of an image, or a buffer's start.
   void write(const Bytes& bytes) const;
   void read(Bytes& bytes) const;
 

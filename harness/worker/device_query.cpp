@@ -55,29 +55,72 @@ std::string type_name(cl_device_type type) {
   return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "other";
 }
 
+/// cl_name_version. This file is built against OpenCL 1.2, so that any loader will do.
+struct NamedVersion {
+  cl_uint version;
+  char name[64];
+};
+
+template <class T>
+std::vector<T> listed(const cl::Device& device, cl_device_info query) {
+  std::size_t bytes = 0;
+  if (clGetDeviceInfo(device(), query, 0, nullptr, &bytes) != CL_SUCCESS) return {};
+  std::vector<T> list(bytes / sizeof(T));
+  if (clGetDeviceInfo(device(), query, list.size() * sizeof(T), list.data(), nullptr) != CL_SUCCESS)
+    return {};
+  return list;
+}
+
+void add_optional_features(const cl::Device& device, DeviceFacts& facts) {
+  constexpr cl_device_info non_uniform_work_group_support = 0x1065;
+  constexpr cl_device_info opencl_c_all_versions = 0x1066;
+  constexpr cl_device_info opencl_c_features = 0x106F;
+  facts.uneven_groups = facts.opencl_version >= 20;
+  if (facts.opencl_version >= 30) {
+    facts.uneven_groups =
+        listed<cl_bool>(device, non_uniform_work_group_support) != std::vector<cl_bool>{CL_FALSE};
+    for (const NamedVersion& one : listed<NamedVersion>(device, opencl_c_all_versions)) {
+      facts.c_versions.push_back(
+          static_cast<int>(10 * (one.version >> 22) + ((one.version >> 12) & 0x3ff)));
+    }
+    for (const NamedVersion& one : listed<NamedVersion>(device, opencl_c_features)) {
+      facts.c_features.push_back(tidy({one.name, sizeof one.name}));
+    }
+  }
+  facts.int64 = facts.profile != "EMBEDDED_PROFILE" || facts.has("cles_khr_int64");
+}
+
 DeviceFacts facts_of(const cl::Device& device) {
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   auto item_sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   item_sizes.resize(3, 1);
   const std::string platform_name = tidy(platform.getInfo<CL_PLATFORM_NAME>());
-  return {.name = tidy(device.getInfo<CL_DEVICE_NAME>()),
-          .type = type_name(device.getInfo<CL_DEVICE_TYPE>()),
-          .platform = platform_name,
-          .profile = tidy(device.getInfo<CL_DEVICE_PROFILE>()),
-          .opencl_version = version_in(device.getInfo<CL_DEVICE_VERSION>()),
-          .c_version = version_in(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()),
-          .extensions = words_of(device.getInfo<CL_DEVICE_EXTENSIONS>()),
-          .platform_extensions = words_of(platform.getInfo<CL_PLATFORM_EXTENSIONS>()),
-          .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-          .native_float_width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(),
-          .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-          .max_work_item_sizes = {item_sizes[0], item_sizes[1], item_sizes[2]},
-          .global_memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-          .max_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-          .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
-          .images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE,
-          .denormal_floats = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0,
-          .simulator = platform_name == "Oclgrind"};
+  DeviceFacts facts{
+      .name = tidy(device.getInfo<CL_DEVICE_NAME>()),
+      .type = type_name(device.getInfo<CL_DEVICE_TYPE>()),
+      .platform = platform_name,
+      .profile = tidy(device.getInfo<CL_DEVICE_PROFILE>()),
+      .opencl_version = version_in(device.getInfo<CL_DEVICE_VERSION>()),
+      .c_version = version_in(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()),
+      .extensions = words_of(device.getInfo<CL_DEVICE_EXTENSIONS>()),
+      .platform_extensions = words_of(platform.getInfo<CL_PLATFORM_EXTENSIONS>()),
+      .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+      .native_float_width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(),
+      .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+      .max_work_item_sizes = {item_sizes[0], item_sizes[1], item_sizes[2]},
+      .global_memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+      .max_allocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+      .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+      .max_constant_buffer = device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
+      .base_alignment = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8,
+      .max_image_size = {device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>(),
+                         device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>()},
+      .compiler = device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != CL_FALSE,
+      .images = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE,
+      .denormal_floats = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0,
+      .simulator = platform_name == "Oclgrind"};
+  add_optional_features(device, facts);
+  return facts;
 }
 
 Properties limits_of(const cl::Device& device, const DeviceFacts& facts) {

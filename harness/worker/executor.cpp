@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "plans/build_excuse.hpp"
+#include "plans/device_limits.hpp"
 #include "support/overloaded.hpp"
 #include "support/stopwatch.hpp"
 #include "workloads/launching.hpp"
@@ -36,6 +38,23 @@ void require_arguments(opencl::Session& session, const cl::Kernel& kernel, const
                                    launch.arguments.size(), launch.kernel, taken));
 }
 
+void require_local_memory(const opencl::Session& session, std::uint64_t bytes, const Launch& launch,
+                          const DeviceFacts& device) {
+  for (const Argument& argument : launch.arguments) {
+    if (const auto* local = std::get_if<LocalMemory>(&argument)) bytes += local->bytes;
+  }
+  if (bytes <= device.local_memory) return;
+  throw session.ending(Status::skip,
+                       fmt::format("needs {} bytes of local memory; CL_DEVICE_LOCAL_MEM_SIZE is {}",
+                                   bytes, device.local_memory));
+}
+
+Bytes head_of(const Buffer& buffer, const Bytes& contents) {
+  constexpr std::size_t page = 4096;
+  return buffer.image ? contents
+                      : Bytes(contents.data(), contents.data() + std::min(page, contents.size()));
+}
+
 const std::size_t* sizes_or_null(const std::vector<std::size_t>& sizes) {
   return sizes.empty() ? nullptr : sizes.data();
 }
@@ -43,22 +62,23 @@ const std::size_t* sizes_or_null(const std::vector<std::size_t>& sizes) {
 }  // namespace
 
 Executor::Executor(opencl::Session& session, cl::Context context, cl::Device device,
-                   bool guard_zones)
+                   DeviceFacts facts)
     : session_(session),
       device_(std::move(device)),
-      guard_zones_(guard_zones),
+      facts_(std::move(facts)),
       context_(std::move(context)) {
   queue_ = session_.create("clCreateCommandQueue", [&](cl_int* error) {
     return cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, error);
   });
 }
 
-cl::Program Executor::built(const Program& program) {
+cl::Program Executor::built(const Program& program, bool unchecked) {
   cl::Program& known = programs_[{program.source, program.options}];
   if (known() != nullptr) return known;
   try {
     known = session_.build(context_, device_, program.source, program.options);
-  } catch (const opencl::CaseEnded& ended) {
+  } catch (opencl::CaseEnded& ended) {
+    if (!program.must_fail) excuse_build(ended.failure, program, facts_, unchecked);
     if (!program.must_fail || ended.failure.status != Status::build_error) throw;
     return known;
   }
@@ -71,7 +91,7 @@ std::optional<std::size_t> Executor::build(const Plan& plan) {
   std::vector<cl::Program> programs;
   session_.enter(Phase::build);
   programs.reserve(plan.programs.size());
-  for (const Program& program : plan.programs) programs.push_back(built(program));
+  for (const Program& program : plan.programs) programs.push_back(built(program, plan.unchecked));
 
   kernels_.clear();
   exceeded_limits_.clear();
@@ -84,6 +104,9 @@ std::optional<std::size_t> Executor::build(const Plan& plan) {
       return cl::Kernel(programs.at(launch->program), launch->kernel.c_str(), error);
     });
     require_arguments(session_, kernels_[step], *launch);
+    require_local_memory(session_,
+                         kernels_[step].getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_),
+                         *launch, facts_);
     if (launch->local.empty()) continue;
     const auto limit = session_.create("clGetKernelWorkGroupInfo", [&](cl_int* error) {
       return kernels_[step].getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_, error);
@@ -101,13 +124,16 @@ void Executor::load(const Plan& plan) {
   plan_ = &plan;
   session_.enter(Phase::transfer);
   outputs_.buffers.resize(plan.buffers.size());
+  // Oclgrind checks every access itself, but not against a sub-buffer's end.
+  const std::size_t guard = facts_.simulator ? 0 : guard_bytes_on(facts_);
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     const Buffer& buffer = plan.buffers[i];
     Bytes contents = initial_bytes(buffer);
     const Stopwatch writing;
-    memory_.emplace_back(session_, queue_, buffer, guard_zones_).write(contents);
+    memory_.emplace_back(session_, queue_, buffer, guard).write(contents);
     transfer_ns_ += writing.elapsed_ns();
     if (buffer.reset) reset_contents_[i] = contents;
+    if (buffer.output) poisoned_heads_[i] = head_of(buffer, contents);
     if (buffer.output) outputs_.buffers[i] = std::move(contents);
   }
   for (auto& [step, kernel] : kernels_) bind(kernel, std::get<Launch>(plan.steps[step]));
@@ -201,15 +227,25 @@ const Outputs& Executor::fetch() {
 void Executor::poison_outputs() {
   for (std::size_t i = 0; i < memory_.size(); ++i) {
     const Buffer& buffer = plan_->buffers[i];
-    if (!buffer.output || !std::holds_alternative<Poison>(buffer.contents)) continue;
-    std::memset(outputs_.buffers[i].data(), poison_byte, buffer.bytes);
+    if (!buffer.output || buffer.reset) continue;
+    outputs_.buffers[i] = Bytes();  // so that the host never holds two copies
+    outputs_.buffers[i] = initial_bytes(buffer);
     memory_[i].write(outputs_.buffers[i]);
   }
 }
 
+Executor::Heads Executor::read_heads() const {
+  Heads heads = poisoned_heads_;
+  for (auto& [buffer, head] : heads) memory_[buffer].read(head);
+  return heads;
+}
+
 protocol::PassTime Executor::timed_pass() {
+  for (const auto& [buffer, head] : poisoned_heads_) {
+    if (!reset_contents_.contains(buffer)) memory_[buffer].write(head);
+  }
   for (const auto& [buffer, contents] : reset_contents_) memory_[buffer].write(contents);
-  if (!reset_contents_.empty()) session_.finish(queue_, {});
+  session_.finish(queue_, {});
   std::vector<cl::Event> events(plan_->steps.size());
 
   const Stopwatch host;

@@ -5,13 +5,14 @@
 #include "harness/protocol/protocol.hpp"
 #include "harness/worker/device_memory.hpp"
 #include "harness/worker/peers/peers.hpp"
+#include "plans/device_facts.hpp"
 
 namespace clbench::worker {
 
 /// Runs plans on one device. Every method throws CaseEnded when the driver refuses.
 class Executor {
  public:
-  Executor(opencl::Session& session, cl::Context context, cl::Device device, bool guard_zones);
+  Executor(opencl::Session& session, cl::Context context, cl::Device device, DeviceFacts facts);
 
   /// Builds the plan's programs and kernels. Returns the least work-group size that one of them
   /// allows, if a launch asks for more.
@@ -23,23 +24,32 @@ class Executor {
   /// Reads the outputs. Ends the case as `wrong` if a guard zone was written to.
   const Outputs& fetch();
 
-  /// Poisons the outputs again, so that a driver cannot pass a later check by doing nothing.
+  /// Gives the outputs their first contents again, so that a driver cannot pass a later check by
+  /// doing nothing.
   void poison_outputs();
-  /// Resets what the plan says to, and then times one pass through the steps.
+
+  /// Resets what the plan says to and poisons the start of each output, and then times one pass
+  /// through the steps.
   protocol::PassTime timed_pass();
+
+  /// The start of each output, by buffer. Unlike the whole, it can be moved between timed passes
+  /// without changing what they find in the caches.
+  using Heads = std::map<std::size_t, Bytes>;
+  Heads read_heads() const;
+  const Heads& poisoned_heads() const { return poisoned_heads_; }
 
   /// Time spent so far in `load` and `fetch` on moving the plan's data.
   double transfer_ns() const { return transfer_ns_; }
 
  private:
-  cl::Program built(const Program& program);
+  cl::Program built(const Program& program, bool unchecked);
   void bind(cl::Kernel& kernel, const Launch& launch);
   cl::Event enqueue(std::size_t step);
   const DeviceMemory& memory(BufferId id) const { return memory_.at(static_cast<std::size_t>(id)); }
 
   opencl::Session& session_;
   cl::Device device_;
-  bool guard_zones_;
+  DeviceFacts facts_;
   cl::Context context_;
   cl::CommandQueue queue_;
   std::map<std::pair<std::string, std::string>, cl::Program> programs_;
@@ -51,6 +61,7 @@ class Executor {
   std::map<std::size_t, PeerStep> peer_steps_;
   std::map<std::size_t, Bytes> reset_contents_;  ///< by buffer
   Outputs outputs_;
+  Heads poisoned_heads_;
   double transfer_ns_ = 0;
 };
 

@@ -6,7 +6,10 @@
 #include <utility>
 #include <variant>
 
+#include "harness/worker/audit.hpp"
+#include "harness/worker/stdout_capture.hpp"
 #include "harness/worker/turn.hpp"
+#include "plans/assertions.hpp"
 #include "support/file.hpp"
 #include "support/hash.hpp"
 #include "support/stopwatch.hpp"
@@ -29,8 +32,11 @@ PlanRunner::PlanRunner(Parent& parent, opencl::Session& session, protocol::RunJo
 }
 
 void PlanRunner::run(const cl::Context& context, const cl::Device& device) {
-  // Oclgrind checks every access itself, but not against a sub-buffer's end.
-  executor_.emplace(session_, context, device, !job_.facts.simulator);
+  if (job_.audit) {
+    audit(session_, context, device, plan_, job_.facts);
+    return parent_.send(protocol::Checked{});
+  }
+  executor_.emplace(session_, context, device, job_.facts);
 
   const Stopwatch building;
   build_within_limits();
@@ -38,12 +44,19 @@ void PlanRunner::run(const cl::Context& context, const cl::Device& device) {
   executor_->load(plan_);
   // Some drivers generate code only at the first launch.
   const Stopwatch launching;
+  std::optional<StdoutCapture> capture;
+  if (!plan_.oracle.prints.empty()) capture.emplace();
   executor_->launch_each();
   checked.build_ns += launching.elapsed_ns();
 
   const Outputs& outputs = executor_->fetch();
   checked.transfer_ns = executor_->transfer_ns();
   check(outputs);
+  if (capture) {
+    const std::string missing = missing_line(plan_.oracle.prints, capture->text());
+    capture.reset();
+    if (!missing.empty()) throw session_.ending(Status::wrong, missing);
+  }
   if (job_.timed) {
     take_turns(checked, digest_of(outputs));
   } else {
@@ -100,9 +113,23 @@ void PlanRunner::check(const Outputs& outputs) {
 }
 
 void PlanRunner::take_turns(protocol::Checked checked, std::uint64_t first_outputs) {
-  const auto pass = [&] { return executor_->timed_pass(); };
   const auto* launch = plan_.steps.size() == 1 ? std::get_if<Launch>(plan_.steps.data()) : nullptr;
-  session_.enter(Phase::timing, launch == nullptr ? "" : launch->kernel);
+  const std::string kernel = launch == nullptr ? "" : launch->kernel;
+  const Executor::Heads right = executor_->read_heads();
+  // Right outputs may differ from pass to pass, and a whole check of each would take too long.
+  int checks_left = 3;
+  const auto pass = [&] {
+    const protocol::PassTime time = executor_->timed_pass();
+    for (const auto& [buffer, head] : executor_->read_heads()) {
+      if (head == right.at(buffer)) continue;
+      if (head != executor_->poisoned_heads().at(buffer) && checks_left-- <= 0) continue;
+      check(executor_->fetch());
+      session_.enter(Phase::timing, kernel);
+      break;
+    }
+    return time;
+  };
+  session_.enter(Phase::timing, kernel);
   checked.pass_ns = warm_up(pass);
   executor_->poison_outputs();
   parent_.send(checked);

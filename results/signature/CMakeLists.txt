@@ -1,3 +1,6 @@
 clbench_library(signature
-  SOURCES expectations.cpp frame.cpp groups.cpp messages.cpp rules.cpp signature.cpp stack.cpp
-  USES clbench::store)
+  SOURCES
+    expectations.cpp frame.cpp groups.cpp last_words.cpp messages.cpp rules_1.cpp rules_2.cpp
+    signature.cpp signing.cpp stack.cpp
+  USES clbench::store
+  PRIVATELY Boost::headers)

@@ -155,7 +155,12 @@ SignatureGroup find_signature(const store::Store& store, const Policy& policy,
     throw InputError(fmt::format("no failure has the signature '{}' (`bench crashes` lists them){}",
                                  id, did_you_mean(id, ids)));
   }
-  if (found.size() == 1) return std::move(*found.front());
+  if (found.size() == 1) {
+    SignatureGroup& group = *found.front();
+    if (filter.drivers.empty() && filter.cases.empty() && !filter.run) return std::move(group);
+    group.unfiltered = find_signature(store, policy, group.signature.id).occurrences;
+    return std::move(group);
+  }
   std::string message = fmt::format("'{}' stands for several signatures; name one:", id);
   for (const SignatureGroup* group : found) {
     message += fmt::format("\n  {}  {}", group->signature.id, group->signature.title);

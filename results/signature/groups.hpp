@@ -34,6 +34,8 @@ struct SignatureGroup {
   Status status = Status::crash;
   Trend trend = Trend::fresh;           ///< judged on every run, whatever the filter's
   std::vector<Occurrence> occurrences;  ///< oldest first; never empty
+  /// Every occurrence, if find_signature was given a filter; otherwise empty.
+  std::vector<Occurrence> unfiltered;
 
   std::set<std::string> drivers() const;
   std::set<std::string> cases() const;

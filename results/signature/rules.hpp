@@ -8,4 +8,8 @@ namespace clbench::signatures {
 Signature rules_1(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames);
 
+/// The second version, with last_words.hpp. It gives the first's id wherever that was sound.
+Signature rules_2(const Failure& failure, std::string_view case_id,
+                  std::span<const std::string> ignored_frames);
+
 }  // namespace clbench::signatures

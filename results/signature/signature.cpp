@@ -1,14 +1,17 @@
 #include "results/signature/signature.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
+#include "results/signature/last_words.hpp"
 #include "results/signature/messages.hpp"
 #include "results/signature/rules.hpp"
 
 namespace clbench::signatures {
 
 std::span<const SignatureRules> signature_rules() {
-  static constexpr std::array<SignatureRules, 1> versions = {rules_1};
+  static constexpr std::array<SignatureRules, 2> versions = {rules_1, rules_2};
   return versions;
 }
 
@@ -27,7 +30,9 @@ std::optional<Signature> signature_of(const Result& result, const Policy& policy
 }
 
 std::string gist_of_output(std::string_view output) {
-  return fatal_message(output) + (tells_of_bad_heap(output) ? "\nheap" : "");
+  return fmt::format("{}\n{}\n{}\n{}", fatal_message(with_bare_assertion(std::string(output))),
+                     tells_of_bad_heap(output), printed_diagnostic(output),
+                     plain_words(last_telling_line(output)));
 }
 
 bool answers_to(std::string_view id, const Failure& failure, std::string_view case_id,

@@ -109,6 +109,13 @@ void use_write_ahead_log(Database& database) {
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
 }
 
+/// Reads the log too, but keeps the index of it in memory, and so must be the only connection.
+Database open_with_private_index(const fs::path& path) {
+  Database database(path, uri_of(path) + "?vfs=unix-none", SQLITE_OPEN_READONLY);
+  database.execute_script("PRAGMA locking_mode = EXCLUSIVE");
+  return database;
+}
+
 Database connect_reader(const fs::path& path, Migrations migrations) {
   // Only a connection that may write removes SQLite's side files when it closes.
   if (may_write(path) || has_log(path)) {
@@ -118,8 +125,8 @@ Database connect_reader(const fs::path& path, Migrations migrations) {
       schema_version(database, migrations);
       return database;
     } catch (const InputError&) {
-      // A full disk has no room for the side files. With no log, the file alone is the database.
-      if (has_log(path)) throw;
+      // A full or read-only disk takes no side files. With no log, the file alone is the database.
+      if (has_log(path)) return open_with_private_index(path);
     }
   }
   return open_frozen(path);

@@ -81,6 +81,10 @@ class Store {
   /// for one series, a failure is kept before a pass, and a pass before `not_run`.
   void add_results(RunId run, const std::vector<Result>& results);
   void finish_run(RunId run, Shard shard, Moment finished, const Properties& conditions);
+  /// Stores a resumed shard's new requests, and drops the `not_run` results that stood in for the
+  /// devices of a driver that has since loaded.
+  void replace_requests(const Run& shard);
+
   /// Leaves a run out of history, or puts it back.
   void set_excluded(RunId run, bool excluded);
   /// Adds what the files hold and this lacks, in one transaction. Shards of one label, count and

@@ -85,6 +85,24 @@ void Store::finish_run(RunId run, Shard shard, Moment finished, const Properties
       encoded(conditions), run, shard.index);
 }
 
+void Store::replace_requests(const Run& shard) {
+  Database& database = connection_->database;
+  WriteTransaction transaction(database);
+  database.execute("DELETE FROM request WHERE part_key = ?", shard.key);
+  write_requests(database, shard.key, shard.requests);
+  database.execute("UPDATE part SET unusable_drivers = ? WHERE key = ?",
+                   encoded(shard.unusable_drivers), shard.key);
+  for (const Request& request : shard.requests) {
+    for (const std::string& id : request.cases) {
+      if (key_of(request).is_absent() || shard_of(id, shard.shard.count) != shard.shard.index)
+        continue;
+      database.execute("DELETE FROM result WHERE run_id = ? AND series_id = ?", shard.id,
+                       find_series(database, {id, key_of(request.driver, {})}));
+    }
+  }
+  transaction.commit();
+}
+
 void Store::set_excluded(RunId run, bool excluded) {
   connection_->database.execute("UPDATE run SET excluded = ? WHERE id = ?",
                                 static_cast<int>(excluded), run);

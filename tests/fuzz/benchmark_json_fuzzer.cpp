@@ -1,6 +1,6 @@
 #include "harness/jobs/benchmark_json.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  clbench::jobs::reported_benchmarks({reinterpret_cast<const char*>(data), size});
+  clbench::jobs::benchmark_output_in({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -7,17 +7,6 @@ namespace {
 
 using ::testing::HasSubstr;
 
-std::string shell_entry(const std::string& name, const std::string& script,
-                        const std::string& more = "") {
-  return fmt::format("[[command]]\nname = '{}'\nargv = ['sh', '-c', '''{}''']\n{}\n", name, script,
-                     more);
-}
-
-std::vector<Result> command_results(const Sandbox& box, const std::string& entries,
-                                    const std::string& flags = "") {
-  return results_of(box, pocl_driver() + entries, "--rounds 2 --retries 0 --suite user " + flags);
-}
-
 TEST(Commands, TheExitStatusGivesTheVerdict) {
   const Sandbox box;
   box.write("data.txt", "");
@@ -107,6 +96,27 @@ TEST(Commands, EachGoogleBenchmarkBecomesATimedCase) {
     EXPECT_EQ(timed->timing->rounds.size(), 2U);
     EXPECT_EQ(failed->status, Status::wrong);
   }
+}
+
+TEST(Commands, BenchmarksThatCannotBeReadAreNeverLostInSilence) {
+  const Sandbox box;
+  box.write(
+      "odd.json",
+      R"({"benchmarks": [{"name": "ok", "real_time": 3, "misses": NaN, "rate": -Infinity}]})");
+  box.write("stale.json", R"({"benchmarks": [{"name": "old", "real_time": 3}]})");
+  const auto results = command_results(
+      box, shell_entry("odd", "cat odd.json") +
+               shell_entry("cut", "head -c 30 odd.json >$BENCHMARK_OUT") +
+               shell_entry("stale", "true", "env = { BENCHMARK_OUT = 'stale.json' }"));
+  EXPECT_EQ(median_ns(result_of(results, "command/odd/ok")), 3);
+  EXPECT_EQ(result_of(results, "command/cut").status, Status::error);
+  EXPECT_THAT(result_of(results, "command/stale").detail, HasSubstr("is stale"));
+}
+
+TEST(Commands, AHelpersHandledDeathIsNoCrash) {
+  const auto results = command_results(
+      Sandbox(), shell_entry("a", R"(sh -c "kill -SEGV \$\$"; sleep 0.2; echo failed; exit 1)"));
+  EXPECT_EQ(results.at(0).status, Status::wrong);
 }
 
 }  // namespace

@@ -230,7 +230,7 @@ TEST_P(StoppingBench, LeavesNoProcessAndNoFile) {
       "$bench",
       flag, quick_case, signal));
   EXPECT_GT(finished.status, 128);
-  std::istringstream pids(box.read("pids"));
+  std::istringstream pids(box.shell("sort -u pids").out);
   int count = 0;
   for (pid_t pid = 0; pids >> pid; ++count) EXPECT_TRUE(eventually([&] { return is_gone(pid); }));
   EXPECT_EQ(count, 3);  // the grandchild, the warden and the worker

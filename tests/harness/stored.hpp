@@ -28,7 +28,8 @@ inline std::vector<Result> results_of(const Sandbox& box, const std::string& set
                                       const std::string& flags) {
   box.write("bench.toml", settings);
   const Finished finished = box.shell("bench run " + flags);
-  EXPECT_LE(finished.status, 1) << finished.err;
+  EXPECT_TRUE(finished.status <= 1 || finished.err.ends_with("every case was skipped\n"))
+      << finished.err;
   return stored_results(box);
 }
 
@@ -75,6 +76,17 @@ inline constexpr const char* all_kernel_tests = "[[kernels]]\nfiles = ['*.cl']\n
 inline const Result& result_of(const std::vector<Result>& results, const std::string& id) {
   return results.at(
       static_cast<std::size_t>(std::ranges::find(results, id, &Result::case_id) - results.begin()));
+}
+
+inline std::string shell_entry(const std::string& name, const std::string& script,
+                               const std::string& more = "") {
+  return fmt::format("[[command]]\nname = '{}'\nargv = ['sh', '-c', '''{}''']\n{}\n", name, script,
+                     more);
+}
+
+inline std::vector<Result> command_results(const Sandbox& box, const std::string& entries,
+                                           const std::string& flags = "") {
+  return results_of(box, pocl_driver() + entries, "--rounds 2 --retries 0 --suite user " + flags);
 }
 
 }  // namespace clbench::testing

@@ -141,5 +141,12 @@ TEST(Plan, RandomFractionsAreSplitMix64) {
   EXPECT_EQ(random_fraction(0, 0), static_cast<double>(0xe220a8397b1dcdafU >> 11) * 0x1p-53);
 }
 
+TEST(Plans, Random64BitIntegersHaveRandomLowBits) {
+  const Bytes bytes = initial_bytes({.bytes = 800, .contents = Random{Scalar::u64, 1, 0, 0x1p64}});
+  std::uint64_t ever_set = 0;
+  for (const std::uint64_t value : view_as<std::uint64_t>(bytes)) ever_set |= value;
+  EXPECT_EQ(ever_set, UINT64_MAX);
+}
+
 }  // namespace
 }  // namespace clbench

@@ -45,6 +45,7 @@ inline std::nullptr_t refuse(cl_int code, cl_int* error) {
 // Each installs the requested quirks of one kind.
 void install_faults(cl_icd_dispatch& table);
 void install_device_quirks(cl_icd_dispatch& table);
+void install_limit_quirks(cl_icd_dispatch& table);
 void install_launch_quirks(cl_icd_dispatch& table);
 void install_program_quirks(cl_icd_dispatch& table);
 void install_callback_quirks(cl_icd_dispatch& table);

@@ -45,6 +45,7 @@ cl_platform_id patched_platform() {
     mprotect(reinterpret_cast<char*>(&table) - into_page, into_page + sizeof table,
              PROT_READ | PROT_WRITE);
     install_device_quirks(table);
+    install_limit_quirks(table);
     install_launch_quirks(table);
     install_program_quirks(table);
     install_callback_quirks(table);

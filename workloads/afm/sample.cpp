@@ -1,25 +1,16 @@
 #include "workloads/afm/sample.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 #include <numbers>
 
 namespace clbench::workloads::afm {
 namespace {
 
-// The radii and depths are ppafm's.
-constexpr std::array<Element, 7> elements{{{"H", 1, 1.4870, 0.000681, 1},
-                                           {"C", 6, 1.9080, 0.003729, 4},
-                                           {"N", 7, 1.7800, 0.007372, 5},
-                                           {"O", 8, 1.6612, 0.009106, 6},
-                                           {"Cl", 17, 1.9480, 0.011491, 7},
-                                           {"Br", 35, 2.2200, 0.013876, 7},
-                                           {"Xe", 54, 2.1815, 0.024344, 8}}};
-constexpr Element hydrogen = elements[0];
-constexpr Element carbon = elements[1];
-constexpr Element nitrogen = elements[2];
-constexpr Element oxygen = elements[3];
+const Element hydrogen = element_named("H").value();
+const Element carbon = element_named("C").value();
+const Element nitrogen = element_named("N").value();
+const Element oxygen = element_named("O").value();
 
 constexpr double aromatic_bond = 1.42;
 constexpr double hydrogen_bond = 1.083;
@@ -47,21 +38,6 @@ double bond_reach(const Vector& from, double length, std::size_t axis) {
 }
 
 }  // namespace
-
-std::optional<Element> element_named(std::string_view name) {
-  for (const Element& element : elements) {
-    if (boost::iequals(name, element.symbol) || name == std::to_string(element.number)) {
-      return element;
-    }
-  }
-  return std::nullopt;
-}
-
-std::string known_elements() {
-  std::string symbols;
-  for (const Element& element : elements) symbols.append(", ").append(element.symbol);
-  return symbols.substr(2);
-}
 
 Sample pyridine() {
   const Vector top{0, 1.4, 0};

@@ -23,7 +23,7 @@ struct Element {
 /// By symbol, in any letter case, or by atomic number.
 std::optional<Element> element_named(std::string_view name);
 
-/// "H, C, N, ...", for messages.
+/// For messages.
 std::string known_elements();
 
 struct Atom {

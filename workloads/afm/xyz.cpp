@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
 
@@ -24,6 +25,14 @@ std::optional<Number> whole_word_as(std::string_view word) {
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
   return number;
+}
+
+/// Mathematica, and so QM9, writes 2.5e-6 as 2.5*^-6. Fortran may write 2.5D-6.
+std::optional<double> real_in(std::string_view word) {
+  std::string plain = boost::to_lower_copy(std::string(word));
+  boost::replace_first(plain, "*^", "e");
+  boost::replace_first(plain, "d", "e");
+  return whole_word_as<double>(plain);
 }
 
 std::string quoted_word(std::string_view word) {
@@ -69,8 +78,12 @@ class XyzParser {
       }
       sample.atoms.push_back(atom_in(words, columns));
     }
-    if (next_words().size() > 3)
+    // QM9 goes on with a line of frequencies.
+    const Words more = next_words();
+    if (more.size() > 3 && !(real_in(more[0]) && more[0].find('.') != std::string_view::npos &&
+                             columns.element == 0)) {
       throw error(fmt::format("more atoms than the {} announced", *count));
+    }
     return sample;
   }
 
@@ -97,7 +110,7 @@ class XyzParser {
   }
 
   double number(std::string_view word, const char* what, double limit) const {
-    const auto value = whole_word_as<double>(word);
+    const auto value = real_in(word);
     if (!value || !(std::abs(*value) <= limit)) {
       throw error(fmt::format("{} must be a number from -{} to {}, not {}", what, limit, limit,
                               quoted_word(word)));

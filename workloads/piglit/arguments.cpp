@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <numeric>
 
@@ -50,7 +51,9 @@ Tolerance take_tolerance(std::vector<Word>& words, Scalar type) {
     throw LineError(first->line, "only half, float and double have a tolerance in ulp");
   }
   words.erase(first, first + (tolerance.in_ulps ? 3 : 2));
-  return tolerance;
+  // Piglit's files say so that any value will do. There must still be one.
+  const bool any_value = tolerance.in_ulps && type != Scalar::f64 && tolerance.amount >= 0x1p24;
+  return any_value ? Tolerance{DBL_MAX} : tolerance;
 }
 
 /// `values` over and over until they end on a whole vector, with the padding of vectors of three.

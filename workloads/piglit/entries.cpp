@@ -15,6 +15,14 @@ std::size_t line_at(std::string_view text, std::size_t offset) {
   return 1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, offset), '\n'));
 }
 
+std::string_view before_next_test(std::string_view text) {
+  for (const std::string_view line : split(text, "\n")) {
+    if (Word{trimmed(line.substr(0, line.find('#')))}.is("[test]"))
+      return {text.data(), line.data()};
+  }
+  return text;
+}
+
 void add_words(std::string_view text, std::size_t line, Entry& entry) {
   for (const std::string_view word : split(text, " \t\f\v")) entry.words.push_back({word, line});
 }
@@ -95,10 +103,13 @@ Outline outline_of(std::string_view text, std::size_t first_line) {
       const Word name{trimmed(content.substr(1, content.size() - 2)), line};
       if (name.is("program binary")) throw LineError(line, "program binaries are not supported");
       if (name.is("program source")) {
-        outline.source = Word{text, line + 1};
-        break;
+        if (outline.source) throw LineError(line, "there is a [program source] already");
+        outline.source = Word{before_next_test(text), line + 1};
+        text.remove_prefix(outline.source->text.size());
+        line += static_cast<std::size_t>(std::ranges::count(outline.source->text, '\n'));
+      } else {
+        outline.sections.push_back({name});
       }
-      outline.sections.push_back({name});
     } else if (!content.empty() || continues) {
       add_entry(content, line, outline);
     }

@@ -54,7 +54,7 @@ struct Outline {
   std::vector<Section> sections;
   /// What follows each `# clbench:`. Piglit takes these for comments.
   std::vector<Word> directives;
-  /// All that follows `[program source]`.
+  /// What follows `[program source]`, up to the next `[test]`.
   std::optional<Word> source;
 };
 

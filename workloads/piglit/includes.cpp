@@ -51,7 +51,7 @@ std::vector<fs::path> include_folders(std::string_view options, const fs::path& 
     std::string_view rest = trimmed(options.substr(at + 2));
     const bool quoted = rest.starts_with('"');
     if (quoted) rest.remove_prefix(1);
-    folders.push_back(base / rest.substr(0, rest.find(quoted ? '"' : ' ')));
+    folders.push_back(base / with_home(std::string(rest.substr(0, rest.find(quoted ? '"' : ' ')))));
   }
   return folders;
 }

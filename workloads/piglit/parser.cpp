@@ -37,6 +37,8 @@ void read_config_key(const Entry& entry, ProgramTest& parsed, Config& config) {
     config.most_c_version = version();
   } else if (key.is("require_device_extensions")) {
     append_words(entry, parsed.needs.device_extensions);
+  } else if (key.is("require_device_features")) {
+    append_words(entry, parsed.needs.device_features);
   } else if (key.is("require_platform_extensions")) {
     append_words(entry, parsed.needs.platform_extensions);
   } else if (key.is("device_regex")) {
@@ -54,10 +56,10 @@ void read_config_key(const Entry& entry, ProgramTest& parsed, Config& config) {
   } else if (key.is("program_binary_file")) {
     throw LineError(key.line, "program binaries are not supported");
   } else if (!read_launch_key(entry, config.defaults)) {
-    throw unknown_key(
-        entry, {"clc_version_min", "clc_version_max", "require_device_extensions",
-                "require_platform_extensions", "device_regex", "platform_regex",
-                "need_image_support", "build_options", "expect_build_fail", "program_source_file"});
+    throw unknown_key(entry, {"clc_version_min", "clc_version_max", "require_device_extensions",
+                              "require_device_features", "require_platform_extensions",
+                              "device_regex", "platform_regex", "need_image_support",
+                              "build_options", "expect_build_fail", "program_source_file"});
   }
 }
 
@@ -78,6 +80,7 @@ std::string named_source(const Entry& entry, const std::filesystem::path& file,
   if (name.size() > 1 && name.starts_with('"') && name.ends_with('"')) {
     name = name.substr(1, name.size() - 2);
   }
+  name = with_home(name);
   try {
     return with_headers(read_text(file.parent_path() / name), file.parent_path() / name, options);
   } catch (const InputError& error) {
@@ -115,6 +118,24 @@ void require_kernel(const KernelTest& test, const Program& program) {
   throw LineError(test.line, "the program has no kernel " + cited(test.kernel));
 }
 
+void read_directive(const Word& directive, ProgramTest& parsed) {
+  const std::string_view verb = directive.text.substr(0, directive.text.find_first_of(" \t"));
+  const std::string_view line = trimmed(directive.text.substr(verb.size()));
+  if (directive.is("timed")) {
+    parsed.timed = true;
+  } else if (Word{verb}.is("prints") && !line.empty()) {
+    parsed.prints.emplace_back(line);
+  } else {
+    throw LineError(
+        directive.line,
+        "expected '# clbench: timed' or '# clbench: prints TEXT', not " + cited(directive.text));
+  }
+  if (parsed.tests.empty()) {
+    throw LineError(directive.line,
+                    parsed.timed ? "there is no [test] to time" : "there is no [test] to print it");
+  }
+}
+
 ProgramTest parse_text(std::string_view text, const std::filesystem::path& file) {
   const bool is_source = file.extension() != ".program_test";
   const Outline outline = is_source ? outline_of_header(text) : outline_of(text);
@@ -137,13 +158,7 @@ ProgramTest parse_text(std::string_view text, const std::filesystem::path& file)
                                   cited(section.name.text)));
     }
   }
-  for (const Word& directive : outline.directives) {
-    if (!directive.is("timed")) {
-      throw LineError(directive.line, "expected '# clbench: timed', not " + cited(directive.text));
-    }
-    if (parsed.tests.empty()) throw LineError(directive.line, "there is no [test] to time");
-    parsed.timed = true;
-  }
+  for (const Word& directive : outline.directives) read_directive(directive, parsed);
 
   const std::string& options = parsed.program.options;
   if (int{is_source} + int{outline.source.has_value()} + int{config.source_file.has_value()} != 1) {

@@ -33,6 +33,7 @@ struct KernelTest {
 struct Requirements {
   int least_c_version = 0;
   std::vector<std::string> device_extensions;
+  std::vector<std::string> device_features;
   std::vector<std::string> platform_extensions;
   std::string device_regex;
   std::string platform_regex;
@@ -44,6 +45,7 @@ struct ProgramTest {
   Program program;
   Requirements needs;
   std::vector<KernelTest> tests;
+  std::vector<std::string> prints;
   bool timed = false;
 };
 

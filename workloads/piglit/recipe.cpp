@@ -24,12 +24,15 @@ double work_items(const std::vector<std::size_t>& sizes) {
 
 std::optional<Skip> unmet_need(const ProgramTest& file, const DeviceFacts& device) {
   const Requirements& needs = file.needs;
-  if (device.c_version < needs.least_c_version) {
+  if (!device.has_c_version(needs.least_c_version)) {
     return Skip{fmt::format("needs OpenCL C {}.{}", needs.least_c_version / 10,
                             needs.least_c_version % 10)};
   }
   for (const std::string& extension : needs.device_extensions) {
     if (!device.has(extension)) return Skip{"needs " + extension};
+  }
+  for (const std::string& feature : needs.device_features) {
+    if (!device.has_feature(feature)) return Skip{"needs the feature " + feature};
   }
   for (const std::string& extension : needs.platform_extensions) {
     if (std::ranges::count(device.platform_extensions, extension) == 0) {
@@ -65,7 +68,8 @@ std::string excess_of(const KernelTest& test, const DeviceFacts& device) {
     if (parameter.either().fill == Fill::null) local_bytes += parameter.either().bytes();
   }
   if (local_bytes <= device.local_memory) return {};
-  return fmt::format("needs {} bytes of local memory", local_bytes);
+  return fmt::format("needs {} bytes of local memory; CL_DEVICE_LOCAL_MEM_SIZE is {}", local_bytes,
+                     device.local_memory);
 }
 
 /// Random reals are in [0, 1), and random integers span their type.
@@ -145,7 +149,10 @@ Recipe recipe_of(const ProgramTest& file, const DeviceFacts& device) {
   const bool flushes_denormals =
       !device.denormal_floats ||
       file.program.options.find("-cl-denorms-are-zero") != std::string::npos;
-  Plan plan{.programs = {file.program}, .timed = file.timed};
+  Plan plan{.programs = {file.program},
+            .timed = file.timed,
+            .oracle = {.prints = file.prints},
+            .unchecked = true};
   for (const KernelTest& test : file.tests) {
     // The whole file, since a pass must mean that every test of it ran.
     if (std::string excess = excess_of(test, device); !excess.empty())

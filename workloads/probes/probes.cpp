@@ -29,7 +29,10 @@ Recipe citing(std::string_view section, Recipe recipe) {
 Recipe prepare_probe(const Parameters& parameters, const DeviceFacts& device) {
   const std::string& name = parameters.text("name");
   if (name.starts_with(math_prefix)) {
-    return citing("7.4", math_probe(name.substr(math_prefix.size()), device));
+    // Section 7.4 sets no limit for these two, so only their definition can be broken.
+    const bool unlimited = name.starts_with("math/lgamma");
+    return citing(unlimited ? "6.12.2" : "7.4",
+                  math_probe(name.substr(math_prefix.size()), device));
   }
   for (const KernelProbe& probe : kernel_probes) {
     if (probe.name == name) return citing(probe.section, probe.make(device));

@@ -49,6 +49,11 @@ void add_plain_steps(Plan& plan, const Pipeline& pipeline, Transforms transforms
   Wave wave = planar ? Wave{plan.add({"wave_re", plane_bytes}), plan.add({"wave_im", plane_bytes})}
                      : Wave{plan.add(pipeline.complex_image("wave"))};
 
+  // In place, clFFT's kernels lack a global fence, and race.
+  Wave spare;
+  if (planar && propagates)
+    spare = {plan.add({"spectrum_re", plane_bytes}), plan.add({"spectrum_im", plane_bytes})};
+
   std::optional<FresnelTable> table;
   std::optional<PlainFft> fft;
   if (propagates) table = ordered_table(plan, pipeline);
@@ -57,10 +62,11 @@ void add_plain_steps(Plan& plan, const Pipeline& pipeline, Transforms transforms
   const auto transform = [&](Direction direction) {
     if (fft) return fft->transform(plan, wave[0], direction);
     plan.steps.emplace_back(LibraryCall{"clfft_2d",
-                                        wave,
+                                        {wave[0], wave[1], spare[0], spare[1]},
                                         {{"n", n},
                                          {"bits", 8 * size_of(pipeline.type)},
                                          {"inverse", direction == Direction::inverse ? 1 : 0}}});
+    std::swap(wave, spare);
   };
 
   for (const Energy& energy : pipeline.experiment.energies) {

@@ -33,11 +33,20 @@ static void check(cl_int code, const char *call) {
   leave(API_ERROR);
 }
 
+/* Some drivers pad their names with spaces. */
+static int same(const char *found, const char *seen) {
+  found += strspn(found, " ");
+  if (strncmp(found, seen, strlen(seen))) return 0;
+  found += strlen(seen);
+  return !found[strspn(found, " ")];
+}
+
 /* Lists every device, and takes number `wanted`, or else the one most like the original. */
 static void open_device(int wanted) {
   cl_platform_id platforms[64];
   cl_uint platform_count = 0;
   int number = 0, chosen = -1, best = 0;
+  char found_platform[1024] = "", found_version[1024] = "";
   cl_int code;
   clGetPlatformIDs(64, platforms, &platform_count);
   for (cl_uint p = 0; p < platform_count && p < 64; ++p) {
@@ -53,16 +62,21 @@ static void open_device(int wanted) {
       clGetDeviceInfo(devices[d], CL_DRIVER_VERSION, sizeof version, version, NULL);
       clGetDeviceInfo(devices[d], CL_DEVICE_TYPE, sizeof type, &type, NULL);
       printf("device %d: %s (%s %s)\n", number, name, platform, version);
-      int score = 1 + 2 * !strcmp(platform, SEEN_PLATFORM) + !strcmp(name, SEEN_DEVICE);
+      int score = 1 + 4 * same(platform, SEEN_PLATFORM) + 2 * same(version, SEEN_VERSION) +
+                  same(name, SEEN_DEVICE);
       if (wanted >= 0 ? number != wanted : !(type & SEEN_TYPE)) score = 0;
-      if (score > best) best = score, chosen = number, device = devices[d];
+      if (score <= best) continue;
+      best = score, chosen = number, device = devices[d];
+      strcpy(found_platform, platform), strcpy(found_version, version);
     }
   }
   if (chosen < 0) {
     puts(number ? "no such device: give the number of one above" : "no OpenCL device was found");
     leave(CANNOT_RUN);
   }
-  printf("running on device %d\n", chosen);
+  printf("running on device %d, of %s %s\n", chosen, found_platform, found_version);
+  if (!same(found_platform, SEEN_PLATFORM) || !same(found_version, SEEN_VERSION))
+    printf("warning: this was made for another driver, %s %s\n", SEEN_PLATFORM, SEEN_VERSION);
   context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
   check(code, "clCreateContext");
   queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &code);

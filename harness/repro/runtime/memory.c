@@ -1,6 +1,6 @@
 /* A buffer is a sub-buffer of `whole`, between two guard zones that no kernel may write.
    An image has none. Memory that is given no contents starts as POISON. */
-enum { GUARD_SIZE = 4096, GUARD = 0xfd, POISON = 0xff };
+enum { GUARD = 0xfd, POISON = 0xff };
 
 struct memory {
   const char *name;

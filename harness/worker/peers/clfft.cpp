@@ -52,16 +52,18 @@ PeerStep prepare_clfft_2d(const LibraryCall& call, opencl::Session& session,
   CLFFT_CALL(clfftSetPlanPrecision, plan,
              call.sizes.at("bits") == 64 ? CLFFT_DOUBLE : CLFFT_SINGLE);
   CLFFT_CALL(clfftSetLayout, plan, CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_PLANAR);
+  CLFFT_CALL(clfftSetResultLocation, plan, buffers.size() == 2 ? CLFFT_INPLACE : CLFFT_OUTOFPLACE);
   CLFFT_CALL(clfftSetPlanScale, plan, CLFFT_BACKWARD, 1);
   CLFFT_CALL(clfftBakePlan, plan, 1, &own_queue(), nullptr, nullptr);
 
   const clfftDirection direction = call.sizes.at("inverse") == 0 ? CLFFT_FORWARD : CLFFT_BACKWARD;
   return
       [=, &session, kept = library, transform = CLFFT_FUNCTION(clfftEnqueueTransform)]() mutable {
-        std::array planes{buffers.at(0)(), buffers.at(1)()};
+        std::array planes{buffers.at(0)(), buffers.at(1)(), buffers.at(buffers.size() - 2)(),
+                          buffers.back()()};
         require_clfft(session, "clfftEnqueueTransform", [&] {
           return transform(plan, direction, 1, &own_queue(), 0, nullptr, nullptr, planes.data(),
-                           nullptr, nullptr);
+                           &planes[2], nullptr);
         });
       };
 }

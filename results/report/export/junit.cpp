@@ -33,6 +33,8 @@ class JunitWriter {
   explicit JunitWriter(const Run& run) : run_(run), root_(xml_.append_child("testsuites")) {
     set_text(root_, "name", "clbench " + run_title(run));
     start_counts(root_);
+    // The common schema has it only on a suite.
+    root_.remove_attribute("skipped");
   }
 
   void add(const JudgedResult& row) {

@@ -79,12 +79,15 @@ SignatureDetail detail_of(const store::Store& store, signatures::SignatureGroup 
     }
     return builds[place->second];
   };
-  for (const std::string& id : group.cases()) {
+  // A filter chooses the example, and must not make a build look clean.
+  const signatures::SignatureGroup whole{
+      .occurrences = group.unfiltered.empty() ? group.occurrences : group.unfiltered};
+  for (const std::string& id : whole.cases()) {
     if (!known.contains(id)) known[id] = store.tallies(id);
     for (const store::TargetTally& tally : known[id])
       tally_of(tally.target).results += tally.results;
   }
-  for (const signatures::Occurrence& one : group.occurrences) ++tally_of(one.target).failed;
+  for (const signatures::Occurrence& one : whole.occurrences) ++tally_of(one.target).failed;
   std::ranges::stable_sort(builds, {}, [](const BuildTally& tally) { return tally.build.name; });
   signatures::Example example = signatures::smallest_example(store, group);
   return {std::move(group), std::move(example), std::move(builds)};

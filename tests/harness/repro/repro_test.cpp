@@ -101,5 +101,27 @@ TEST_F(Repro, ACommandGetsItsCommandLine) {
   EXPECT_FALSE(exists(sandbox.path() / "none"));
 }
 
+TEST_F(Repro, TheReportHasArgumentsAndEveryBuildButNoLocalPath) {
+  const std::string id = fail(pocl_driver("one") + pocl_driver("two") +
+                                  "[[command]]\nname = 'mine'\n"
+                                  "argv = ['sh', '-c', 'echo at $PWD/x /home/me/secret/app.py; "
+                                  "exit 3', '--size=7', '/home/me/my data/in.raw']\n",
+                              "wrong");
+  repro(id, "--driver two");
+  const std::string report = sandbox.read("a bug/report.md");
+  EXPECT_THAT(report, HasSubstr("--size=7 '.../in.raw'"));
+  EXPECT_THAT(report, ::testing::ContainsRegex("\\| one [^\n]*yes"));
+  for (const std::string& local : {sandbox.path().string(), std::string("/home/me")})
+    EXPECT_THAT(report, ::testing::Not(HasSubstr(local)));
+}
+
+TEST_F(Repro, TheProgramWarnsOnAnotherDriver) {
+  repro(fail_kernel("corrupt:0,only:twice,version:9.9", "wrong"));
+  EXPECT_THAT(sandbox.read("a bug/report.md"),
+              ::testing::AllOf(HasSubstr("Language 9.9\n"), ::testing::Not(HasSubstr("warning"))));
+  EXPECT_THAT(sandbox.shell("cc 'a bug/repro.c' -lOpenCL && ./a.out").out,
+              HasSubstr("warning: this was made for another driver"));
+}
+
 }  // namespace
 }  // namespace clbench::testing

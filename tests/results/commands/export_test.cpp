@@ -28,8 +28,9 @@ class Export : public StoredTest {
 TEST_F(Export, JunitCountsEachKindOfResult) {
   pugi::xml_document xml;
   ASSERT_TRUE(xml.load_string(output({"export", "--format", "junit"}).c_str()));
+  EXPECT_FALSE(xml.first_child().attribute("skipped")) << "junit-10.xsd forbids it there";
   const auto value = [&](const char* path) { return pugi::xpath_query(path).evaluate_string(xml); };
-  EXPECT_EQ(value("concat(/*/@tests, ' ', /*/@failures, ' ', /*/@errors, ' ', /*/@skipped)"),
+  EXPECT_EQ(value("concat(/*/@tests, ' ', /*/@failures, ' ', /*/@errors, ' ', sum(/*/*/@skipped))"),
             "6 1 1 2");
   EXPECT_EQ(value("//testcase[failure]/@name"), "kernel/x");
   EXPECT_THAT(value("//failure"), HasSubstr("fold (libdriver.so.2+0x1234)"));

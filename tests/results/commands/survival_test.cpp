@@ -123,6 +123,16 @@ TEST_F(Survival, AReadOnlyDatabaseIsReadAndNotWritten) {
   }
 }
 
+TEST_F(Survival, ReadOnlyMediaWithALiveLogIsReadWhole) {
+  store(0, {sample_pass("fill/n:1", "a")});
+  const std::string bench = geteuid() == 0 ? "setpriv --bounding-set -dac_override bench" : "bench";
+  sandbox.shell(
+      "mkdir kept; sqlite3 bench.db \"UPDATE run SET label = 'in-the-log'\" '.shell cp bench.db "
+      "bench.db-wal kept'; chmod -R a-w kept");
+  const Finished shown = sandbox.shell(bench + " runs --db kept/bench.db; chmod -R u+w kept");
+  EXPECT_THAT(shown.out, HasSubstr("in-the-log")) << shown.err;
+}
+
 TEST_F(Survival, AFileThatIsNoDatabaseIsLeftAlone) {
   sandbox.write("bench.db", "my notes\n");
   expect_untouched("not a clbench database");

@@ -271,5 +271,84 @@ TEST(RuleProperties, AnyFactsGiveAnIdAndATitle) {
       }));
 }
 
+Failure abort_after(const std::string& output) {
+  Failure failure = crash_with({libc_frame("abort"), driver_frame("give_up")}, "SIGABRT");
+  failure.output = output;
+  return failure;
+}
+
+Failure exit_after(const std::string& line) {
+  return {.status = Status::wrong,
+          .activity = {Phase::command},
+          .exit_code = 1,
+          .last_words = {line, ""},
+          .output = line};
+}
+
+TEST(Rules, WhatFollowsAnAssertionsTextDoesNotSplitIt) {
+  EXPECT_EQ(id_of(abort_after("Assertion `p' failed. (node 0x55aa10)\n")),
+            id_of(abort_after("Assertion `p' failed.\n")));
+}
+
+TEST(Rules, AbortsInOneHelperAreToldApartByWhatTheySaid) {
+  const Failure link = abort_after("cannot link /tmp/a1/k.so (pid 31)\n");
+  EXPECT_NE(id_of(link), id_of(abort_after("no registers left\n")));
+  EXPECT_EQ(id_of(link),
+            id_of(abort_after("cannot link /tmp/zz/j.so (pid 4)\n1 warning generated.\n")));
+  const std::string uncaught = "terminate called after throwing an instance of 'E'\n  what():  ";
+  EXPECT_NE(id_of(abort_after(uncaught + "bad loop")), id_of(abort_after(uncaught + "bad type")));
+  EXPECT_TRUE(signatures::answers_to(signatures::signature_rules()[0](link, "kernel/a", {}).id,
+                                     link, "kernel/a", {}));
+}
+
+TEST(Rules, AProgramsFailuresDifferByTheirWordsAndNotTheirValues) {
+  EXPECT_NE(id_of(exit_after("clLinkProgram gave -17")),
+            id_of(exit_after("clCompileProgram gave -15")));
+  EXPECT_EQ(id_of(exit_after("== off by 1e-3 in job a3f09c ==")),
+            id_of(exit_after("=== off by nan in job 77b ===")));
+}
+
+TEST(Rules, OneCompilerErrorIsOneIdWhoeverMetIt) {
+  const std::string error = "error: /tmp/a.cl:3:5: call to 'modf' is ambiguous";
+  const Failure library{
+      .status = Status::api_error, .api_error = "CL_BUILD_PROGRAM_FAILURE", .output = error};
+  EXPECT_EQ(id_of(build_error_with(error)), id_of(exit_after(error), "command/app"));
+  EXPECT_EQ(id_of(build_error_with(error)), id_of(library));
+  EXPECT_EQ(id_of(build_error_with("error: cannot select modf in function fill")),
+            id_of(build_error_with("error: cannot select modf in function dot")));
+  EXPECT_NE(id_of(exit_after("app.c:3:5: error: no"), "command/a"),
+            id_of(exit_after("app.c:3:5: error: no"), "command/b"));
+}
+
+TEST(Rules, ALeakIsOneIdWhereverTheLimitIsNoticed) {
+  const Failure leak = crash_with({driver_frame("parse")}, "");
+  EXPECT_EQ(id_of(leak), id_of(crash_with({driver_frame("launch")}, "")));
+  EXPECT_THAT(signatures::signature_of(leak, "command/a", {}).title, HasSubstr("memory"));
+}
+
+TEST(Rules, AProgramThatKeepsCompilingHasNotHungInTheCompiler) {
+  Failure slow = hang_with(
+      {{.running = true, .frames = {driver_frame("llvm::fold()"), driver_frame("compile")}}});
+  slow.timeout_s = 30;
+  slow.stalled_s = 25;
+  EXPECT_THAT(signatures::signature_of(slow, "command/a", {}).title, HasSubstr("compiler"));
+  slow.stalled_s = 0.5;
+  EXPECT_THAT(signatures::signature_of(slow, "command/a", {}).title,
+              ::testing::Not(HasSubstr("compiler")));
+}
+
+TEST(Rules, ADriversDeadlockIsOneIdInEveryProgramButAWaitIsNot) {
+  const auto waiting_in = [](const char* function) {
+    Failure hang =
+        hang_with({{.main = true, .frames = {libc_frame(function), driver_frame("update_event")}}});
+    hang.activity = {Phase::command};
+    return hang;
+  };
+  const Failure deadlock = waiting_in("pthread_mutex_lock");
+  const Failure wait = waiting_in("pthread_cond_wait");
+  EXPECT_EQ(id_of(deadlock, "command/a"), id_of(deadlock, "command/b"));
+  EXPECT_NE(id_of(wait, "command/a"), id_of(wait, "command/b"));
+}
+
 }  // namespace
 }  // namespace clbench::testing

@@ -41,7 +41,7 @@ TEST(PhysicsParameters, ImpossibleMicroscopesAreRefusedWithTheReason) {
   expect_refused("afm", {}, {{{}, "'xyz' is missing"}});
   expect_refused(
       "afm", {{"sample", "pyridine"}},
-      {{{{"probe", "Au"}}, "'probe' must be one of H, C"},
+      {{{{"probe", "Pu"}}, "'probe' must be one of H to Bi"},
        {{{"grid.step", 0.0}}, "'grid.step' must be from 0.01"},
        {{{"grid.n", Numbers{8, 8}}}, "must list 3 numbers"},
        {{{"grid.n", Numbers{8, 8, 2.5}}}, "whole numbers"},

@@ -30,6 +30,7 @@ std::string atoms_in(const std::string& content) {
 TEST(Xyz, ReadsWhatEachProgramAndEditorWrites) {
   for (const char* content : {
            "2\ncomment\nCl 0 1.5 -2 0.25\nH 1 2 3 -0.25\n",
+           "2\ngdb 1\nCl 0 15*^-1 -2 2.5D-1\nH 1 2 3 -0.25\n1341.3 1341.4 1562.6 3038.3\nCl\tCl\n",
            "2\n\n  17\t0.0\t1.5\t-2.0\t+0.25\n   1 1e0 2. 3 -.25",
            "\xEF\xBB\xBF\r\n 2 \r\n3 4 5\r\n\r\nCL 0 1.5 -2 0.25 # tip\r\n\r\nh 1 2 3 -0.25 9 "
            "x\r\n\r\n",
@@ -39,6 +40,14 @@ TEST(Xyz, ReadsWhatEachProgramAndEditorWrites) {
        }) {
     EXPECT_EQ(atoms_in(content), "Cl 0 1.5 -2 0.25;H 1 2 3 -0.25;") << content;
   }
+}
+
+TEST(Xyz, KnowsTheForceFieldsElementsAndTheirValence) {
+  for (const auto& [name, valence] :
+       {std::pair{"F", 7}, {"Fe", 8}, {"Br", 7}, {"Xe", 8}, {"79", 11}, {"Pb", 4}}) {
+    EXPECT_EQ(element_named(name).value().valence, valence) << name;
+  }
+  EXPECT_FALSE(element_named("Kr"));
 }
 
 TEST(Xyz, TakesNoOtherColumnOfAsesForACharge) {
@@ -61,7 +70,7 @@ TEST(Xyz, NamesTheLineAndTheCause) {
       {"2\nC 0 0 0\nC 1 1 1\n", "m.xyz:3: the file ends after 1 of its 2 atoms"},
       {"1\n\nC 0 0 0\nC 1 1 1\n", "m.xyz:4: more atoms than the 1 announced"},
       {"1\n\nC 0 0\n", "m.xyz:3: an atom needs its element, x, y and z"},
-      {"1\n\nAu 0 0 0\n", "m.xyz:3: no parameters for the element 'Au'"},
+      {"1\n\nPu 0 0 0\n", "m.xyz:3: no parameters for the element 'Pu'"},
       {"1\n\nC 0 1,5 0\n",
        "m.xyz:3: a coordinate must be a number from -100000 to 100000, not '1,5'"},
       {"1\n\nC 0 nan 0\n", "m.xyz:3: a coordinate must be"},

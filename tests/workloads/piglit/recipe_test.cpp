@@ -82,7 +82,8 @@ TEST(PiglitSkip, NamesWhatTheDeviceLacks) {
   EXPECT_EQ(reason("need_image_support: true"), "needs image support");
   EXPECT_EQ(reason("", "arg_in: 0 double 1"), "needs cl_khr_fp64");
   EXPECT_EQ(reason("global_size: 512\nlocal_size: 512"), "needs work-groups of 512 items");
-  EXPECT_EQ(reason("", "arg_in: 0 buffer int[9000] NULL"), "needs 36000 bytes of local memory");
+  EXPECT_EQ(reason("", "arg_in: 0 buffer int[9000] NULL"),
+            "needs 36000 bytes of local memory; CL_DEVICE_LOCAL_MEM_SIZE is 32768");
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "workloads/probes/api/fixture.hpp"
+#include "plans/device_limits.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +10,7 @@ Fixture::Fixture(const ProbeContext& probe, ContextCallback callback, void* data
 
 Fixture::Fixture(const ProbeContext& probe, const std::vector<cl::Device>& devices,
                  ContextCallback callback, void* data)
-    : session_(probe.session), device_(probe.device) {
+    : session_(probe.session), device_(probe.device), compiler_(probe.facts.compiler) {
   session_.enter(Phase::start);
   const cl_context_properties properties[] = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(probe.platform()), 0};
@@ -44,15 +45,20 @@ std::vector<cl_uint> Fixture::read(const cl::CommandQueue& queue, const cl::Buff
   return values;
 }
 
-cl::Program Fixture::program(const std::string& source) const {
+void Fixture::enter_build() const {
   session_.enter(Phase::build);
+  if (!compiler_) throw session_.ending(Status::skip, no_compiler);
+}
+
+cl::Program Fixture::program(const std::string& source) const {
+  enter_build();
   return session_.create("clCreateProgramWithSource", [&](cl_int* error) {
     return cl::Program(context_, source, false, error);
   });
 }
 
 cl::Program Fixture::build(const std::string& source, const std::string& options) const {
-  session_.enter(Phase::build);
+  enter_build();
   return session_.build(context_, device_, source, options);
 }
 

@@ -44,8 +44,11 @@ class Fixture {
   void release();
 
  private:
+  void enter_build() const;
+
   opencl::Session& session_;
   cl::Device device_;
+  bool compiler_;
   cl::Context context_;
 };
 

@@ -59,6 +59,7 @@ std::string versions(const ProbeContext& probe) {
       query<std::string>(session, "clGetPlatformInfo", probe.platform, CL_PLATFORM_VERSION),
       "OpenCL ");
   const int device = of_device(CL_DEVICE_VERSION, "OpenCL ");
+  if (!probe.facts.compiler) return version_finding(library_version(), platform, device);
   const int language = device > 10 ? of_device(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C ") : 10;
   if (language < std::min(device, 12)) {
     throw session.ending(Status::wrong, fmt::format("an OpenCL {} device offers only OpenCL C {}",

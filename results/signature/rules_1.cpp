@@ -7,34 +7,11 @@
 
 #include "results/names.hpp"
 #include "results/signature/messages.hpp"
+#include "results/signature/signing.hpp"
 #include "results/signature/stack.hpp"
-#include "support/hash.hpp"
 
 namespace clbench::signatures {
 namespace {
-
-/// The id comes from `facts` alone, so titles can be reworded at any time.
-Signature signed_as(Status status, const std::vector<std::string>& facts, std::string title) {
-  constexpr std::size_t digits = 12;
-  const std::string key = fmt::format("{}\n{}", name_of(status), fmt::join(facts, "\n"));
-  return {hash_text(key).substr(0, digits), std::move(title)};
-}
-
-/// Whose code was running: the same at every size and precision of a built-in workload.
-struct Subject {
-  std::string fact;
-  std::string words;
-};
-
-Subject subject_of(const Failure& failure, std::string_view case_id) {
-  const std::string_view family = family_of(case_id);
-  if (family == "kernel" || family == "command" || family == "probe") {
-    return {std::string(case_id), std::string(case_id)};
-  }
-  const std::string& kernel = failure.mismatch ? failure.mismatch->kernel : failure.activity.kernel;
-  if (kernel.empty()) return {std::string(family), std::string(family)};
-  return {fmt::format("{} {}", family, kernel), fmt::format("kernel {} of {}", kernel, family)};
-}
 
 /// A kernel's fault surfaces in whichever call comes next, in its first run or in a later one.
 bool runs_kernels(Phase phase) { return phase == Phase::launch || phase == Phase::timing; }
@@ -44,10 +21,6 @@ std::string step_of(const Activity& activity) {
   if (activity.phase == Phase::exit) return "exit handlers";
   if (activity.phase == Phase::command) return "the program";
   return activity.call.empty() ? fmt::format("phase '{}'", name_of(activity.phase)) : activity.call;
-}
-
-std::string with_message(const std::string& title, const std::string& message) {
-  return message.empty() ? title : fmt::format("{}: {}", title, message);
 }
 
 Signature sign_wrong(const Failure& failure, const Subject& subject) {

@@ -1,0 +1,114 @@
+#include "plans/build_excuse.hpp"
+
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace clbench {
+namespace {
+
+bool mentions(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts,
+                             [&](auto part) { return text.find(part) != std::string_view::npos; });
+}
+
+/// The number of a `-cl-std` option, or 0.
+int requested_c_version(std::string_view options) {
+  constexpr std::string_view flag = "-cl-std=CL";
+  for (const std::string_view option : split(options, " ")) {
+    if (!option.starts_with(flag)) continue;
+    for (const int version : {11, 12, 20, 30}) {
+      if (option.substr(flag.size()) == fmt::format("{}.{}", version / 10, version % 10))
+        return version;
+    }
+  }
+  return 0;
+}
+
+bool uses_64_bit_integers(std::string_view source) {
+  return std::ranges::any_of(identifiers_in(source), [](std::string_view name) {
+    name = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    return name == "long" || name == "ulong" || name.ends_with("_long") || name.ends_with("_ulong");
+  });
+}
+
+std::string lacked_by(const DeviceFacts& device, const Program& program,
+                      std::string_view complaint) {
+  const int version = requested_c_version(program.options);
+  const bool unlisted = version >= 20 && !device.c_versions.empty() &&
+                        std::ranges::count(device.c_versions, version) == 0;
+  if (unlisted || !device.has_c_version(version))
+    return fmt::format("OpenCL C {}.{}", version / 10, version % 10);
+  if (!device.int64 && uses_64_bit_integers(program.source))
+    return "64-bit integers (cles_khr_int64)";
+  for (const std::string_view name : identifiers_in(complaint)) {
+    if ((name.starts_with("cl_khr_") && !device.has(std::string(name))) ||
+        (name.starts_with("__opencl_c_") && !device.has_feature(name))) {
+      return std::string(name);
+    }
+  }
+  if (!device.has("cl_khr_fp64") && mentions(complaint, {"'double", "'__private double"}))
+    return "cl_khr_fp64";
+  if (!device.has("cl_khr_fp16") && mentions(complaint, {"'half", "'__private half"}))
+    return "cl_khr_fp16";
+  if (mentions(complaint, {"uses too much shared data", "exceeds local memory"})) {
+    return fmt::format("more local memory than CL_DEVICE_LOCAL_MEM_SIZE, {} bytes",
+                       device.local_memory);
+  }
+  return {};
+}
+
+/// The first option that OpenCL 3.0, section 5.8.6, does not have.
+std::string_view unknown_option(std::string_view options) {
+  constexpr auto standard = std::to_array<std::string_view>(
+      {"-w", "-g", "-Werror", "-cl-opt-disable", "-cl-mad-enable", "-cl-no-signed-zeros",
+       "-cl-strict-aliasing", "-cl-kernel-arg-info", "-cl-finite-math-only", "-cl-denorms-are-zero",
+       "-cl-fast-relaxed-math", "-cl-no-subgroup-ifp", "-cl-uniform-work-group-size",
+       "-cl-single-precision-constant", "-cl-unsafe-math-optimizations",
+       "-cl-fp32-correctly-rounded-divide-sqrt"});
+  bool is_operand = false;
+  bool quoted = false;
+  for (const std::string_view word : split(options, " ")) {
+    const bool known = is_operand || quoted || word.starts_with("-D") || word.starts_with("-I") ||
+                       requested_c_version(word) != 0 || std::ranges::count(standard, word) != 0;
+    if (!known) return word;
+    is_operand = word == "-D" || word == "-I";
+    quoted ^= std::ranges::count(word, '"') % 2 == 1;
+  }
+  return {};
+}
+
+std::string mistake_in(const Program& program, const Failure& failure) {
+  const std::string_view option = unknown_option(program.options);
+  if (!option.empty() &&
+      (failure.api_error == "CL_INVALID_BUILD_OPTIONS" || mentions(failure.detail, {option}))) {
+    return fmt::format("'{}' is no build option of OpenCL, nor of this driver",
+                       printable_line(option));
+  }
+  // Every header that could be found has been put into the source.
+  if (mentions(program.source, {"include"}) &&
+      mentions(failure.detail, {"file not found", "open source file"})) {
+    return "a header is neither beside the test nor in a folder of -I: " + failure.detail;
+  }
+  return {};
+}
+
+}  // namespace
+
+void excuse_build(Failure& failure, const Program& program, const DeviceFacts& device,
+                  bool unchecked) {
+  if (failure.status != Status::build_error) return;
+  if (const std::string mistake = unchecked ? mistake_in(program, failure) : ""; !mistake.empty()) {
+    failure.status = Status::error;
+    failure.detail = mistake;
+  } else if (const std::string lack = lacked_by(device, program, failure.detail); !lack.empty()) {
+    failure.status = Status::skip;
+    failure.detail = "needs " + lack;
+  }
+}
+
+}  // namespace clbench
