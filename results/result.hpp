@@ -89,6 +89,7 @@ struct Result {
   std::string parameters;  ///< the case's, as a JSON object; empty if none were stored
   std::optional<std::int64_t> peak_memory;  ///< resident bytes; unknown in a shared process
   std::optional<BatchFailure> batch_failure;
+  bool reported = false;  ///< a gate has judged it
 };
 
 /// The median of all samples: the time that reports show. Empty if there are none.

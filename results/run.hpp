@@ -61,6 +61,8 @@ struct Run {
   std::vector<RunPart> parts;  ///< set by the store, earliest first
   Properties options;  ///< the values of the flags that steer it, by their names without dashes
   Properties unusable_drivers;  ///< why each selected driver that did not load did not
+  Properties
+      baselines;  ///< for each driver that has one, the pinned driver that it is timed beside
 };
 
 /// The shard, from 1, that runs a case. It is the same on every host and in every release.

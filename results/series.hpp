@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 
@@ -29,6 +31,18 @@ inline DeviceKey key_of(const std::string& driver, const Device& device) {
 }
 inline DeviceKey key_of(const Target& target) { return key_of(target.driver.name, target.device); }
 inline DeviceKey key_of(const Request& request) { return key_of(request.driver, request.device); }
+
+/// The device of the driver `baseline` that `device` is timed beside: the one of its type with its
+/// index, or else the first of its type.
+inline std::optional<DeviceKey> baseline_device(const std::set<DeviceKey>& devices,
+                                                const std::string& baseline,
+                                                const DeviceKey& device) {
+  if (DeviceKey same{baseline, device.index, device.type}; devices.contains(same)) return same;
+  for (const DeviceKey& other : devices) {
+    if (other.driver == baseline && other.type == device.type) return other;
+  }
+  return std::nullopt;
+}
 
 /// One cell of the matrix, followed from run to run. A run holds at most one result of a series.
 struct Series {

@@ -4,9 +4,14 @@ on:
   schedule:
     - cron: '17 2 * * *'
   workflow_dispatch:
+    inputs:
+      start_history:
+        description: Start a new history if the old one cannot be found
+        type: boolean
 
 permissions:
   contents: read
+  actions: read
 
 # Two nights at once would start from the same history, and one would be lost.
 concurrency: nightly
@@ -20,8 +25,8 @@ jobs:
     runs-on: ubuntu-24.04
     container: debian:12
     outputs:
-      # Set here, so that a shard which is run again joins its night.
-      label: nightly-${{ github.run_number }}.${{ github.run_attempt }}
+      # The same in every attempt, so that a shard which is run again joins its night.
+      label: nightly-${{ github.run_number }}
     steps:
       - uses: actions/checkout@v4
       - run: scripts/quickstart
@@ -86,19 +91,45 @@ jobs:
           path: history.db
           key: history-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: history-
+      # GitHub drops caches. The newest copy among the artifacts then stands in.
+      - id: copy
+        if: ${{ hashFiles('history.db') == '' }}
+        uses: actions/github-script@v7
+        with:
+          result-encoding: string
+          script: |
+            const found = await github.rest.actions.listArtifactsForRepo({ ...context.repo, name: 'history' });
+            const branch = context.ref.replace('refs/heads/', '');
+            const ours = found.data.artifacts.filter(({ expired, workflow_run: run }) =>
+              !expired && run.head_branch === branch && run.head_repository_id === run.repository_id);
+            return String(ours.sort((a, b) => b.id - a.id)[0]?.workflow_run.id ?? '');
+      - if: ${{ steps.copy.outputs.result != '' }}
+        uses: actions/download-artifact@v4
+        with:
+          name: history
+          run-id: ${{ steps.copy.outputs.result }}
+          github-token: ${{ github.token }}
+      - if: ${{ hashFiles('history.db') == '' && github.run_number != '1' && !inputs.start_history }}
+        run: |
+          echo '::error::The history is in no cache and no artifact. To start anew, run this workflow with start_history.'
+          exit 1
       - run: scripts/nightly --label "$LABEL" --merge shards --db history.db --out report
-      - if: ${{ !cancelled() && steps.history.outcome == 'success' }}
+      - if: ${{ !cancelled() && hashFiles('history.db') != '' }}
         uses: actions/cache/save@v4
         with:
           path: history.db
           key: ${{ steps.history.outputs.cache-primary-key }}
+      - if: ${{ !cancelled() && hashFiles('history.db') != '' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: history
+          path: history.db
+          overwrite: true
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
           name: report
-          path: |
-            report
-            history.db
+          path: report
           overwrite: true
       - if: ${{ !cancelled() }}
         run: cat report/summary.md >>"$GITHUB_STEP_SUMMARY"

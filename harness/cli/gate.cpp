@@ -1,13 +1,11 @@
-#include <fmt/format.h>
 
-#include <algorithm>
 
+#include "results/report/verdicts/gate.hpp"
 #include "harness/cli/gate_flags.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "results/report/format.hpp"
-#include "results/report/verdicts/documents.hpp"
 #include "results/report/verdicts/json.hpp"
-#include "results/report/views/run_document.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace clbench::cli {
 namespace {
@@ -16,61 +14,34 @@ struct GateArguments {
   std::string run;
   GateFlags flags;
   bool all = false;
+  bool dry_run = false;
 };
 
-std::string headline(const analysis::Gate& found) {
-  const std::string run = report::run_title(found.comparison.b.runs.front());
-  if (found.passed()) return fmt::format("Nothing new to act on in {}.", run);
-  const std::string steps = found.steps.empty() ? ""
-                                                : report::counted(found.steps.size(), "slowdown") +
-                                                      " now confirmed as lasting";
-  return fmt::format("New in {}: {}{}{}.", run, report::tally(found.alarms),
-                     found.alarms.empty() || steps.empty() ? "" : ", ", steps);
-}
-
-void print_gate(report::Document& page, const analysis::Gate& found, std::span<const Run> runs,
-                bool all) {
-  const analysis::SideComparison& comparison = found.comparison;
-  page.line(headline(found), found.passed() ? report::Tone::good : report::Tone::bad);
-  page.line(comparison.a.runs.empty()
-                ? fmt::format("There is no earlier run to compare with: {}.",
-                              report::tally(comparison.cases))
-                : fmt::format("This run (B) against {} (A): {}.",
-                              report::counted(comparison.a.runs.size(), "earlier run"),
-                              report::tally(comparison.cases)));
-  std::vector<analysis::CaseComparison> shown = found.alarms;
-  std::ranges::copy_if(comparison.cases, std::back_inserter(shown),
-                       [](const analysis::CaseComparison& one) {
-                         return report::tone_of(one.change) == report::Tone::good;
-                       });
-  report::print_cases(page, all ? comparison.cases : shown, all);
-  const auto known =
-      static_cast<std::size_t>(std::ranges::count_if(comparison.cases, analysis::is_regression,
-                                                     &analysis::CaseComparison::change)) -
-      found.alarms.size();
-  if (known > 0 && !all) {
-    page.line(fmt::format("Not listed: {} that the settings expect or the earlier runs had. --all "
-                          "lists every case.",
-                          report::counted(known, "regression")),
-              report::Tone::faint);
+/// A gate that cannot write still judges. What it reported then stays news.
+void note_as_reported(const Invocation& invocation, RunId run, const analysis::Gate& found) {
+  if (found.unreported.empty() || !invocation.out.flush()) return;
+  try {
+    store::Store::open_to_write(invocation.database).set_reported(run, found.unreported);
+  } catch (const InputError& error) {
+    invocation.log << "warning: the next gate will report this again: "
+                   << printable_line(error.what()) << '\n';
   }
-  report::print_steps(page, found.steps, runs);
-
-  page.append(report::fixed_document(found.fixed));
-  report::print_context(page, comparison);
 }
 
 ExitStatus run_gate(const GateArguments& arguments, const Invocation& invocation) {
   const analysis::GateOptions options = arguments.flags.options(invocation);
-  const store::Store store = store::Store::open_to_read(invocation.database);
-  const analysis::Gate found = analysis::gate(store, store.find_run(arguments.run).id, options);
-  if (invocation.format == "json") {
-    invocation.out << report::gate_json(found, store.runs());
-  } else {
-    report::Document page;
-    print_gate(page, found, store.runs(), arguments.all);
-    page.print(invocation.out, invocation.format, invocation.colour);
-  }
+  const analysis::Gate found = [&] {
+    const store::Store store = store::Store::open_to_read(invocation.database);
+    analysis::Gate judged = analysis::gate(store, store.find_run(arguments.run).id, options);
+    if (invocation.format == "json") {
+      invocation.out << report::gate_json(judged, store.runs());
+    } else {
+      report::gate_document(judged, store.runs(), arguments.all)
+          .print(invocation.out, invocation.format, invocation.colour);
+    }
+    return judged;
+  }();
+  if (!arguments.dry_run) note_as_reported(invocation, found.comparison.b.runs.front().id, found);
   return found.passed() ? ExitStatus::fine : ExitStatus::act;
 }
 
@@ -85,7 +56,9 @@ Subcommand gate_command() {
           .options = {{"RUN", "RUN", "Its id or label (default: the newest)", &arguments->run},
                       arguments->flags.nights_option(),
                       threshold_option(arguments->flags.threshold),
-                      {"--all", "", "List every case, also where nothing is new", &arguments->all}},
+                      {"--all", "", "List every case, also where nothing is new", &arguments->all},
+                      {"--dry-run", "", "Only look: what is new stays new for the next gate",
+                       &arguments->dry_run}},
           .run = [arguments](const Invocation& invocation) {
             return run_gate(*arguments, invocation);
           }};

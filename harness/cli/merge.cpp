@@ -5,19 +5,44 @@
 #include "harness/cli/subcommands.hpp"
 #include "results/report/format.hpp"
 #include "results/report/views/wording.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace clbench::cli {
 namespace {
 
-ExitStatus merge_files(const Invocation& invocation, const std::vector<std::string>& files) {
+struct MergeArguments {
+  std::vector<std::string> files;
+  bool shards = false;
+};
+
+/// Reads the whole file, so that damage shows before anything is merged.
+bool is_sound_shard(const Invocation& invocation, const std::string& file) {
+  try {
+    const store::Store shard = store::Store::open_to_read(file);
+    for (const Run& run : shard.runs()) shard.results(run.id, store::Depth::evidence);
+    return true;
+  } catch (const InputError& error) {
+    invocation.log << "warning: a shard is left out: " << printable_line(error.what()) << '\n';
+    return false;
+  }
+}
+
+ExitStatus merge_files(const Invocation& invocation, const MergeArguments& arguments) {
+  std::vector<std::string> files = arguments.files;
+  std::erase_if(files, [&](const std::string& file) {
+    return arguments.shards && !is_sound_shard(invocation, file);
+  });
+  if (files.empty()) throw InputError("no shard can be read");
   // Before the database is made, so that a mistyped name leaves nothing behind.
   std::set<std::string> parts;
   for (const std::string& file : files) {
     for (const Run& run : store::Store::open_to_read(file).runs()) parts.insert(run.key);
   }
   store::Store store = store::Store::open_to_write(invocation.database);
-  const store::MergeCounts added = store.merge({files.begin(), files.end()});
+  const store::MergeCounts added =
+      store.merge({files.begin(), files.end()},
+                  arguments.shards ? store::SecondTry::join : store::SecondTry::refuse);
   if (invocation.format == "json") {
     invocation.out << fmt::format("{{\"runs_added\": {}, \"results_added\": {}}}\n", added.runs,
                                   added.results);
@@ -40,13 +65,18 @@ ExitStatus merge_files(const Invocation& invocation, const std::vector<std::stri
 }  // namespace
 
 Subcommand merge_command() {
-  const auto files = std::make_shared<std::vector<std::string>>();
+  const auto arguments = std::make_shared<MergeArguments>();
   return {.name = "merge",
           .summary = "Add other databases' runs and shards to this one",
           .examples = {"bench merge --db nightly.db shard-*.db"},
           .formats = {"text", "json"},
-          .options = {{"FILE", "", "The databases to read", files.get(), true}},
-          .run = [files](const Invocation& invocation) { return merge_files(invocation, *files); }};
+          .options = {{"FILE", "", "The databases to read", &arguments->files, true},
+                      {"--shards", "",
+                       "Leave out a damaged shard, and let one that was run again join its run",
+                       &arguments->shards}},
+          .run = [arguments](const Invocation& invocation) {
+            return merge_files(invocation, *arguments);
+          }};
 }
 
 }  // namespace clbench::cli

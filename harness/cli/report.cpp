@@ -15,7 +15,7 @@ struct ReportArguments {
 
 ExitStatus report_on_run(const Invocation& invocation, const ReportArguments& arguments) {
   if (arguments.folder.empty()) throw InputError("--out needs a folder's name");
-  const store::Store store = store::Store::open_to_read(invocation.database);
+  store::Store store = store::Store::open_to_read(invocation.database);
   const std::filesystem::path folder = arguments.folder;
   report::write_site(store, store.find_run(arguments.run).id, arguments.flags.options(invocation),
                      folder);

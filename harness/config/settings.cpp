@@ -24,12 +24,13 @@ std::vector<std::string> suites_in(const SettingsTable& entry) {
 }
 
 DriverSettings driver_in(const SettingsTable& entry, const fs::path& folder) {
-  entry.allow_only({"name", "icd", "prefix", "env", "revision", "trace"});
+  entry.allow_only({"name", "icd", "prefix", "env", "revision", "trace", "baseline"});
   DriverSettings driver{.name = entry.required_text("name"),
                         .icd = with_home(entry.text("icd")),
                         .env = entry.environment("env"),
                         .revision = entry.text("revision"),
-                        .trace = entry.flag("trace").value_or(true)};
+                        .trace = entry.flag("trace").value_or(true),
+                        .baseline = entry.text("baseline")};
   if (driver.name.find_first_of("@=") != std::string::npos) {
     throw entry.error("name", "a driver's name cannot hold '@' or '=', which `compare` reads");
   }
@@ -44,6 +45,17 @@ DriverSettings driver_in(const SettingsTable& entry, const fs::path& folder) {
     driver.icd = (folder / driver.icd).lexically_normal();
   }
   return driver;
+}
+
+void require_baseline(const SettingsTable& entry, const std::vector<DriverSettings>& drivers) {
+  std::vector<std::string> others;
+  for (const DriverSettings& driver : drivers) {
+    if (driver.name != entry.text("name")) others.push_back(driver.name);
+  }
+  const std::string name = entry.text("baseline");
+  if (!entry.has("baseline") || std::ranges::count(others, name) != 0) return;
+  throw entry.error("baseline", fmt::format("'baseline' must name another [[driver]], not '{}'{}",
+                                            name, did_you_mean(name, others)));
 }
 
 CommandSettings command_in(const SettingsTable& entry, const fs::path& folder) {
@@ -166,6 +178,7 @@ Settings load_settings(const fs::path& file) {
   for (const auto& entry : top.entries("driver")) {
     claim(entry, "driver " + settings.drivers.emplace_back(driver_in(entry, folder)).name);
   }
+  for (const auto& entry : top.entries("driver")) require_baseline(entry, settings.drivers);
   for (const auto& entry : top.entries("command")) {
     claim(entry, "command " + settings.commands.emplace_back(command_in(entry, folder)).name);
   }

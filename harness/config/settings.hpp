@@ -18,6 +18,7 @@ struct DriverSettings {
   Properties env;
   std::string revision;
   bool trace = true;
+  std::string baseline;  ///< another driver's name, or empty
 };
 
 /// A `[[command]]` entry.

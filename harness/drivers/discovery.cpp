@@ -75,7 +75,8 @@ Driver located(const config::DriverSettings& settings) {
   Driver driver{
       .build = {.name = settings.name, .revision = settings.revision, .environment = settings.env},
       .prefix = settings.prefix,
-      .trace = settings.trace};
+      .trace = settings.trace,
+      .baseline = settings.baseline};
   driver.build.environment.merge(inherited_settings());
   try {
     driver.build.library = library_named_by(settings.icd.empty() ? icd_under(settings.prefix)

@@ -28,6 +28,7 @@ struct Driver {
   DriverBuild build;
   std::filesystem::path prefix;  ///< empty unless it was installed in one of its own
   bool trace = true;
+  std::string baseline;  ///< the name of the pinned driver that it is timed beside, or empty
   Origin origin = Origin::icd_file;
   std::string problem;  ///< why it is unusable, and the remedy; empty if it is usable
   std::string note;     ///< something that its user should know

@@ -19,6 +19,14 @@ Moment present_moment() {
   return std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now());
 }
 
+/// Runs are ordered by their starts, and the one just made must be the newest.
+Moment::duration clock_lag(const store::Store& store, Moment started) {
+  const std::vector<Run> runs = store.runs();
+  // One that began while this one was listing its drivers is no sign of a wrong clock.
+  if (runs.empty() || runs.back().started < present_moment()) return {};
+  return runs.back().started - started + Moment::duration(1);
+}
+
 void require_requests(const std::vector<Request>& requests,
                       const std::vector<drivers::Driver>& drivers) {
   if (!requests.empty()) return;
@@ -87,6 +95,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
   listing_limits.timeout = std::max(listing_limits.timeout, Seconds(10));
   drivers = drivers::listed_drivers(supervisor, std::move(drivers), listing_limits);
   for (const drivers::Driver& driver : drivers) {
+    if (!driver.baseline.empty()) run.baselines[driver.build.name] = driver.baseline;
     if (driver.problem.empty()) continue;
     run.unusable_drivers[driver.build.name] = driver.problem;
     progress.warn(fmt::format("{} is unusable: {}", driver.build.name, driver.problem));
@@ -110,6 +119,13 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
   }
 
   store::Store store = store::Store::open_to_write(database);
+  const Moment::duration lag = earlier ? Moment::duration{} : clock_lag(store, run.started);
+  if (lag > Moment::duration{}) {
+    progress.warn(
+        "the clock is behind the newest run's start, so this run is dated just after that");
+    run.options["clock-lag"] = std::to_string(std::chrono::ceil<std::chrono::seconds>(lag).count());
+    run.started += lag;
+  }
   if (!earlier) run.id = store.begin_run(run);
   if (earlier && request_revived(run, drivers, cases)) store.replace_requests(run);
   Schedule schedule =
@@ -133,7 +149,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
     throw;
   }
   if (!run.finished || !schedule.rows.empty()) {
-    store.finish_run(run.id, run.shard, present_moment(),
+    store.finish_run(run.id, run.shard, std::max(run.started, present_moment() + lag),
                      conditions_since(conditions, options, traced));
   }
   StoredRun stored{run.id, !schedule.lost.empty()};

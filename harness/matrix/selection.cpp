@@ -88,7 +88,12 @@ std::vector<drivers::Driver> selected_drivers(std::vector<drivers::Driver> drive
   // In the order of the flags: the first is the one that the others are timed against.
   std::vector<drivers::Driver> chosen;
   std::set<std::string> taken;
-  for (const std::string& name : selection.drivers) {
+  std::vector<std::string> wanted = selection.drivers;
+  for (const drivers::Driver& driver : drivers) {
+    if (holds(selection.drivers, driver.build.name) && !driver.baseline.empty())
+      wanted.push_back(driver.baseline);
+  }
+  for (const std::string& name : wanted) {
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) {
       if (!drivers.empty() && drivers.back().origin == drivers::Origin::guess) names.pop_back();

@@ -18,7 +18,7 @@ int retries_left(std::span<const jobs::Outcome> outcomes, int retries) {
 }
 
 bool wants_round(const RoundsSoFar& so_far, const RunOptions& options, std::size_t comparisons) {
-  const auto& [rounds, spent, timings] = so_far;
+  const auto& [rounds, spent, timings, baselines] = so_far;
   if (timings.empty()) return false;
   if (options.rounds) return rounds < *options.rounds;
 
@@ -28,10 +28,20 @@ bool wants_round(const RoundsSoFar& so_far, const RunOptions& options, std::size
   if (spent + spent / (rounds - 1) > budget) return false;
   if (timings.size() == 1) return rounds < options.usual_rounds;
   if (rounds >= stats::max_paired_rounds) return false;
-  const Timing& baseline = timings.front();
-  return !std::all_of(timings.begin() + 1, timings.end(), [&](const Timing& other) {
-    return stats::verdict_is_clear(baseline, other, options.threshold, comparisons);
-  });
+  for (const auto& [cell, baseline] : baselines) {
+    if (!stats::ratio_is_precise(timings[baseline], timings[cell], options.threshold, comparisons))
+      return true;
+  }
+  // Every other driver is set against the first.
+  for (std::size_t cell = 1; cell < timings.size(); ++cell) {
+    const auto in_pair = [cell](const auto& pair) {
+      return pair.first == cell || pair.second == cell;
+    };
+    if (std::ranges::none_of(baselines, in_pair) &&
+        !stats::verdict_is_clear(timings[0], timings[cell], options.threshold, comparisons))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace clbench::matrix

@@ -2,6 +2,7 @@
 
 // When to make another attempt. Everything here is pure.
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -16,8 +17,9 @@ int retries_left(std::span<const jobs::Outcome> outcomes, int retries);
 /// Where one case's timed rounds stand.
 struct RoundsSoFar {
   int rounds = 0;
-  Seconds spent{};              ///< on those after the first, which builds
-  std::vector<Timing> timings;  ///< of each cell that has not failed; the baseline first
+  Seconds spent{};                               ///< on those after the first, which builds
+  std::vector<Timing> timings;                   ///< of each cell that has not failed
+  std::map<std::size_t, std::size_t> baselines;  ///< places in `timings`: a cell's pinned baseline
 };
 
 /// `comparisons` is how many verdicts on speed the whole run leads to.

@@ -10,6 +10,7 @@
 #include "harness/jobs/run.hpp"
 #include "harness/jobs/turns.hpp"
 #include "harness/matrix/timing.hpp"
+#include "results/series.hpp"
 #include "support/hash.hpp"
 
 namespace clbench::matrix {
@@ -58,8 +59,18 @@ void TimedRow::time_cells() {
 
 RoundsSoFar TimedRow::so_far() const {
   RoundsSoFar so_far{rounds_, spent_};
+  std::map<DeviceKey, std::size_t> places;
+  std::set<DeviceKey> devices;
   for (const MatrixCell& cell : cells_) {
-    if (cell.can_run()) so_far.timings.push_back(timing_of(cell.outcomes(), timed_with_));
+    if (!cell.can_run()) continue;
+    places[*devices.insert(key_of(*cell.lane().target)).first] = so_far.timings.size();
+    so_far.timings.push_back(timing_of(cell.outcomes(), timed_with_));
+  }
+  for (const MatrixCell& cell : cells_) {
+    if (!cell.can_run()) continue;
+    const DeviceKey device = key_of(*cell.lane().target);
+    if (const auto pinned = baseline_device(devices, cell.lane().driver->baseline, device))
+      so_far.baselines[places[device]] = places[*pinned];
   }
   return so_far;
 }

@@ -15,7 +15,7 @@ std::string_view name_of(Change change) {
 std::string_view name_of(Reason reason) {
   constexpr std::array names = {"status", "not_timed",   "paired",     "history",
                                 "floor",  "few_rounds",  "host_speed", "host",
-                                "device", "fingerprint", "clock"};
+                                "device", "fingerprint", "clock",      "baseline"};
   return names.at(static_cast<std::size_t>(reason));
 }
 

@@ -40,6 +40,7 @@ enum class Reason {
   device,
   fingerprint,
   clock,
+  baseline,  ///< by its ratio to a pinned baseline, against that of earlier nights
 };
 
 // The spellings in JSON. They never change.
@@ -58,6 +59,7 @@ struct SideResult {
   std::optional<double> time_ns;  ///< the median
   std::optional<double> build_ns;
   std::optional<double> level_ns;  ///< what was compared instead, across separate runs
+  Clock clock = Clock::event;
 
   std::optional<double> compared_ns() const { return level_ns ? level_ns : time_ns; }
 };

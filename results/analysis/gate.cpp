@@ -1,163 +1,180 @@
 #include "results/analysis/gate.hpp"
 
+#include "results/analysis/averages.hpp"
+#include "results/analysis/matches.hpp"
+#include "results/analysis/past.hpp"
+#include "results/analysis/times.hpp"
+#include "results/analysis/vanished.hpp"
+#include "results/signature/expectations.hpp"
+#include "results/signature/signature.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-
-#include "results/analysis/statuses.hpp"
-#include "results/analysis/times.hpp"
-#include "results/signature/expectations.hpp"
-#include "results/stats/unpaired.hpp"
 
 namespace clbench::analysis {
 namespace {
 
-/// More than the search for steps remembers, so that it finds what it would in the whole series.
-constexpr std::size_t step_search_runs = 150;
+/// An undecided slowdown is listed from this ratio. Separate runs often differ by less.
+constexpr double notable_ratio = 1.25;
 
-/// What one series' earlier runs say about tonight's result.
-struct Past {
-  SideEntry nights;                 ///< with no times from before the last step
-  bool seen_before = false;         ///< tonight's failure, skip or slowdown is not new
-  std::optional<HistoryStep> step;  ///< a slowdown that tonight confirms
-};
-
-bool failed_like(const Result& tonight, std::span<const store::RunResult> nights,
-                 const Policy& policy) {
-  std::set<std::string> seen;
-  for (const store::RunResult& night : nights) seen.merge(signatures_in(night.result, policy));
-  return std::ranges::includes(seen, signatures_in(tonight, policy));
+bool is_about_time(const CaseComparison& verdict) {
+  return verdict.estimate || verdict.change == Change::incomparable;
 }
 
-/// Whether the last nights were already about as slow, and the first of them was called `slower`.
-/// `rows` can all be compared, and end with tonight.
-bool slowed_before(std::span<const store::RunResult> rows, const GateOptions& options,
-                   double alpha) {
-  const Result& tonight = rows.back().result;
-  const std::vector<stats::Level> levels = levels_like(rows, tonight, {});
-  const double threshold = options.policy.threshold;
-  const std::size_t last = levels.size() - 1;
-  const auto slower = [&](std::size_t night, std::size_t from, std::size_t to) {
-    const auto history = level_changes(rows.first(to), tonight, {});
-    return stats::judge(
-               stats::unpaired_estimate(std::span(levels).subspan(from, to - from),
-                                        std::span(levels).subspan(night, 1), history, alpha)
-                   .estimate,
-               threshold) == stats::Speed::slower;
-  };
-  for (std::size_t first = last; first-- > 1 && last - first < options.nights;) {
-    const std::size_t from = first - std::min(first, options.nights);
-    if (levels[first].ns * (1 + threshold) < levels[last].ns && slower(last, first, last))
-      return false;
-    if (levels[first].ns < std::sqrt(levels[from].ns * levels[last].ns)) return false;
-    if (slower(first, from, first)) return true;
+/// Puts the verdict of the ratio to the baseline in place of that of the plain times.
+void judge_by_ratio(CaseComparison& verdict, Past& past, const Policy& policy) {
+  const std::string& name = past.pinned->baseline->driver.name;
+  const auto& [estimate, speed, accepted, repeats] = *past.ratio;
+  const bool rose = estimate.ratio > 1 + policy.threshold;
+  // Where the ratio cannot decide, it can still agree with the plain times.
+  if (rose && verdict.change == Change::slower &&
+      (past.baseline_changed || speed != stats::Speed::slower))
+    return;
+  if (!verdict.a || (!is_about_time(verdict) && speed != stats::Speed::slower)) return;
+
+  past.seen_before = repeats || (!estimate.bounded() && past.seen_before);
+  verdict.reason = Reason::baseline;
+  verdict.change = past.baseline_changed ? Change::incomparable : change_of(speed);
+  verdict.paired = true;
+  verdict.estimate = past.baseline_changed ? std::nullopt : std::optional(estimate);
+  verdict.expected =
+      verdict.change == Change::slower
+          ? slowdown_expected(policy, {verdict.case_id, key_of(verdict.driver, verdict.device)},
+                              estimate.ratio)
+          : std::nullopt;
+  verdict.b->level_ns.reset();
+  verdict.a->level_ns = verdict.b->time_ns.value_or(0) / estimate.ratio;
+  verdict.explanation =
+      fmt::format("timed beside {}; A is tonight's time at the ratio of earlier nights", name);
+  if (past.baseline_changed) {
+    verdict.a->level_ns.reset();
+    verdict.explanation = fmt::format("its baseline {} has changed", name);
   }
-  return false;
 }
 
-class PastReader {
- public:
-  PastReader(const store::Store& store, const Run& run, const GateOptions& options,
-             std::size_t timed)
-      : store_(store),
-        run_(run),
-        options_(options),
-        alpha_(stats::alpha_for(timed)),
-        // Rounded, so that one more case seldom moves the night on which a step is confirmed.
-        step_alpha_(std::min(stats::step_alpha, stats::alpha_for(std::bit_ceil(timed)))) {}
+/// A baseline does not change, so its own times measure the host.
+void judge_yardstick(CaseComparison& verdict, Past& past) {
+  past.step.reset();
+  if (!verdict.estimate) return;
+  verdict.change = Change::incomparable;
+  verdict.reason = Reason::baseline;
+  verdict.estimate.reset();
+  verdict.expected.reset();
+  verdict.explanation = "a pinned baseline: its times show only the host's speed";
+}
 
-  Past read(const SideEntry& tonight) const {
-    Past past{.nights = {tonight.case_id, tonight.driver, tonight.device}};
-    const Series series{tonight.case_id, key_of(tonight.driver, tonight.device)};
-    const bool timed = tonight.ran() && is_timed(tonight.newest());
-    std::vector<store::RunResult> rows = store_.series_results(
-        series, {.count = timed ? std::max(step_search_runs, options_.nights) : options_.nights,
-                 .before = run_.started});
-    const auto nights = std::span(rows).last(std::min(rows.size(), options_.nights));
-    std::ranges::copy_if(
-        nights, std::back_inserter(past.nights.rows),
-        [](const store::RunResult& row) { return row.result.status != Status::not_run; });
-    if (timed) {
-      read_times(std::move(rows), tonight.rows.back(), past);
-    } else if (!tonight.rows.empty() && !series.device.is_absent()) {
-      past.seen_before = failed_like(tonight.newest(), nights, options_.policy);
+/// Those that gave only errors; or, if no driver gave more than skips, all.
+std::vector<std::string> untested_drivers(const Side& tonight) {
+  std::set<std::string> all;
+  std::set<std::string> erring;
+  std::set<std::string> tested;
+  for (const SideEntry& entry : tonight.entries) {
+    all.insert(entry.driver);
+    const Status status = entry.rows.empty() ? Status::not_run : entry.newest().status;
+    if (status == Status::error) erring.insert(entry.driver);
+    if (status == Status::pass || signatures::has_signature(status)) tested.insert(entry.driver);
+  }
+  std::vector<std::string> untested;
+  std::ranges::set_difference(tested.empty() ? all : erring, tested, std::back_inserter(untested));
+  return untested;
+}
+
+/// Turns each series' verdict and past into the lists of a Gate.
+class GateTally {
+ public:
+  GateTally(Gate& gate, const Run& run, const Baselines& baselines, const Policy& policy)
+      : gate_(gate), run_(run), baselines_(baselines), policy_(policy) {}
+
+  void add(const SideEntry& entry, CaseComparison& verdict, Past& past) {
+    if (entry.ran() && is_timed(entry.newest())) add_times(verdict, past);
+    if (is_regression(verdict.change) && !verdict.expected && !past.seen_before) {
+      gate_.alarms.push_back(verdict);
+    } else if (verdict.b && is_failure(verdict.b->status) && !verdict.expected && !past.reported) {
+      gate_.new_failures.push_back(verdict);
     }
-    return past;
+    if (past.step) gate_.steps.push_back(*past.step);
+    if (past.unjudged_failure) {
+      ++remarks_[fmt::format(
+          "run {}, which no gate judged, had failures that this run lacks; `bench show {}` lists "
+          "them",
+          *past.unjudged_failure, *past.unjudged_failure)];
+    }
+    if (!entry.rows.empty() && !entry.newest().reported)
+      gate_.unreported.insert(entry.newest().key);
+  }
+
+  void finish() {
+    for (const auto& [remark, count] : remarks_) {
+      gate_.comparison.warnings.push_back(
+          fmt::format("{} ({} case{})", remark, count, count == 1 ? "" : "s"));
+    }
+    for (const auto& [driver, ratios] : visible_) {
+      gate_.least_visible[driver] =
+          ratios.empty() ? std::nullopt : std::optional(stats::median(ratios));
+    }
   }
 
  private:
-  void read_times(std::vector<store::RunResult> rows, const store::RunResult& tonight,
-                  Past& past) const {
-    std::erase_if(rows, [&](const store::RunResult& row) {
-      return !is_timed(row.result) || !obstacles(row.result, tonight.result, {}).empty();
-    });
-    rows.push_back(tonight);
-    const double threshold = options_.policy.threshold;
-    std::vector<SeriesPoint> points;
-    points.reserve(rows.size());
-    for (const store::RunResult& row : rows) points.push_back(point_of(row, options_.policy));
-    std::vector<HistoryStep> steps = time_steps(points, threshold, step_alpha_);
-    past.seen_before = slowed_before(rows, options_, alpha_);
-    if (steps.empty()) return;
-
-    HistoryStep& step = steps.back();
-    const Moment since = std::ranges::find(rows, step.first, &store::RunResult::run)->started;
-    for (store::RunResult& night : past.nights.rows) {
-      if (night.started < since) night.result.timing.reset();
+  void add_times(CaseComparison& verdict, Past& past) {
+    const std::string baseline = baselines_.of(run_.id, verdict.driver);
+    if (past.ratio) judge_by_ratio(verdict, past, policy_);
+    if (baselines_.is_yardstick(run_.id, verdict.driver)) {
+      judge_yardstick(verdict, past);
+    } else if (baseline.empty()) {
+      std::vector<double>& ratios = visible_[verdict.driver];
+      if (verdict.estimate && verdict.estimate->bounded())
+        ratios.push_back(
+            std::max(verdict.estimate->ratio / verdict.estimate->low, 1 + policy_.threshold));
+    } else if (!past.pinned) {
+      ++remarks_[fmt::format(
+          "{}'s baseline {} is missing or did not pass, so only large slowdowns can show",
+          verdict.driver, baseline)];
+    } else if (past.baseline_changed) {
+      ++remarks_[fmt::format("{}'s baseline {} has changed, so its ratios start again tonight",
+                             verdict.driver, baseline)];
+    } else if (!past.ratio) {
+      ++remarks_[fmt::format(
+          "{} is timed beside its baseline {} for the first time, which sets their ratio",
+          verdict.driver, baseline)];
     }
-    const double beyond_host = step.after_ns / step.before_ns / std::max(step.yardstick_ratio, 1.0);
-    if (step.confirmed == run_.id && beyond_host > 1 + threshold &&
-        !slowdown_expected(options_.policy, series_of(tonight.result),
-                           step.after_ns / step.before_ns)) {
-      explain(step, store_, series_of(tonight.result), store_.run(step.last_before),
-              store_.run(step.first));
-      past.step = std::move(step);
-    }
+    const double notable =
+        verdict.paired ? 1 + policy_.threshold : std::max(notable_ratio, 1 + policy_.threshold);
+    if (verdict.change == Change::inconclusive && verdict.estimate &&
+        verdict.estimate->ratio > notable && !past.step)
+      gate_.undecided.push_back(verdict);
   }
 
-  const store::Store& store_;
+  Gate& gate_;
   const Run& run_;
-  const GateOptions& options_;
-  double alpha_;
-  double step_alpha_;
+  const Baselines& baselines_;
+  const Policy& policy_;
+  std::map<std::string, std::size_t> remarks_;
+  std::map<std::string, std::vector<double>> visible_;
 };
-
-/// Adds an empty entry for each case of a device or a driver that the last such run had.
-void add_vanished(const store::Store& store, const Run& run, const GateOptions& options,
-                  Side& tonight) {
-  const std::vector<Run> runs = store.runs();
-  const auto last = std::find_if(runs.rbegin(), runs.rend(), [&](const Run& other) {
-    return other.started < run.started && !other.excluded && other.selection == run.selection &&
-           other.host.name == run.host.name;
-  });
-  if (last == runs.rend()) return;
-  for (const Request& old : store.run(last->id).requests) {
-    const bool listed = std::ranges::count(run.requests, old.driver, &Request::driver) > 0;
-    const bool accounted_for = std::ranges::any_of(run.requests, [&](const Request& now) {
-      return key_of(now) == key_of(old) || (now.driver == old.driver && key_of(now).is_absent());
-    });
-    if (accounted_for || key_of(old).is_absent() || !(listed || options.drivers_discovered))
-      continue;
-    for (const std::string& id : old.cases) tonight.entries.push_back({id, old.driver, old.device});
-  }
-}
 
 }  // namespace
 
 Gate gate(const store::Store& store, RunId id, const GateOptions& options) {
   const Run run = store.run(id);
+  const Baselines baselines(store);
   Side tonight = side_of_run(store, run);
   std::vector<Result> results;
   for (const SideEntry& entry : tonight.entries) {
     if (!entry.rows.empty()) results.push_back(entry.newest());
   }
+  Vanished vanished = vanished_from(store, run, tonight, options.drivers_discovered);
+  Gate found{.fixed = signatures::fixed_expectations(results, options.policy),
+             .untested = untested_drivers(tonight),
+             .vanished = std::move(vanished.cases)};
   const std::size_t requested = tonight.entries.size();
-  add_vanished(store, run, options, tonight);
+  std::ranges::move(vanished.on_lost_devices, std::back_inserter(tonight.entries));
 
-  const PastReader reader(store, run, options,
-                          static_cast<std::size_t>(std::ranges::count_if(results, is_timed)));
+  const auto may_alarm = [&](const Result& result) {
+    return is_timed(result) && !baselines.is_yardstick(id, result.target->driver.name);
+  };
+  const PastReader reader(store, run, options, baselines,
+                          static_cast<std::size_t>(std::ranges::count_if(results, may_alarm)));
   std::vector<Past> pasts;
   pasts.reserve(tonight.entries.size());  // the matches point into it
   std::vector<Match> matches;
@@ -167,21 +184,23 @@ Gate gate(const store::Store& store, RunId id, const GateOptions& options) {
     matches.push_back({past.nights.ran() ? &past.nights : nullptr, &entry});
     for (const store::RunResult& night : past.nights.rows) nights.insert(night.run);
   }
+  found.comparison = judge_matches(
+      store, matches, summary_of(store, "recent runs", {nights.begin(), nights.end()}),
+      summary_of(store, fmt::format("@{}", id), {id}), {.policy = options.policy});
 
-  Gate found{.comparison = judge_matches(
-                 store, matches, summary_of(store, "recent runs", {nights.begin(), nights.end()}),
-                 summary_of(store, fmt::format("@{}", id), {id}), {.policy = options.policy}),
-             .fixed = signatures::fixed_expectations(results, options.policy)};
-  for (std::size_t i = 0; i < pasts.size(); ++i) {
-    CaseComparison& verdict = found.comparison.cases[i];
+  std::vector<CaseComparison>& cases = found.comparison.cases;
+  GateTally tally(found, run, baselines, options.policy);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
     if (i >= requested)
-      verdict.explanation = "the last such run had this device, and this run did not find it";
-    if (is_regression(verdict.change) && !verdict.expected && !pasts[i].seen_before)
-      found.alarms.push_back(verdict);
-    if (pasts[i].step) found.steps.push_back(*pasts[i].step);
+      cases[i].explanation = "the last such run had this device, and this run did not find it";
+    tally.add(tonight.entries[i], cases[i], pasts[i]);
   }
-  std::ranges::stable_sort(found.comparison.cases, {}, &CaseComparison::change);
+  tally.finish();
+  found.comparison.families = family_means(cases);
+  std::ranges::stable_sort(cases, {}, &CaseComparison::change);
   std::ranges::stable_sort(found.alarms, {}, &CaseComparison::change);
+  std::ranges::stable_sort(found.undecided, std::greater{},
+                           [](const CaseComparison& one) { return one.estimate->ratio; });
   return found;
 }
 

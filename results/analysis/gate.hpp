@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,9 +24,22 @@ struct Gate {
   std::vector<HistoryStep> steps;      ///< lasting slowdowns that this run confirms, not expected
   std::vector<Expectation> fixed;      ///< entries whose cases now pass
 
-  bool passed() const { return alarms.empty() && steps.empty(); }
+  std::vector<std::string> untested;  ///< drivers of which nothing could be tested
+
+  // These fail no night, but are news.
+  std::vector<CaseComparison> new_failures;  ///< of cases that have never passed
+  std::vector<CaseComparison> undecided;     ///< inconclusive, but perhaps much slower
+  std::vector<Series> vanished;              ///< the last such run had them
+
+  /// For each driver that was timed with no baseline, the ratio that a typical case would have had
+  /// to show. Empty if nothing could be compared.
+  std::map<std::string, std::optional<double>> least_visible;
+  std::set<std::string> unreported;  ///< the keys of the results that no gate had judged
+
+  bool passed() const { return alarms.empty() && steps.empty() && untested.empty(); }
 };
 
+/// It changes nothing. Whoever reports it must tell Store::set_reported.
 Gate gate(const store::Store& store, RunId id, const GateOptions& options);
 
 }  // namespace clbench::analysis

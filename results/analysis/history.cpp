@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <unordered_map>
 
 #include "results/analysis/environment.hpp"
 #include "results/analysis/statuses.hpp"
 #include "results/analysis/times.hpp"
 #include "results/names.hpp"
+#include "results/stats/accepted_ratio.hpp"
 #include "results/stats/spread.hpp"
 #include "support/text.hpp"
 
@@ -78,12 +78,40 @@ std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
   return steps;
 }
 
+std::vector<HistoryStep> pinned_steps(std::span<const SeriesPoint> points, double threshold) {
+  // Larger than for a step in plain times, as a second night must agree.
+  constexpr double alpha = 0.0025;
+  constexpr std::size_t memory = 10;
+  std::map<std::string, std::vector<const SeriesPoint*>> alike;
+  for (const SeriesPoint& point : points) {
+    if (point.pinned) alike[point.pinned->likeness()].push_back(&point);
+  }
+  std::vector<HistoryStep> steps;
+  for (const auto& [likeness, nights] : alike) {
+    stats::AcceptedRatio ratio(threshold, alpha, memory);
+    for (std::size_t now = 0; now < nights.size(); ++now) {
+      const auto found = ratio.add(nights[now]->pinned->rounds);
+      if (!found) continue;
+      const SeriesPoint& before = *nights[now - found->nights];
+      HistoryStep& step =
+          steps.emplace_back(step_between(before, *nights[now + 1 - found->nights], *nights[now],
+                                          found->ratio > 1 ? Change::slower : Change::faster));
+      step.before_ns = before.level.ns;
+      step.after_ns = before.level.ns * found->ratio;
+      step.baseline = before.pinned->baseline->driver.name;
+    }
+  }
+  return steps;
+}
+
 }  // namespace
 
-SeriesPoint point_of(const store::RunResult& row, const Policy& policy) {
+SeriesPoint point_of(const store::RunResult& row, const Policy& policy,
+                     const Baselines& baselines) {
   const Result& result = row.result;
   return {row.run, standing_of(result, policy),
-          is_timed(result) ? stats::level_of(*result.timing) : stats::Level{}};
+          is_timed(result) ? stats::level_of(*result.timing) : stats::Level{},
+          baselines.night_of(row), baselines.is_yardstick(row.run, result.target->driver.name)};
 }
 
 std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
@@ -92,7 +120,7 @@ std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double 
   std::vector<double> levels;
   std::vector<double> yardsticks;
   for (const SeriesPoint& point : points) {
-    if (point.level.rounds == 0) continue;
+    if (point.level.rounds == 0 || point.pinned || point.is_yardstick) continue;
     timed.push_back(&point);
     levels.push_back(point.level.ns);
     yardsticks.push_back(point.level.yardstick_ns);
@@ -133,9 +161,23 @@ void explain(HistoryStep& step, const store::Store& store, const Series& series,
   std::ranges::move(run_differences(before, first), std::back_inserter(causes));
 }
 
+std::vector<HistoryStep> steps_of(const store::Store& store, const Series& series,
+                                  std::span<const SeriesPoint> points,
+                                  const std::map<RunId, const Run*>& runs,
+                                  const HistoryOptions& options) {
+  std::vector<HistoryStep> steps = status_steps(points);
+  std::ranges::move(time_steps(points, options.policy.threshold, options.alpha),
+                    std::back_inserter(steps));
+  std::ranges::move(pinned_steps(points, options.policy.threshold), std::back_inserter(steps));
+  for (HistoryStep& step : steps)
+    explain(step, store, series, *runs.at(step.last_before), *runs.at(step.first));
+  return steps;
+}
+
 History history(const store::Store& store, const HistoryOptions& options) {
   History found{.runs = store.runs()};
-  std::unordered_map<RunId, const Run*> runs;
+  const Baselines baselines(store);
+  std::map<RunId, const Run*> runs;
   for (const Run& run : found.runs) runs[run.id] = &run;
 
   for (const Series& series : store.all_series()) {
@@ -143,18 +185,14 @@ History history(const store::Store& store, const HistoryOptions& options) {
         !passes_filter(options.drivers, series.device.driver))
       continue;
     std::vector<SeriesPoint> points = store.series_digests(
-        series, {}, [&](const store::RunResult& row) { return point_of(row, options.policy); });
+        series, {},
+        [&](const store::RunResult& row) { return point_of(row, options.policy, baselines); });
     // Another process may have added a run meanwhile.
     std::erase_if(points, [&](const SeriesPoint& point) { return !runs.contains(point.run); });
     if (points.empty()) continue;
     ++found.series;
-    std::vector<HistoryStep> steps = status_steps(points);
-    std::ranges::move(time_steps(points, options.policy.threshold, options.alpha),
-                      std::back_inserter(steps));
-    for (HistoryStep& step : steps) {
-      explain(step, store, series, *runs.at(step.last_before), *runs.at(step.first));
-      found.steps.push_back(std::move(step));
-    }
+    std::ranges::move(steps_of(store, series, points, runs, options),
+                      std::back_inserter(found.steps));
   }
   std::ranges::stable_sort(found.steps, std::greater{},
                            [&](const HistoryStep& step) { return runs.at(step.first)->started; });

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "results/analysis/baselines.hpp"
 #include "results/analysis/comparison.hpp"
 #include "results/analysis/statuses.hpp"
 #include "results/stats/steps.hpp"
@@ -28,6 +29,9 @@ struct HistoryStep {
   double after_ns = 0;
   double yardstick_ratio = 1;      ///< how the host's own speed changed there
   std::vector<Difference> causes;  ///< what else changed from `last_before` to `first`
+  /// The pinned driver against which it was found, or empty. `after_ns` is then `before_ns` times
+  /// the step in their ratio.
+  std::string baseline;
 };
 
 struct HistoryOptions {
@@ -48,17 +52,26 @@ struct SeriesPoint {
   RunId run{};
   Standing standing;
   stats::Level level;  ///< zero unless it was timed
+  std::optional<PinnedNight> pinned;
+  bool is_yardstick = false;  ///< as in Baselines
 };
 
-SeriesPoint point_of(const store::RunResult& row, const Policy& policy);
+SeriesPoint point_of(const store::RunResult& row, const Policy& policy, const Baselines& baselines);
 
-/// The steps in the times of one series, oldest first. They are yet to be explained.
+/// The steps in the times of one series, oldest first, among the runs in which it had no baseline.
+/// They are yet to be explained.
 std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
                                     double alpha);
 
 /// Names the step's case and device, and what changed between its two runs.
 void explain(HistoryStep& step, const store::Store& store, const Series& series, const Run& before,
              const Run& first);
+
+/// Every step of one series, explained. `runs` holds those of the points.
+std::vector<HistoryStep> steps_of(const store::Store& store, const Series& series,
+                                  std::span<const SeriesPoint> points,
+                                  const std::map<RunId, const Run*>& runs,
+                                  const HistoryOptions& options);
 
 History history(const store::Store& store, const HistoryOptions& options);
 

@@ -19,7 +19,8 @@ SideResult side_result_of(const store::RunResult& row, const Policy& policy) {
           .detail = result.detail,
           .signature = signature ? signature->id : "",
           .time_ns = median_ns(result),
-          .build_ns = result.build_ns};
+          .build_ns = result.build_ns,
+          .clock = result.timing ? result.timing->clock : Clock::event};
 }
 
 std::string status_in_words(const Result& result) {

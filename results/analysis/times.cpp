@@ -14,12 +14,6 @@
 namespace clbench::analysis {
 namespace {
 
-bool timed_together(const store::RunResult& a, const store::RunResult& b) {
-  return a.run == b.run && is_timed(a.result) && is_timed(b.result) &&
-         a.result.timing->pairing != Pairing::alone && b.result.timing->pairing != Pairing::alone &&
-         a.result.timing->group == b.result.timing->group;
-}
-
 std::string obstacle_in_words(Reason reason, const Result& a, const Result& b) {
   if (reason == Reason::host) return "the hosts differ";
   if (reason == Reason::device) return "the devices differ";
@@ -39,21 +33,25 @@ void mark_incomparable(const Result& a, const Result& b, const std::set<Reason>&
   }
   verdict.change = Change::incomparable;
   verdict.reason = reasons.front();
-  verdict.explanation =
-      fmt::format("{}; to compare anyway, add{}", fmt::join(words, ", and "), flags);
+  verdict.explanation = fmt::format("{}; to compare anyway, give `bench compare`{}",
+                                    fmt::join(words, ", and "), flags);
 }
 
 /// Supposes that further rounds would look like those already made.
 std::string rounds_that_would_settle(const std::vector<double>& rounds, double threshold,
                                      double alpha) {
-  if (rounds.size() < 3) return "too few rounds to tell; run again without --rounds";
-  for (const std::size_t count : {10, 20, 40, 80, 160}) {
-    if (count <= rounds.size()) continue;
-    std::vector<double> more(count);
-    for (std::size_t i = 0; i < count; ++i) more[i] = rounds[i % rounds.size()];
+  // A count past the looks pays for none of them, and --rounds lifts the budget that cut these
+  // short.
+  if (rounds.size() < stats::min_paired_rounds)
+    return "too few rounds to tell; run both again with --rounds 30";
+  for (std::size_t count = 30; count <= 240; count *= 2) {
+    if (count < 2 * rounds.size()) continue;
+    // Half of them must do, since the next rounds may be noisier.
+    std::vector<double> more(count / 2);
+    for (std::size_t i = 0; i < more.size(); ++i) more[i] = rounds[i % rounds.size()];
     if (stats::judge(stats::paired_estimate(more, alpha), threshold) !=
         stats::Speed::inconclusive) {
-      return fmt::format("`bench run --rounds {}` would probably settle it", count);
+      return fmt::format("running both again with --rounds {} would probably settle it", count);
     }
   }
   return "too near the threshold for this much noise; use a quieter machine or another --threshold";
@@ -73,6 +71,12 @@ bool is_timed(const Result& result) {
          std::ranges::any_of(result.timing->rounds, [](const RoundSamples& round) {
            return stats::fastest_ns(round) > 0;
          });
+}
+
+bool timed_together(const store::RunResult& a, const store::RunResult& b) {
+  return a.run == b.run && is_timed(a.result) && is_timed(b.result) &&
+         a.result.timing->pairing != Pairing::alone && b.result.timing->pairing != Pairing::alone &&
+         a.result.timing->group == b.result.timing->group;
 }
 
 std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<Reason>& ignored) {
@@ -230,7 +234,7 @@ void TimeJudge::judge_unpaired(const Match& match, CaseComparison& verdict) cons
     return;
   }
   if (found.from_history) verdict.explanation = "within this case's variation from run to run";
-  verdict.explanation += "; more runs would narrow it, and both drivers in one run would settle it";
+  verdict.explanation += "; to settle it, time both builds in one run, as two drivers";
 }
 
 }  // namespace clbench::analysis

@@ -12,6 +12,8 @@ namespace clbench::analysis {
 /// Whether it passed and holds a positive sample.
 bool is_timed(const Result& result);
 
+bool timed_together(const store::RunResult& a, const store::RunResult& b);
+
 /// Why the times of two results cannot be compared, less the reasons `ignored`.
 std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<Reason>& ignored);
 

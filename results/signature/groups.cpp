@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <unordered_map>
 
+#include "results/signature/expectations.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -75,6 +76,18 @@ Trend trend_of(const store::Store& store, const SignatureGroup& group) {
                                                                        : Trend::ongoing;
 }
 
+bool is_expected(const store::Store& store, const Policy& policy, const SignatureGroup& group) {
+  return std::ranges::all_of(latest_in_each_series(group), [&](const Occurrence* one) {
+    return std::ranges::any_of(policy.expectations, [&](const Expectation& entry) {
+      return !entry.signature.empty() &&
+             covers(entry, one->series->device.driver, one->series->case_id) &&
+             (entry.signature == group.signature.id ||
+              answers_to(entry.signature, store.failure(one->failure), one->series->case_id,
+                         policy));
+    });
+  });
+}
+
 bool once_had_id(const store::Store& store, const Policy& policy, const SignatureGroup& group,
                  const std::string& id) {
   std::set<std::pair<std::int64_t, const Series*>> tried;
@@ -128,6 +141,7 @@ std::vector<SignatureGroup> signature_groups(const store::Store& store, const Po
   for (auto& entry : grouper.groups()) {
     SignatureGroup& group = entry.second;
     group.trend = trend_of(store, group);
+    group.expected = is_expected(store, policy, group);
     std::erase_if(group.occurrences,
                   [&](const Occurrence& one) { return filter.run && one.run != *filter.run; });
     if (!group.occurrences.empty()) groups.push_back(std::move(group));

@@ -34,6 +34,7 @@ struct SignatureGroup {
   Status status = Status::crash;
   Trend trend = Trend::fresh;           ///< judged on every run, whatever the filter's
   std::vector<Occurrence> occurrences;  ///< oldest first; never empty
+  bool expected = false;                ///< the policy accepts it wherever it was last seen
   /// Every occurrence, if find_signature was given a filter; otherwise empty.
   std::vector<Occurrence> unfiltered;
 

@@ -1,4 +1,5 @@
 clbench_library(stats
-  SOURCES paired.cpp spread.cpp steps.cpp stopping.cpp summary.cpp unpaired.cpp verdict.cpp
+  SOURCES accepted_ratio.cpp paired.cpp spread.cpp steps.cpp stopping.cpp summary.cpp unpaired.cpp
+          verdict.cpp
   USES clbench::results
   PRIVATELY Boost::headers)

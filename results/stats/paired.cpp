@@ -44,9 +44,9 @@ std::vector<double> round_log_ratios(const Timing& baseline, const Timing& other
   return rounds;
 }
 
-Estimate paired_estimate(std::span<const double> log_ratios, double alpha) {
+TrimmedMean trimmed_mean(std::span<const double> log_ratios) {
   const std::size_t count = log_ratios.size();
-  if (count < 2) return {.ratio = count == 1 ? std::exp(log_ratios[0]) : 1};
+  if (count < 2) return {.mean = count == 1 ? log_ratios[0] : 0};
 
   std::vector<double> values(log_ratios.begin(), log_ratios.end());
   std::ranges::sort(values);
@@ -59,8 +59,14 @@ Estimate paired_estimate(std::span<const double> log_ratios, double alpha) {
   for (const double value : values) squares += std::pow(value - winsorised_mean, 2);
   const auto size = static_cast<double>(kept.size());
   const double error = std::sqrt(squares / (size * (size - 1)));
-  return Estimate::from_logs(mean_of(kept),
-                             student_critical(alpha_at(count, alpha), size - 1) * error);
+  return {mean_of(kept), error, size - 1};
+}
+
+Estimate paired_estimate(std::span<const double> log_ratios, double alpha) {
+  const auto [mean, error, degrees] = trimmed_mean(log_ratios);
+  if (degrees == 0) return {.ratio = std::exp(mean)};
+  return Estimate::from_logs(mean,
+                             student_critical(alpha_at(log_ratios.size(), alpha), degrees) * error);
 }
 
 }  // namespace clbench::stats

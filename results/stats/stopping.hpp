@@ -12,4 +12,9 @@ namespace clbench::stats {
 bool verdict_is_clear(const Timing& baseline, const Timing& other, double threshold,
                       std::size_t comparisons);
 
+/// The same for a driver beside its pinned baseline. Their ratio is set against earlier nights'
+/// and not against 1, so it must be known to within the threshold, whatever it is.
+bool ratio_is_precise(const Timing& baseline, const Timing& other, double threshold,
+                      std::size_t comparisons);
+
 }  // namespace clbench::stats

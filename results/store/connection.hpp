@@ -15,6 +15,7 @@ struct Store::Connection {
   RecordCache<std::vector<std::string>> case_lists;
   RecordCache<Failure> failure_facts;
   RecordCache<std::vector<ThreadStack>> stacks;
+  Moment horizon = Moment::max();  ///< see Store::ignore_runs_after
 };
 
 /// Each part of a run as it was begun and finished, earliest first. Throws if there is no such run.
@@ -28,6 +29,9 @@ bool has_shard(Database& database, RunId run, int index);
 
 /// Stores a part in `run`, or else in a new run.
 RunId write_part(Database& database, const Run& part, std::optional<RunId> run);
+/// Drops the `not_run` results that stood in for the devices of a driver that the shard now has.
+void drop_stand_ins(Database& database, RunId run, const Run& shard);
+
 /// Returns how many were stored, as new or in place of another.
 std::size_t write_results(Database& database, RunId run, const std::vector<Result>& results);
 

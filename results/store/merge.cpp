@@ -21,8 +21,9 @@ bool has_every_shard(Database& database, RunId run, int shard_count) {
 /// Copies the runs of one file into the database.
 class FileMerger {
  public:
-  FileMerger(Database& database, const std::filesystem::path& file, const std::vector<Run>& runs)
-      : database_(database), file_(file) {
+  FileMerger(Database& database, const std::filesystem::path& file, const std::vector<Run>& runs,
+             SecondTry second_try)
+      : database_(database), file_(file), second_try_(second_try) {
     for (const Run& run : runs) {
       for (const RunPart& part : run.parts) {
         if (const auto id = run_holding(database_, part.key)) own_runs_.insert(*id);
@@ -37,6 +38,8 @@ class FileMerger {
       const auto holder = run_holding(database_, part.key);
       if (holder && holder == run) {
         take_later_end(part);
+      } else if (!holder && run && is_second_try(part, *run)) {
+        take_second_try(part, *run);
       } else if (holder || (run && has_shard(database_, *run, part.shard.index))) {
         refuse(part);
       } else {
@@ -78,6 +81,37 @@ class FileMerger {
         part.finished, encoded(part.conditions), part.key);
   }
 
+  /// A finished shard with a namesake half a day later is more likely a label that was used again.
+  bool is_second_try(const Run& part, RunId run) {
+    const auto half_day = std::chrono::microseconds(std::chrono::hours(12)).count();
+    return second_try_ == SecondTry::join &&
+           database_.find(
+               "SELECT 1 FROM part WHERE run_id = ? AND shard_index = ? AND (finished IS NULL"
+               " OR unusable_drivers <> '{}' OR abs(started - ?) < ?)",
+               run, part.shard.index, part.started, half_day);
+  }
+
+  /// The later try describes the shard. The run keeps its place in time.
+  void take_second_try(const Run& part, RunId run) {
+    if (database_.find("SELECT 1 FROM part WHERE run_id = ? AND shard_index = ? AND started > ?",
+                       run, part.shard.index, part.started))
+      return;
+    Run in_its_place = part;
+    in_its_place.started = Moment(
+        Moment::duration(database_
+                             .find("SELECT started FROM part WHERE run_id = ? AND shard_index = ?",
+                                   run, part.shard.index)
+                             .value_or(0)));
+    database_.execute(
+        "DELETE FROM request WHERE part_key = (SELECT key FROM part WHERE run_id = ? AND "
+        "shard_index = ?)",
+        run, part.shard.index);
+    database_.execute("DELETE FROM part WHERE run_id = ? AND shard_index = ?", run,
+                      part.shard.index);
+    write_part(database_, in_its_place, run);
+    drop_stand_ins(database_, run, part);
+  }
+
   [[noreturn]] void refuse(const Run& part) const {
     throw InputError(fmt::format(
         "{}: its shard {}/{} of the run labelled '{}' differs from the shard {}/{} already in {} "
@@ -89,6 +123,7 @@ class FileMerger {
 
   Database& database_;
   const std::filesystem::path& file_;
+  SecondTry second_try_;
   std::set<RunId> own_runs_;  ///< the file keeps these apart, so they stay apart
 };
 
@@ -98,7 +133,7 @@ std::int64_t run_count(Database& database) {
 
 }  // namespace
 
-MergeCounts Store::merge(const std::vector<std::filesystem::path>& files) {
+MergeCounts Store::merge(const std::vector<std::filesystem::path>& files, SecondTry second_try) {
   // Oldest first, so that run ids do not depend on the order of the arguments either.
   std::map<std::pair<Moment, std::string>, std::vector<std::filesystem::path>> by_first_run;
   for (const auto& file : files) {
@@ -114,7 +149,7 @@ MergeCounts Store::merge(const std::vector<std::filesystem::path>& files) {
     for (const auto& file : entry.second) {
       const Store source = open_to_read(file);
       const std::vector<Run> held = source.runs();
-      FileMerger merger(database, file, held);
+      FileMerger merger(database, file, held, second_try);
       for (const Run& from : held) {
         const RunId to = merger.merge_parts(read_parts(*source.connection_, from.id));
         counts.results += write_results(database, to, source.results(from.id, Depth::evidence));

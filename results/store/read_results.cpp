@@ -54,7 +54,7 @@ constexpr std::string_view select_results =
     "SELECT result.id, run_id, result.started, result.key, case_id, target_id, status, phase,"
     " detail, fingerprint, attempts, failed_attempts, plan_id, command_id, build_ns, transfer_ns,"
     " clock, pairing, bytes, flops, items, yardstick_ns, samples, timing_group, other_samples,"
-    " parameters_id, peak_memory, batch_failure_id, batch_cases_id, batch_jobs"
+    " parameters_id, peak_memory, batch_failure_id, batch_cases_id, batch_jobs, unreported"
     " FROM result CROSS JOIN series ON series.id = series_id ";
 
 Result result_in(const Query& row, Store::Connection& connection, Depth depth) {
@@ -66,7 +66,8 @@ Result result_in(const Query& row, Store::Connection& connection, Depth depth) {
                 .phase = named<Phase>(row.text(7)),
                 .detail = row.text(8),
                 .fingerprint = row.text(9),
-                .attempts = row.small_integer(10)};
+                .attempts = row.small_integer(10),
+                .reported = row.is_null(30)};
   if (row.integer(11) > 0) {
     for (const std::int64_t id : failure_ids(database, row.integer(0))) {
       result.failures.push_back(read_failure(connection, id));
@@ -180,13 +181,17 @@ std::vector<Series> Store::all_series() const {
 void Store::visit_newest_first(const Series& series, const Window& window,
                                const std::function<void(RunResult)>& visit) const {
   Database& database = connection_->database;
-  Query row = database.query(std::string(select_results) +
-                                 "WHERE series_id = ? AND result.started < ?"
-                                 " AND (? OR NOT (SELECT excluded FROM run WHERE run.id = run_id))"
-                                 " ORDER BY result.started DESC, run_id DESC LIMIT ?",
-                             find_series(database, series), window.before,
-                             static_cast<int>(window.with_excluded),
-                             static_cast<std::int64_t>(window.count));
+  Query row =
+      database.query(std::string(select_results) +
+                         "WHERE series_id = ? AND result.started <= ?"
+                         " AND (result.started < ? OR (run_id < ? AND unreported IS NULL))"
+                         " AND (? OR NOT (SELECT excluded FROM run WHERE run.id = run_id))"
+                         " ORDER BY result.started DESC, run_id DESC LIMIT ?",
+                     find_series(database, series),
+                     std::min(connection_->horizon,
+                              window.reported_before == RunId{} ? window.before : Moment::max()),
+                     window.before, window.reported_before, static_cast<int>(window.with_excluded),
+                     static_cast<std::int64_t>(window.count));
   while (row.next()) visit(run_result_in(row, *connection_, Depth::summary));
 }
 
@@ -220,10 +225,27 @@ bool Store::ran_since(const Series& series, Moment moment) const {
   Database& database = connection_->database;
   return database
       .find(
-          "SELECT 1 FROM result WHERE series_id = ? AND started > ?"
+          "SELECT 1 FROM result WHERE series_id = ? AND started > ? AND started <= ?"
           " AND status NOT IN ('skip', 'not_run', 'error')"
           " AND NOT (SELECT excluded FROM run WHERE run.id = run_id)",
-          find_series(database, series), moment)
+          find_series(database, series), moment, connection_->horizon)
+      .has_value();
+}
+
+std::vector<RunId> Store::runs_that_ran(const Series& series) const {
+  Database& database = connection_->database;
+  std::vector<RunId> runs;
+  Query row = database.query(
+      "SELECT run_id FROM result WHERE series_id = ? AND started <= ?"
+      " AND status NOT IN ('skip', 'not_run', 'error') ORDER BY started",
+      find_series(database, series), connection_->horizon);
+  while (row.next()) runs.push_back(RunId{row.integer(0)});
+  return runs;
+}
+
+bool Store::was_reported(RunId run) const {
+  return connection_->database
+      .find("SELECT 1 FROM result WHERE run_id = ? AND unreported IS NULL", run)
       .has_value();
 }
 
@@ -232,9 +254,9 @@ std::vector<TargetTally> Store::tallies(const std::string& case_id) const {
   std::vector<TargetTally> all;
   Query row = database.query(
       "SELECT target_id, count(*) FROM series CROSS JOIN result ON series_id = series.id"
-      " WHERE case_id = ? AND status NOT IN ('skip', 'not_run', 'error')"
+      " WHERE case_id = ? AND started <= ? AND status NOT IN ('skip', 'not_run', 'error')"
       " GROUP BY target_id ORDER BY min(started)",
-      case_id);
+      case_id, connection_->horizon);
   while (row.next()) {
     all.push_back({connection_->targets.get(database, row.integer(0)),
                    static_cast<std::size_t>(row.integer(1))});
@@ -249,7 +271,8 @@ std::vector<FailedResult> Store::failed_results() const {
   Query row = database.query(
       "SELECT result.id, run_id, started, target_id, attempts, series_id, case_id"
       " FROM result INDEXED BY result_failed CROSS JOIN series ON series.id = series_id"
-      " WHERE failed_attempts > 0 ORDER BY started, run_id");
+      " WHERE failed_attempts > 0 AND started <= ? ORDER BY started, run_id",
+      connection_->horizon);
   while (row.next()) {
     auto target = connection_->targets.get(database, row.integer(3));
     auto& series = series_by_id[row.integer(5)];

@@ -13,7 +13,8 @@ std::vector<Run> parts_without_requests(Store::Connection& connection, RunId id)
   Query row = database.query(
       "SELECT part.key, label, part.started, finished, host_id, clbench_version, selection,"
       " shard_index, shard_count, conditions, excluded, coalesce(options, '{}'),"
-      " coalesce(unusable_drivers, '{}') FROM run JOIN part ON run_id = run.id"
+      " coalesce(unusable_drivers, '{}'), coalesce(baselines, '{}')"
+      " FROM run JOIN part ON run_id = run.id"
       " WHERE run.id = ? ORDER BY part.started, part.key",
       id);
   std::vector<Run> parts;
@@ -30,14 +31,15 @@ std::vector<Run> parts_without_requests(Store::Connection& connection, RunId id)
                      .conditions = decoded<Properties>(database, row.text(9)),
                      .excluded = row.integer(10) != 0,
                      .options = decoded<Properties>(database, row.text(11)),
-                     .unusable_drivers = decoded<Properties>(database, row.text(12))});
+                     .unusable_drivers = decoded<Properties>(database, row.text(12)),
+                     .baselines = decoded<Properties>(database, row.text(13))});
   }
   if (parts.empty()) database.fail(fmt::format("no run {}", id));
   return parts;
 }
 
 /// Hosts may have different devices, so each shard answers for its own cases, and the earliest
-/// for those of the shards that are missing.
+/// for those of the shards that are missing. A driver that one host lacks is missing too.
 std::vector<Request> joined_requests(const std::vector<Run>& parts) {
   const auto answering_for = [&](const std::string& case_id) {
     const Shard shard{shard_of(case_id, parts.front().shard.count), parts.front().shard.count};
@@ -51,7 +53,11 @@ std::vector<Request> joined_requests(const std::vector<Run>& parts) {
           joined, [&](const Request& other) { return key_of(other) == key_of(request); });
       if (same == joined.end()) same = joined.insert(same, {request.driver, request.device, {}});
       for (const std::string& id : request.cases) {
-        if (answering_for(id) == &part) same->cases.push_back(id);
+        const Run* owner = answering_for(id);
+        const bool unanswered =
+            std::ranges::count(owner->requests, request.driver, &Request::driver) == 0;
+        if (owner == &part || (unanswered && std::ranges::count(same->cases, id) == 0))
+          same->cases.push_back(id);
       }
     }
   }
@@ -90,7 +96,8 @@ std::vector<Run> read_parts(Store::Connection& connection, RunId run) {
 
 std::vector<Run> Store::runs() const {
   std::vector<Run> all;
-  Query row = connection_->database.query("SELECT id FROM run ORDER BY started, key");
+  Query row = connection_->database.query(
+      "SELECT id FROM run WHERE started <= ? ORDER BY started, key", connection_->horizon);
   while (row.next()) {
     all.push_back(joined_run(parts_without_requests(*connection_, RunId{row.integer(0)})));
   }

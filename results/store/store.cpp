@@ -25,4 +25,6 @@ Store::Store(std::unique_ptr<Connection> connection) : connection_(std::move(con
 Store::Store(Store&&) noexcept = default;
 Store::~Store() = default;
 
+void Store::ignore_runs_after(Moment started) { connection_->horizon = started; }
+
 }  // namespace clbench::store

@@ -7,6 +7,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct Window {
   std::size_t count = std::numeric_limits<int>::max();
   Moment before = Moment::max();
   bool with_excluded = false;
+  /// Also reads what a gate had judged before this run was stored, whatever the clocks said.
+  RunId reported_before{};
 };
 
 /// A result that has failures, less what a pass over all of them has no use for.
@@ -58,6 +61,11 @@ struct TargetTally {
   std::size_t results = 0;
 };
 
+enum class SecondTry {
+  refuse,
+  join,  ///< it was run again: the results of both are weighed as add_results does
+};
+
 struct MergeCounts {
   std::size_t runs = 0;     ///< that the database did not have
   std::size_t results = 0;  ///< likewise
@@ -78,18 +86,27 @@ class Store {
   /// A shard joins the newest run of its label, count and selection, if that lacks its index.
   RunId begin_run(const Run& run);
   /// One transaction: when it returns, the results outlive a SIGKILL, all or none. Of two results
-  /// for one series, a failure is kept before a pass, and a pass before `not_run`.
+  /// for one series, a driver's failure is kept before a pass, that before an `error`, and that
+  /// before `not_run`.
   void add_results(RunId run, const std::vector<Result>& results);
   void finish_run(RunId run, Shard shard, Moment finished, const Properties& conditions);
   /// Stores a resumed shard's new requests, and drops the `not_run` results that stood in for the
   /// devices of a driver that has since loaded.
   void replace_requests(const Run& shard);
 
+  /// Notes that a gate has judged these results of the run, which are named by their keys.
+  void set_reported(RunId run, const std::set<std::string>& keys);
   /// Leaves a run out of history, or puts it back.
   void set_excluded(RunId run, bool excluded);
   /// Adds what the files hold and this lacks, in one transaction. Shards of one label, count and
-  /// selection become one run; two different shards with one index are refused.
-  MergeCounts merge(const std::vector<std::filesystem::path>& files);
+  /// selection become one run; `second_try` says what becomes of two different shards with one
+  /// index.
+  MergeCounts merge(const std::vector<std::filesystem::path>& files,
+                    SecondTry second_try = SecondTry::refuse);
+
+  /// From now on, runs() and the queries of series and failures know of no run that started later.
+  void ignore_runs_after(Moment started);
+  bool was_reported(RunId run) const;
 
   /// Oldest first, by start time, without their requests.
   std::vector<Run> runs() const;
@@ -134,6 +151,8 @@ class Store {
   /// Whether the series' case has really run, passing or not, in a run that started after `moment`.
   bool ran_since(const Series& series, Moment moment) const;
 
+  /// The runs in which it has, oldest first.
+  std::vector<RunId> runs_that_ran(const Series& series) const;
   /// How often each target has really run the case. Excluded runs count.
   std::vector<TargetTally> tallies(const std::string& case_id) const;
   /// Every result with a failed attempt, oldest run first, excluded ones too.

@@ -47,21 +47,27 @@ std::optional<ContentId> put_unless_empty(Database& database, const std::string&
   return text.empty() ? std::nullopt : std::optional(put_bytes(database, text));
 }
 
-/// Of two results for one series in one run, the higher stays. The key settles a tie, so that the
-/// order of merging does not matter.
-std::pair<int, std::string> standing(Status status, std::string key) {
-  if (status == Status::not_run) return {0, std::move(key)};
-  return {is_failure(status) ? 2 : 1, std::move(key)};
+/// Of two results for one series in one run, the higher stays. The rest settles a tie, so that the
+/// order of merging does not matter, and results that were timed together stay together.
+std::tuple<int, std::string, std::string> standing(Status status, std::string timing_group,
+                                                   std::string key) {
+  const int rank = status == Status::not_run ? 0
+                   : status == Status::error ? 1
+                   : is_failure(status)      ? 3
+                                             : 2;
+  return {rank, std::move(timing_group), std::move(key)};
 }
 
 /// Removes the result that this one outranks, if any. False if the stored one stays.
 bool make_room(Database& database, RunId run, std::int64_t series, const Result& result) {
   {
     Query stored = database.query(
-        "SELECT status, key FROM result WHERE run_id = ? AND series_id = ?", run, series);
+        "SELECT status, timing_group, key FROM result WHERE run_id = ? AND series_id = ?", run,
+        series);
     if (!stored.next()) return true;
-    const auto rival = standing(named<Status>(stored.text(0)), stored.text(1));
-    if (rival >= standing(result.status, result.key)) return false;
+    const auto rival = standing(named<Status>(stored.text(0)), stored.text(1), stored.text(2));
+    if (rival >= standing(result.status, result.timing ? result.timing->group : "", result.key))
+      return false;
   }
   database.execute("DELETE FROM result WHERE run_id = ? AND series_id = ?", run, series);
   return true;
@@ -82,9 +88,10 @@ std::int64_t insert_result(Database& database, RunId run, std::int64_t series, C
       "INSERT INTO result (run_id, started, series_id, target_id, key, status, phase, detail,"
       " fingerprint, attempts, failed_attempts, plan_id, command_id, build_ns, transfer_ns, clock,"
       " pairing, bytes, flops, items, yardstick_ns, median_ns, samples, parameters_id, peak_memory,"
-      " timing_group, other_median_ns, other_samples)"
+      " timing_group, other_median_ns, other_samples, unreported)"
       " VALUES (?1, (SELECT started FROM run WHERE id = ?1),"
-      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?)",
+      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?,"
+      " nullif(?, 0))",
       run, series, target, result.key.empty() ? unique_key() : result.key, name_of(result.status),
       name_of(result.phase), result.detail, result.fingerprint, result.attempts,
       static_cast<int>(result.failures.size()), plan, command, result.build_ns, result.transfer_ns,
@@ -92,7 +99,8 @@ std::int64_t insert_result(Database& database, RunId run, std::int64_t series, C
       if_timed(timing.work.bytes), if_timed(timing.work.flops), if_timed(timing.work.items),
       if_timed(timing.yardstick_ns), median_ns(result), if_timed(Binary{samples}), parameters,
       result.peak_memory, timing.group, median_ns(std::vector<RoundSamples>{timing.other_clock}),
-      both_clocks ? std::optional(Binary{chars_of(timing.other_clock)}) : std::nullopt);
+      both_clocks ? std::optional(Binary{chars_of(timing.other_clock)}) : std::nullopt,
+      static_cast<int>(!result.reported));
 }
 
 void insert_evidence(Database& database, std::int64_t result_id, const Result& result) {

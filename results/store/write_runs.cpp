@@ -61,12 +61,24 @@ RunId write_part(Database& database, const Run& part, std::optional<RunId> run) 
   const ContentId host_id = put_record(database, part.host);
   database.execute(
       "INSERT INTO part (key, run_id, shard_index, started, finished, clbench_version, host_id,"
-      " conditions, options, unusable_drivers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      " conditions, options, unusable_drivers, baselines) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       key, id, part.shard.index, part.started, part.finished, part.clbench_version, host_id,
-      encoded(part.conditions), encoded(part.options), encoded(part.unusable_drivers));
+      encoded(part.conditions), encoded(part.options), encoded(part.unusable_drivers),
+      encoded(part.baselines));
   write_requests(database, key, part.requests);
   follow_earliest_part(database, id);
   return id;
+}
+
+void drop_stand_ins(Database& database, RunId run, const Run& shard) {
+  for (const Request& request : shard.requests) {
+    for (const std::string& id : request.cases) {
+      if (key_of(request).is_absent() || shard_of(id, shard.shard.count) != shard.shard.index)
+        continue;
+      database.execute("DELETE FROM result WHERE run_id = ? AND series_id = ?", run,
+                       find_series(database, {id, key_of(request.driver, {})}));
+    }
+  }
 }
 
 RunId Store::begin_run(const Run& run) {
@@ -92,14 +104,20 @@ void Store::replace_requests(const Run& shard) {
   write_requests(database, shard.key, shard.requests);
   database.execute("UPDATE part SET unusable_drivers = ? WHERE key = ?",
                    encoded(shard.unusable_drivers), shard.key);
-  for (const Request& request : shard.requests) {
-    for (const std::string& id : request.cases) {
-      if (key_of(request).is_absent() || shard_of(id, shard.shard.count) != shard.shard.index)
-        continue;
-      database.execute("DELETE FROM result WHERE run_id = ? AND series_id = ?", shard.id,
-                       find_series(database, {id, key_of(request.driver, {})}));
-    }
+  drop_stand_ins(database, shard.id, shard);
+  transaction.commit();
+}
+
+void Store::set_reported(RunId run, const std::set<std::string>& keys) {
+  Database& database = connection_->database;
+  WriteTransaction transaction(database);
+  std::vector<std::int64_t> judged;
+  for (Query row = database.query("SELECT id, key FROM result WHERE run_id = ?", run);
+       row.next();) {
+    if (keys.contains(row.text(1))) judged.push_back(row.integer(0));
   }
+  for (const std::int64_t id : judged)
+    database.execute("UPDATE result SET unreported = NULL WHERE id = ?", id);
   transaction.commit();
 }
 

@@ -53,6 +53,56 @@ TEST_F(NightlyScript, AMissingShardFailsTheNight) {
   EXPECT_EQ(night("--label n --merge 'the shards'").status, 0);
 }
 
+TEST_F(NightlyScript, NeitherARunByHandNorAClockSetBackHidesAFailure) {
+  sandbox.write("bench.toml", quirk_driver(""));
+  EXPECT_EQ(night().status, 0);
+  EXPECT_THAT(sandbox.read("report/summary.md"), HasSubstr("With no baseline"));
+  sandbox.write("bench.toml", quirk_driver("error:clCreateBuffer"));
+  sandbox.shell(std::string("bench run --retries 0") + fills + "; bench gate --dry-run");
+  const Finished late =
+      sandbox.shell("faketime -f -2d " + script("nightly") + fills + "--retries 0");
+  EXPECT_EQ(late.status, 1);
+  EXPECT_THAT(late.out, HasSubstr("New in run 3"));
+  EXPECT_THAT(late.err, HasSubstr("the clock is behind"));
+}
+
+TEST_F(NightlyScript, ADamagedShardCostsOnlyItselfAndJoinsWhenRunAgain) {
+  sandbox.write("bench.toml", pocl_driver());
+  night("--label n --shard 1/2 --db s/1.db");
+  night("--label n --shard 2/2 --db s/2.db");
+  sandbox.shell("truncate -s 9000 s/2.db");
+  const Finished partial = night("--label n --merge s");
+  EXPECT_EQ(partial.status, 1);
+  EXPECT_THAT(partial.err, HasSubstr("a shard is left out: s/2.db"));
+  for (const auto& [settings, status] :
+       {std::pair{std::string("[[driver]]\nname = 'pocl'\nicd = 'gone.so'\n"), 1},
+        {pocl_driver(), 0}}) {
+    sandbox.write("bench.toml", settings);
+    sandbox.shell("rm s/2.db");
+    night("--label n --shard 2/2 --db s/2.db");
+    const Finished merged = night("--label n --merge s");
+    EXPECT_EQ(merged.status, status) << merged.out << merged.err;
+  }
+  EXPECT_EQ(sandbox.bench({"runs", "--format", "json"}).json()["runs"].size(), 1);
+}
+
+TEST_F(NightlyScript, ADriverIsTimedBesideItsBaselineInEveryShard) {
+  sandbox.write("bench.toml",
+                pocl_driver("main") + "baseline = 'stabel'\n" + pocl_driver("stable"));
+  EXPECT_THAT(night().err, HasSubstr("not 'stabel'; did you mean 'stable'?"));
+  sandbox.write("bench.toml",
+                pocl_driver("main") + "baseline = 'stable'\n" + pocl_driver("stable"));
+  for (const std::string label : {"a", "b"}) {
+    for (const std::string shard : {"1", "2"})
+      night("--driver main --label " + label + " --shard " + shard + "/2 --db " + label + "/" +
+            shard + ".db");
+    night("--threshold 10000 --label " + label + " --merge " + label);
+  }
+  const auto gate = sandbox.bench({"gate", "--threshold", "10000", "--format", "json"}).json();
+  ASSERT_GE(gate["comparison"]["cases"].size(), 4);
+  for (const auto& one : gate["comparison"]["cases"]) EXPECT_EQ(one["reason"], "baseline") << one;
+}
+
 using FullSlurm = NightlyScript;
 
 TEST_F(FullSlurm, AJobArrayBecomesOneJudgedRun) {

@@ -94,6 +94,7 @@ Json steps_json(const std::vector<analysis::HistoryStep>& steps, std::span<const
                  {"after_ns", if_timed(step.after_ns)},
                  {"ratio", if_timed(step.after_ns / step.before_ns)},
                  {"yardstick_ratio", if_timed(step.yardstick_ratio)},
+                 {"baseline", or_null(step.baseline)},
                  {"causes", array_of(step.causes, difference_json)}});
     return json;
   });
@@ -123,11 +124,20 @@ std::string history_json(const analysis::History& history) {
 }
 
 std::string gate_json(const analysis::Gate& gate, std::span<const Run> runs) {
-  return printed_json({{"passed", gate.passed()},
-                       {"alarms", array_of(gate.alarms, case_json)},
-                       {"steps", steps_json(gate.steps, runs)},
-                       {"fixed", array_of(gate.fixed, expectation_fields)},
-                       {"comparison", comparison_fields(gate.comparison)}});
+  return printed_json(
+      {{"passed", gate.passed()},
+       {"alarms", array_of(gate.alarms, case_json)},
+       {"untested", gate.untested},
+       {"new_failures", array_of(gate.new_failures, case_json)},
+       {"undecided", array_of(gate.undecided, case_json)},
+       {"vanished",
+        array_of(gate.vanished,
+                 [](const Series& series) {
+                   return Json{{"case", series.case_id}, {"driver", series.device.driver}};
+                 })},
+       {"steps", steps_json(gate.steps, runs)},
+       {"fixed", array_of(gate.fixed, expectation_fields)},
+       {"comparison", comparison_fields(gate.comparison)}});
 }
 
 }  // namespace clbench::report

@@ -26,7 +26,9 @@ std::string causes_in_words(const analysis::HistoryStep& step) {
     words += fmt::format("{}the host itself took {:.1f} times as long", words.empty() ? "" : "; ",
                          step.yardstick_ratio);
   }
-  return words.empty() ? "nothing that clbench records" : words;
+  if (words.empty()) words = "nothing that clbench records";
+  return step.baseline.empty() ? words
+                               : fmt::format("{} (measured against {})", words, step.baseline);
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ Json run_fields(const Run& run) {
           {"conditions", run.conditions},
           {"options", run.options},
           {"unusable_drivers", run.unusable_drivers},
+          {"baselines", run.baselines},
           {"shards", run.shard.count},
           {"missing_shards", missing_shards(run)},
           {"excluded", run.excluded}};
@@ -81,6 +82,7 @@ Json group_fields(const signatures::SignatureGroup& group) {
           {"title", group.signature.title},
           {"status", group.status},
           {"state", name_of(group.trend)},
+          {"expected", group.expected},
           {"count", group.occurrences.size()},
           {"failed_attempts", rate.hits},
           {"attempts", rate.attempts},

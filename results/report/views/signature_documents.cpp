@@ -15,7 +15,9 @@
 namespace clbench::report {
 namespace {
 
-Cell trend_cell(signatures::Trend trend) {
+Cell trend_cell(const signatures::SignatureGroup& group) {
+  const signatures::Trend trend = group.trend;
+  if (group.expected && trend != signatures::Trend::gone) return {"expected", Tone::warning};
   return {name_of(trend), trend == signatures::Trend::fresh  ? Tone::bad
                           : trend == signatures::Trend::gone ? Tone::good
                                                              : Tone::warning};
@@ -138,7 +140,7 @@ Table signatures_table(const std::vector<signatures::SignatureGroup>& groups) {
   for (const signatures::SignatureGroup& group : groups) {
     const std::set<std::string> cases = group.cases();
     table.add_row({linked(group.signature.id, signature_page(group.signature.id)),
-                   trend_cell(group.trend), std::to_string(group.occurrences.size()),
+                   trend_cell(group), std::to_string(group.occurrences.size()),
                    rate_in_words(group), format_date(group.occurrences.front().started),
                    format_date(group.occurrences.back().started), first_few(group.drivers(), 3),
                    cases.size() == 1 ? *cases.begin() : counted(cases.size(), "case"),
@@ -155,7 +157,7 @@ Document signature_document(const SignatureDetail& detail) {
   };
   Document document;
   document.heading(fmt::format("{}: {}", group.signature.id, group.signature.title));
-  document.line({"State: ", trend_cell(group.trend),
+  document.line({"State: ", trend_cell(group),
                  fmt::format("; in {}, and {} attempts at them",
                              counted(group.occurrences.size(), "result"), rate_in_words(group))});
   document.line(fmt::format("First seen in {}, last in {}", seen(group.occurrences.front()),

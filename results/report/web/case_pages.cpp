@@ -7,6 +7,7 @@
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
 #include "results/report/web/chart.hpp"
+#include "results/report/web/history_charts.hpp"
 #include "results/report/web/pages.hpp"
 #include "support/file.hpp"
 #include "support/hash.hpp"
@@ -14,59 +15,12 @@
 namespace clbench::report {
 namespace {
 
-/// What a chart shows of one result.
-struct Plotted {
-  RunId run{};
-  Moment started;
-  std::optional<double> ns;
-  bool failed = false;
-  std::shared_ptr<const Target> target;
-};
-
-Plotted plotted(const store::RunResult& row) {
-  return {row.run, row.started, median_ns(row.result), is_failure(row.result.status),
-          row.result.target};
-}
-
-Chart history_chart(const Site& site, const std::vector<Plotted>& rows,
-                    const std::vector<const analysis::HistoryStep*>& steps) {
-  Chart chart{.title = "History",
-              .across = Chart::Across::time,
-              .x_label = "UTC",
-              .y_label = "median time, ms",
-              .lines = {{}}};
-  std::map<RunId, std::string> events;
-  for (const analysis::HistoryStep* step : steps)
-    events[step->first] += fmt::format("; {}, {}", name_of(step->change), step_in_words(*step));
-  const Target* before = nullptr;
-  for (const Plotted& row : rows) {
-    const double x = chart_time(row.started);
-    if (row.ns) chart.lines.front().points.push_back({x, *row.ns / 1e6});
-    if (row.failed) chart.failures.push_back(x);
-    const Target* now = row.target.get();
-    if (before != nullptr && before != now && before->driver != now->driver) {
-      events[row.run] += "; a new build of " + build_in_words(now->driver);
-    }
-    before = now;
-    if (const auto event = events.find(row.run); event != events.end()) {
-      chart.marks.push_back({x, run_title(site.run(row.run)) + event->second});
-    }
-  }
-  // A driver that is built every night would bury the chart, so then only the steps are marked.
-  constexpr std::size_t most_marks = 16;
-  if (chart.marks.size() > most_marks) {
-    std::erase_if(chart.marks, [&](const ChartMark& mark) {
-      return std::ranges::none_of(
-          steps, [&](auto* step) { return chart_time(site.run(step->first).started) == mark.x; });
-    });
-  }
-  return chart;
-}
-
 Document result_document(const Site& site, const store::RunResult& newest) {
   const JudgedResult row = judged(newest.result, site.policy);
   const Result& result = row.result;
-  Document::Line line = {status_cell(row), " in " + run_title(site.run(newest.run))};
+  Document::Line line = {
+      newest.run == site.tonight.run.id ? marked_status(site, row) : status_cell(row),
+      " in " + run_title(site.run(newest.run))};
   if (const auto ns = median_ns(result)) {
     const Timing& timing = *result.timing;
     line.emplace_back(fmt::format(": {} by {}, over {}", format_duration(*ns),
@@ -119,10 +73,7 @@ Html pictures_of(const Site& site, const Result& result) {
 
 class CasePageWriter {
  public:
-  explicit CasePageWriter(const Site& site) : site_(site) {
-    for (const analysis::HistoryStep& step : site.history.steps) {
-      steps_[{step.case_id, key_of(step.driver, step.device)}].push_back(&step);
-    }
+  explicit CasePageWriter(const Site& site) : site_(site), baselines_(site.store) {
     for (const Series& series : site.store.all_series()) cases_[series.case_id].push_back(series);
     for (const MissingResult& one : site.tonight.missing) {
       missing_.insert({one.case_id, key_of(one.driver, one.device)});
@@ -130,7 +81,7 @@ class CasePageWriter {
     }
   }
 
-  void write() {
+  std::vector<analysis::HistoryStep> write() && {
     WebPage gallery("Images");
     bool any = false;
     for (const auto& [id, all] : cases_) {
@@ -143,6 +94,7 @@ class CasePageWriter {
              fmt::format(" on {} in {}", one->device.driver, run_title(site_.tonight.run))});
       }
       for (const Series& series : all) figures.markup += add_series(page, series).markup;
+      if (page.empty()) continue;  // only later runs have it
       page.write(site_.folder / case_page(id));
       if (figures.markup.empty()) continue;
       any = true;
@@ -151,23 +103,34 @@ class CasePageWriter {
     }
     if (!any) gallery.add_line({"No case has left an image. The propagate and afm families do."});
     gallery.write(site_.folder / "pictures.html");
+    return std::move(steps_);
   }
 
  private:
   /// Returns its pictures.
   Html add_series(WebPage& page, const Series& series) {
     const Run& run = site_.tonight.run;
-    std::vector<Plotted> rows =
-        site_.store.series_digests(series, {.before = run.started}, plotted);
+    std::vector<Plotted> rows;
+    const auto point_of = [&](const store::RunResult& row) {
+      const Result& result = row.result;
+      rows.push_back({row.started, median_ns(result),
+                      result.timing ? result.timing->clock : Clock::event, result.target});
+      return analysis::point_of(row, site_.policy, baselines_);
+    };
+    std::vector<analysis::SeriesPoint> points = site_.store.series_digests(series, {}, point_of);
+    std::ranges::reverse(rows);  // they were read newest first
+    const auto steps =
+        analysis::steps_of(site_.store, series, points, site_.runs, {.policy = site_.policy});
+    steps_.insert(steps_.end(), steps.begin(), steps.end());
     // Read apart, for its pictures, and because the run may be excluded from history.
     store::RunResult newest{run.id, run.started};
     if (auto result = site_.store.result(run.id, series, store::Depth::evidence)) {
       newest.result = std::move(*result);
-      rows.push_back(plotted(newest));
+      if (run.excluded) points.push_back(point_of(newest));
     } else if (!rows.empty()) {
-      const Plotted& last = rows.back();
-      newest = {last.run, last.started,
-                site_.store.result(last.run, series, store::Depth::evidence).value()};
+      const RunId last = points.back().run;
+      newest = {last, rows.back().started,
+                site_.store.result(last, series, store::Depth::evidence).value()};
     } else {
       return {};
     }
@@ -177,7 +140,7 @@ class CasePageWriter {
     page.add_heading(
         fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device)));
     page.add(result_document(site_, newest));
-    if (rows.size() > 1) page.add(html_of(history_chart(site_, rows, steps_[series])));
+    if (rows.size() > 1) page.add(history_charts(site_, rows, points, steps));
     Html figures = pictures_of(site_, newest.result);
     page.add(figures);
     page.add(Html{"</section>\n"});
@@ -185,13 +148,16 @@ class CasePageWriter {
   }
 
   const Site& site_;
-  std::map<Series, std::vector<const analysis::HistoryStep*>> steps_;
+  analysis::Baselines baselines_;
+  std::vector<analysis::HistoryStep> steps_;
   std::map<std::string, std::vector<Series>> cases_;
   std::set<Series> missing_;
 };
 
 }  // namespace
 
-void write_case_pages(const Site& site) { CasePageWriter(site).write(); }
+std::vector<analysis::HistoryStep> write_case_pages(const Site& site) {
+  return CasePageWriter(site).write();
+}
 
 }  // namespace clbench::report

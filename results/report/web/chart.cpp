@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "results/report/format.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 // The plot's edges in the picture, in pixels.
 constexpr double plot_left = 56;
 constexpr double plot_right = 530;
-constexpr double plot_top = 40;
+constexpr double plot_top = 34;
 constexpr double plot_bottom = 210;
 /// With more points than this, markers would hide the line.
 constexpr std::size_t most_markers = 40;
@@ -62,9 +63,8 @@ class Plotter {
 
   std::string axes() const {
     std::string svg =
-        label(0, 14, "start", chart_.title, R"( class="title")") +
-        label(0, 29, "start", has_values_ ? chart_.y_label : "") +
-        label((plot_left + plot_right) / 2, plot_bottom + 34, "middle", chart_.x_label);
+        label(0, 15, "start", has_values_ ? chart_.y_label : "") +
+        label((plot_left + plot_right) / 2, plot_bottom + 37, "middle", chart_.x_label);
     for (int i = 0; i <= y_ticks_; ++i) {
       const double y = y_of(i * y_step_);
       svg += fmt::format(R"(<path class="grid" d="M{} {:.1f}H{}"/>)", plot_left, y, plot_right);
@@ -82,13 +82,18 @@ class Plotter {
   std::string data() const {
     std::string svg;
     for (const ChartLine& line : chart_.lines) {
-      std::string points;
-      for (const auto& [x, y] : line.points) {
-        points += fmt::format("{:.1f},{:.1f} ", x_of(x), y_of(y));
-        if (line.points.size() <= most_markers) svg += marker(line.style, x_of(x), y_of(y));
+      std::string path;
+      for (std::size_t i = 0; i < line.points.size(); ++i) {
+        const auto& [x, y] = line.points[i];
+        if (!std::isfinite(y)) continue;
+        const bool joined = i > 0 && std::isfinite(line.points[i - 1].y);
+        const bool alone =
+            !joined && (i + 1 == line.points.size() || !std::isfinite(line.points[i + 1].y));
+        path += fmt::format("{}{:.1f} {:.1f}", joined ? 'L' : 'M', x_of(x), y_of(y));
+        if (alone || line.points.size() <= most_markers)
+          svg += marker(line.style, x_of(x), y_of(y));
       }
-      svg += fmt::format(R"(<polyline fill="none" stroke="{}" points="{}"/>)",
-                         colour_of(line.style), points);
+      svg += fmt::format(R"(<path class="line" stroke="{}" d="{}"/>)", colour_of(line.style), path);
     }
     for (const double x : chart_.failures) {
       svg += fmt::format(R"(<path class="failure" d="M{:.1f} {}m-3-3l6 6m0-6l-6 6"/>)", x_of(x),
@@ -103,10 +108,9 @@ class Plotter {
   }
 
  private:
-  static std::string label(double x, double y, const char* anchor, std::string_view text,
-                           const char* more = "") {
-    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}"{}>{}</text>)", x, y, anchor,
-                       more, html_text(text));
+  static std::string label(double x, double y, const char* anchor, std::string_view text) {
+    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                       html_text(text));
   }
 
   double scaled(double x) const { return chart_.across == Chart::Across::size ? std::log10(x) : x; }
@@ -126,12 +130,17 @@ class Plotter {
   std::vector<std::pair<double, std::string>> x_ticks() const {
     std::vector<std::pair<double, std::string>> ticks;
     if (chart_.across == Chart::Across::size) {
-      for (auto power = static_cast<int>(std::ceil(scaled(first_))); power <= scaled(last_);
-           ++power) {
-        ticks.emplace_back(std::pow(10, power), fmt::format("1e{}", power));
+      constexpr double label_width = 80;
+      std::set<double> sizes;
+      for (const ChartLine& line : chart_.lines) {
+        for (const ChartPoint& point : line.points) sizes.insert(point.x);
       }
-      if (ticks.size() >= 2) return ticks;
-      return {{first_, fmt::format("{:.3g}", first_)}, {last_, fmt::format("{:.3g}", last_)}};
+      for (const double size : sizes) {
+        if (ticks.empty() || x_of(size) - x_of(ticks.back().first) >= label_width)
+          ticks.emplace_back(
+              size, size < 1e6 ? fmt::format("{:.0f}", size) : fmt::format("{:.3g}", size));
+      }
+      return ticks;
     }
     constexpr double week = 7 * 24 * 3600;
     for (int i = 0; i <= (last_ > first_ ? 3 : 0); ++i) {
@@ -175,17 +184,20 @@ Html html_of(const Chart& chart) {
   const Plotter plotter(chart);
   if (plotter.empty()) return {};
   return {fmt::format(
-      R"(<figure><svg role="img" aria-label="{}" width="570" viewBox="0 0 570 250">{}{}</svg><figcaption>{}</figcaption></figure>)",
+      R"(<figure><b>{0}</b><svg class="chart" role="img" aria-label="{0}" width="570" viewBox="0 0 570 252">{1}{2}</svg><figcaption>{3}</figcaption></figure>)",
       html_text(chart.title), plotter.axes(), plotter.data(), caption_of(chart))};
 }
 
 Html interval_bar(const stats::Estimate& estimate, double threshold) {
-  const auto x_of = [](double ratio) { return 100 + 95 * std::log2(std::clamp(ratio, 0.5, 2.0)); };
-  const double band = x_of(1 + threshold) - 100;
+  const double reach = std::max({estimate.high, 1 / estimate.low, 1 + threshold});
+  const double end = reach <= 1.25 ? 1.25 : std::exp2(std::ceil(std::log2(reach)));
+  const auto x_of = [&](double ratio) { return 120 + 75 * std::log(ratio) / std::log(end); };
+  const double band = x_of(1 + threshold) - 120;
   return {fmt::format(
-      R"(<svg width="200" height="14" aria-hidden="true"><rect class="band" x="{:.1f}" width="{:.1f}" height="14"/>)"
-      R"(<path class="mark" d="M100 0v14"/><g class="interval"><path d="M{:.1f} 7H{:.1f}"/><circle cx="{:.1f}" cy="7" r="2"/></g></svg>)",
-      100 - band, 2 * band, x_of(estimate.low), x_of(estimate.high), x_of(estimate.ratio))};
+      R"(<svg width="240" height="14" aria-hidden="true"><rect class="band" x="{0:.1f}" width="{1:.1f}" height="14"/>)"
+      R"(<path class="mark" d="M120 0v14"/><g class="interval"><path d="M{2:.1f} 3v8m0-4H{3:.1f}m0-4v8"/><circle cx="{4:.1f}" cy="7" r="2"/></g>)"
+      R"(<text x="41" y="11" text-anchor="end">&divide;{5:g}</text><text x="199" y="11">&times;{5:g}</text></svg>)",
+      120 - band, 2 * band, x_of(estimate.low), x_of(estimate.high), x_of(estimate.ratio), end)};
 }
 
 }  // namespace clbench::report

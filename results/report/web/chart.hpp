@@ -2,6 +2,7 @@
 
 // Charts in plain SVG. Lines differ in their markers as well as in colour.
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@
 #include "results/stats/verdict.hpp"
 
 namespace clbench::report {
+
+/// A point with this y breaks its line.
+inline constexpr double chart_gap = std::numeric_limits<double>::quiet_NaN();
 
 struct ChartPoint {
   double x = 0;
@@ -47,7 +51,7 @@ double chart_time(Moment moment);
 /// The y axis starts at zero. Empty if there is nothing to draw.
 Html html_of(const Chart& chart);
 
-/// A ratio and its interval on a logarithmic scale from 1/2 to 2, over the threshold's band.
+/// A ratio and its interval over the threshold's band, on a logarithmic scale that holds it whole.
 Html interval_bar(const stats::Estimate& estimate, double threshold);
 
 }  // namespace clbench::report

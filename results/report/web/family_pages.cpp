@@ -12,18 +12,31 @@
 namespace clbench::report {
 namespace {
 
-/// What the cases on one curve share: "matmul/tuned/f32/n:*".
-std::string variant_of(const std::string& case_id) {
-  std::string variant;
+/// A case's id, split at the axis that is its size: "matmul/tuned/f32/n:*", "n" and 1000.
+struct SizedCase {
+  std::string variant;  ///< what the cases on one curve share
+  std::string axis;
+  double size = 1;  ///< "64x32" counts as the product
+};
+
+SizedCase sized_case(const std::string& case_id) {
+  SizedCase sized;
   for (const std::string_view axis : split(case_id, "/")) {
     const auto colon = axis.find(':');
-    const bool numeric =
-        colon != std::string_view::npos && axis.find_first_of("0123456789", colon) == colon + 1;
-    variant +=
-        fmt::format("{}{}", variant.empty() ? "" : "/",
-                    numeric ? fmt::format("{}:*", axis.substr(0, colon)) : std::string(axis));
+    const bool is_size = sized.axis.empty() &&
+                         (axis.starts_with("n:") || axis.starts_with("nodes:") ||
+                          std::ranges::count(case_id, ':') == 1) &&
+                         colon != std::string_view::npos &&
+                         axis.find_first_of("123456789", colon) == colon + 1 &&
+                         axis.find_first_not_of("0123456789x", colon + 1) == std::string_view::npos;
+    sized.variant += sized.variant.empty() ? "" : "/";
+    sized.variant += is_size ? fmt::format("{}:*", axis.substr(0, colon)) : std::string(axis);
+    if (!is_size) continue;
+    sized.axis = axis.substr(0, colon);
+    for (const std::string_view number : split(axis.substr(colon + 1), "x"))
+      sized.size *= std::max(1.0, std::strtod(std::string(number).c_str(), nullptr));
   }
-  return variant;
+  return sized;
 }
 
 bool declares_work(const Result& result) {
@@ -62,13 +75,14 @@ void add_variant(WebPage& page, Table& table, const std::string& variant, const 
       const Work& work = result->timing->work;
       const double rate = work.*unit.amount / median_ns(*result).value_or(0);
       lines.try_emplace(device, ChartLine{headings[device], device})
-          .first->second.points.push_back({work.items, rate});
-      row[2 + device] = format_number(rate);
+          .first->second.points.push_back({sized_case(id).size, rate});
+      row[2 + device] = format_number(rate) + clock_mark(result->timing->clock);
     }
-    rows.emplace(results.begin()->second->timing->work.items, std::move(row));
+    rows.emplace(sized_case(id).size, std::move(row));
   }
   for (auto& entry : rows) table.add_row(std::move(entry.second));
-  Chart chart{.title = variant, .x_label = "size, in the family's items", .y_label = unit.name};
+  Chart chart{
+      .title = variant, .x_label = sized_case(cases.begin()->first).axis, .y_label = unit.name};
   for (auto& entry : lines) {
     std::ranges::sort(entry.second.points, {}, &ChartPoint::x);
     chart.lines.push_back(std::move(entry.second));
@@ -88,7 +102,7 @@ void write_family_pages(const Site& site) {
     for (const JudgedResult* row : devices[i]) {
       const std::string& id = row->result.case_id;
       if (declares_work(row->result))
-        families[std::string(family_of(id))][variant_of(id)][id][i] = &row->result;
+        families[std::string(family_of(id))][sized_case(id).variant][id][i] = &row->result;
     }
   }
   WebPage list("Throughput against size");

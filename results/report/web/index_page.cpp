@@ -5,6 +5,7 @@
 
 #include "results/report/format.hpp"
 #include "results/report/verdicts/documents.hpp"
+#include "results/report/verdicts/gate.hpp"
 #include "results/report/views/run_document.hpp"
 #include "results/report/views/signature_documents.hpp"
 #include "results/report/views/wording.hpp"
@@ -18,30 +19,16 @@ constexpr std::size_t rows_on_index = 12;
 
 std::vector<signatures::SignatureGroup> signatures_first_seen(const Site& site) {
   std::vector<signatures::SignatureGroup> fresh;
-  std::ranges::copy_if(site.signatures, std::back_inserter(fresh),
-                       [&](const signatures::SignatureGroup& group) {
-                         return group.occurrences.front().run == site.tonight.run.id;
-                       });
+  std::ranges::copy_if(
+      site.signatures, std::back_inserter(fresh), [&](const signatures::SignatureGroup& group) {
+        return group.occurrences.front().run == site.tonight.run.id && !group.expected;
+      });
   return fresh;
 }
 
-Html banner(const Site& site) {
-  std::vector<std::string> news;
-  if (!site.gate.alarms.empty()) news.push_back(tally(site.gate.alarms));
-  if (!site.gate.steps.empty()) news.push_back(counted(site.gate.steps.size(), "lasting slowdown"));
-  std::string words = fmt::format("Needs attention: {}.", fmt::join(news, ", "));
-  const auto failing = static_cast<std::size_t>(
-      std::ranges::count_if(site.tonight.results, &JudgedResult::unexpected));
-  if (news.empty()) {
-    words = site.gate.comparison.a.runs.empty() ? "There is no earlier run to compare with."
-                                                : "Nothing got worse.";
-    if (failing > 0) words += fmt::format(" {} did not pass.", counted(failing, "result"));
-  }
-  return {fmt::format(R"(<div class="banner {}">{}</div>)",
-                      !news.empty() ? "bad"
-                      : failing > 0 ? "warning"
-                                    : "good",
-                      html_text(words))};
+Html banner(const analysis::Gate& gate) {
+  return {fmt::format(R"(<div class="banner" role="status">{}<small>{}</small></div>)",
+                      html_of(gate_headline(gate)).markup, html_text(gate_counts(gate)))};
 }
 
 void add_changes(WebPage& page, const Site& site, const std::string& heading,
@@ -78,16 +65,20 @@ void write_index_page(const Site& site) {
   const analysis::Gate& gate = site.gate;
   WebPage page("What changed since last night?");
   const std::size_t nights = gate.comparison.a.runs.size();
-  page.add_line({{run_heading(site.tonight.run) +
-                      (nights > 0 ? "; against " + counted(nights, "earlier run") : ""),
-                  Tone::faint}});
-  page.add(banner(site));
+  page.add_line(
+      {{run_heading(site.tonight.run) + (nights > 0 ? "; against " + counted(nights, "earlier run")
+                                                    : "; there is no earlier run to compare with"),
+        Tone::faint}});
+  page.add(banner(gate));
   add_changes(page, site, "New regressions", gate.alarms);
+  add_changes(page, site, "New cases that fail", gate.new_failures);
+  add_changes(page, site, "Undecided, but perhaps much slower", gate.undecided);
 
   Document news;
   news.table(steps_table(site, gate.steps), "Lasting slowdowns that this run confirms");
   news.table(signatures_table(signatures_first_seen(site)), "Signatures not seen before");
   page.add(news);
+  page.add(gate_remarks(gate));
   add_changes(
       page, site, "Improvements", cases_where(site, [](const analysis::CaseComparison& row) {
         return row.change == analysis::Change::fixed || row.change == analysis::Change::faster;

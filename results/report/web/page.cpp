@@ -39,7 +39,8 @@ Html html_of(const Table& table, const std::vector<Html>& last_column) {
   };
   std::string markup = "<table><thead><tr>";
   for (const std::size_t i : used) markup += element("th", i, table.columns()[i].heading);
-  markup += last_column.empty() ? "</tr></thead><tbody>\n" : "<th></th></tr></thead><tbody>\n";
+  markup +=
+      last_column.empty() ? "</tr></thead><tbody>\n" : "<th>detail</th></tr></thead><tbody>\n";
   for (std::size_t row = 0; row < table.rows().size(); ++row) {
     markup += "<tr>";
     for (const std::size_t i : used) markup += element("td", i, table.rows()[row][i]);
@@ -55,7 +56,8 @@ void WebPage::add(const Document& document) {
                           [&](const Document::Line& line) { add_line(line); },
                           [&](const Table& table) { add(html_of(table)); },
                           [&](const Document::Block& block) {
-                            body_ += fmt::format("<pre>{}</pre>\n", html_text(block.text));
+                            body_ += fmt::format("<pre tabindex=\"0\">{}</pre>\n",
+                                                 html_text(block.text));
                           }},
                part);
   }
@@ -72,7 +74,8 @@ void WebPage::add_line(const Document::Line& pieces) {
 }
 
 void WebPage::add_filter(const std::vector<std::string>& columns) {
-  body_ += R"(<form class="filter"><label>Rows with <input name="words" type="search"></label>)";
+  body_ +=
+      R"(<form class="filter" autocomplete="off"><label>Rows with <input name="words" type="search"></label>)";
   if (!columns.empty()) {
     body_ += R"(<label>Driver <select name="column"><option>all</option>)";
     for (const std::string& column : columns)

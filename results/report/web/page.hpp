@@ -33,6 +33,7 @@ class WebPage {
   /// Controls that filter the page's tables. `columns` are those after the first, to choose among.
   void add_filter(const std::vector<std::string>& columns = {});
 
+  bool empty() const { return body_.empty(); }
   void write(const std::filesystem::path& file) const;
 
  private:

@@ -19,9 +19,11 @@ struct Site {
   RunSummary latest;
   std::map<std::string, RunId> earlier_runs;  ///< of those added results, by key
   analysis::Gate gate;
-  analysis::History history;
+  std::vector<Run> all_runs;                 ///< oldest first
+  std::vector<analysis::HistoryStep> steps;  ///< newest first
+  std::set<Series> news;                     ///< where the gate finds a new failure
   std::vector<signatures::SignatureGroup> signatures;
-  std::map<RunId, const Run*> runs;  ///< those of `history`
+  std::map<RunId, const Run*> runs;  ///< into `all_runs`
 
   const Run& run(RunId id) const { return *runs.at(id); }
 };
@@ -31,11 +33,25 @@ void write_matrix_page(const Site& site);
 void write_signature_pages(const Site& site);
 void write_family_pages(const Site& site);
 void write_comparison_page(const Site& site);
-/// Also pictures.html, which gathers the pictures on them.
-void write_case_pages(const Site& site);
+/// Also pictures.html, which gathers the pictures on them. It reads each series once, for its chart
+/// and its steps, and returns those.
+std::vector<analysis::HistoryStep> write_case_pages(const Site& site);
 
-/// Rows of a comparison, with a bar for each interval.
-Html changes_table(std::span<const analysis::CaseComparison> cases, double threshold);
+/// status_cell, marked also if it is new or holds a finding.
+Cell marked_status(const Site& site, const JudgedResult& row);
+/// " (host clock)" and the like; nothing for the device's events, which are the rule.
+std::string clock_mark(Clock clock);
+
+/// The two sides of a comparison between different drivers.
+struct Rivals {
+  std::string a;
+  std::string b;
+};
+
+/// Rows of a comparison, with a bar for each interval. With no `rivals`, it is of each driver with
+/// its own past.
+Html changes_table(std::span<const analysis::CaseComparison> cases, double threshold,
+                   const std::optional<Rivals>& rivals = {});
 Table steps_table(const Site& site, std::span<const analysis::HistoryStep> steps);
 /// "1.00 ms to 1.25 ms (+25%)", "pass to crash".
 std::string step_in_words(const analysis::HistoryStep& step);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "results/report/views/signature_documents.hpp"
 #include "results/report/views/wording.hpp"
 #include "results/report/web/chart.hpp"
@@ -6,23 +7,32 @@
 namespace clbench::report {
 namespace {
 
-Chart occurrences_chart(const Site& site, const signatures::SignatureGroup& group) {
-  std::map<RunId, int> counts;
-  for (const signatures::Occurrence& one : group.occurrences) ++counts[one.run];
-  std::set<RunId> relevant;
-  for (const std::string& driver : group.drivers()) {
-    for (const RunId run : site.store.runs_of(driver)) relevant.insert(run);
+using RunsOfSeries = std::map<Series, std::vector<RunId>>;
+
+Chart occurrences_chart(const Site& site, const signatures::SignatureGroup& group,
+                        RunsOfSeries& known) {
+  constexpr std::chrono::days margin{30};
+  const Moment first = group.occurrences.front().started - margin;
+  const Moment last = std::min(group.occurrences.back().started + margin, site.tonight.run.started);
+  const auto start_of = [&](RunId run) { return site.run(run).started; };
+  std::map<RunId, double> counts;
+  std::set<const Series*> seen;
+  for (const signatures::Occurrence& one : group.occurrences) {
+    ++counts[one.run];
+    if (!seen.insert(one.series.get()).second) continue;
+    const auto [runs, is_new] = known.try_emplace(*one.series);
+    if (is_new) runs->second = site.store.runs_that_ran(*one.series);
+    for (auto run = std::ranges::lower_bound(runs->second, first, {}, start_of);
+         run != runs->second.end() && start_of(*run) <= last; ++run)
+      counts.try_emplace(*run);
   }
   ChartLine line;
-  for (const Run& run : site.history.runs) {
-    constexpr std::chrono::days margin{30};
-    if (run.started < group.occurrences.front().started - margin ||
-        run.started > group.occurrences.back().started + margin)
-      continue;
-    if (relevant.contains(run.id))
-      line.points.push_back({chart_time(run.started), static_cast<double>(counts[run.id])});
+  for (auto run = std::ranges::lower_bound(site.all_runs, first, {}, &Run::started);
+       run != site.all_runs.end() && run->started <= last; ++run) {
+    line.points.push_back(
+        {chart_time(run->started), counts.contains(run->id) ? counts[run->id] : chart_gap});
   }
-  return {.title = "In each run of the drivers that have it",
+  return {.title = "Results that have it; a gap is a run without its cases",
           .across = Chart::Across::time,
           .x_label = "UTC",
           .y_label = "results",
@@ -33,12 +43,13 @@ Chart occurrences_chart(const Site& site, const signatures::SignatureGroup& grou
 
 void write_signature_pages(const Site& site) {
   CaseTallies tallies;
+  RunsOfSeries runs;
   for (const signatures::SignatureGroup& group : site.signatures) {
-    WebPage page("Signature");
+    WebPage page("Signature " + group.signature.id);
     page.add(signature_document(detail_of(site.store, group, tallies)));
     page.add_heading("History");
-    page.add(html_of(occurrences_chart(site, group)));
-    if (group.trend != signatures::Trend::gone) {
+    page.add(html_of(occurrences_chart(site, group, runs)));
+    if (group.trend != signatures::Trend::gone && !group.expected) {
       Document entries;
       entries.block(expect_entries(group), "To accept it, add this to the settings");
       page.add(entries);

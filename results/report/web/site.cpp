@@ -41,17 +41,17 @@ void write_portability_page(const Site& site) {
 void write_history_page(const Site& site) {
   WebPage page("History");
   page.add_line(
-      {site.history.steps.empty()
+      {site.steps.empty()
            ? "No case has a lasting step in its time or its status."
            : "Lasting steps in time or status, newest first. Each case leads to its chart."});
-  if (!site.history.steps.empty()) page.add_filter();
-  page.add(html_of(steps_table(site, site.history.steps)));
+  if (!site.steps.empty()) page.add_filter();
+  page.add(html_of(steps_table(site, site.steps)));
   page.write(site.folder / "history.html");
 }
 
 }  // namespace
 
-void write_site(const store::Store& store, RunId run, const analysis::GateOptions& options,
+void write_site(store::Store& store, RunId run, const analysis::GateOptions& options,
                 const std::filesystem::path& folder) {
   write_assets(folder);  // First, so that a bad folder is refused before the long work.
   Site site{.store = store,
@@ -59,15 +59,23 @@ void write_site(const store::Store& store, RunId run, const analysis::GateOption
             .folder = folder,
             .tonight = summarise_run(store, run, options.policy),
             .gate = analysis::gate(store, run, options),
-            .history = analysis::history(store, {.policy = options.policy}),
-            .signatures = signatures::signature_groups(store, options.policy)};
-  for (const Run& each : site.history.runs) site.runs[each.id] = &each;
+            .all_runs = store.runs()};
+  for (const Run& each : site.all_runs) site.runs[each.id] = &each;
+  store.ignore_runs_after(site.tonight.run.started);
+  site.signatures = signatures::signature_groups(store, options.policy);
+  for (const auto* list : {&site.gate.alarms, &site.gate.new_failures}) {
+    for (const analysis::CaseComparison& one : *list)
+      site.news.insert({one.case_id, key_of(one.driver, one.device)});
+  }
   add_recent_results(site);
   write_matrix_page(site);
   write_signature_pages(site);
   write_family_pages(site);
   write_comparison_page(site);
-  write_case_pages(site);
+  site.steps = write_case_pages(site);
+  std::ranges::stable_sort(site.steps, std::greater{}, [&](const analysis::HistoryStep& step) {
+    return site.run(step.first).started;
+  });
   write_portability_page(site);
   write_history_page(site);
   write_index_page(site);

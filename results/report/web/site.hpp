@@ -7,7 +7,8 @@
 namespace clbench::report {
 
 /// Writes the report on a run into `folder`: static pages that need no network, from index.html.
-void write_site(const store::Store& store, RunId run, const analysis::GateOptions& options,
+/// It leaves `store` blind to later runs.
+void write_site(store::Store& store, RunId run, const analysis::GateOptions& options,
                 const std::filesystem::path& folder);
 
 }  // namespace clbench::report

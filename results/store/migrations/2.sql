@@ -2,6 +2,7 @@
 
 ALTER TABLE part ADD COLUMN options TEXT;
 ALTER TABLE part ADD COLUMN unusable_drivers TEXT;
+ALTER TABLE part ADD COLUMN baselines TEXT;
 
 ALTER TABLE result ADD COLUMN parameters_id INTEGER REFERENCES content;
 ALTER TABLE result ADD COLUMN peak_memory INTEGER;
@@ -11,6 +12,8 @@ ALTER TABLE result ADD COLUMN batch_jobs INTEGER;
 ALTER TABLE result ADD COLUMN timing_group TEXT;
 ALTER TABLE result ADD COLUMN other_median_ns REAL;
 ALTER TABLE result ADD COLUMN other_samples BLOB;  -- float32s by the clock that was not chosen
+-- 1 until a gate has judged it. Release 1.0.0 took every earlier result for judged.
+ALTER TABLE result ADD COLUMN unreported INTEGER;
 
 CREATE TABLE plan_blob (
   result_id  INTEGER NOT NULL REFERENCES result ON DELETE CASCADE,
@@ -27,7 +30,8 @@ SELECT run.id AS run, run.key, label,
             THEN strftime('%Y-%m-%dT%H:%M:%SZ', max(finished) / 1000000, 'unixepoch')
        END AS finished,
        selection, shard_count AS shards, count(*) AS shards_present, excluded,
-       min(clbench_version) AS clbench_version, min(options) AS options
+       min(clbench_version) AS clbench_version, min(options) AS options,
+       min(baselines) AS baselines
 FROM run JOIN part ON part.run_id = run.id
 GROUP BY run.id;
 
@@ -43,7 +47,7 @@ SELECT run_id AS run, label,
        build_ns, transfer_ns, clock, pairing, yardstick_ns, samples,
        CASE clock WHEN 'event' THEN median_ns ELSE other_median_ns END AS event_ns,
        CASE clock WHEN 'event' THEN other_median_ns WHEN 'host' THEN median_ns END AS host_ns,
-       timing_group, peak_memory,
+       timing_group, peak_memory, unreported IS NULL AS reported,
        (SELECT CAST(data AS TEXT) FROM content WHERE id = parameters_id) AS parameters,
        (SELECT CAST(data AS TEXT) FROM content WHERE id = batch_cases_id) AS failed_in_batch_after
 FROM result

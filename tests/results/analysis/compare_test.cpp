@@ -73,7 +73,7 @@ TEST_F(Compare, SaysHowManyRoundsWouldSettleANoisyPair) {
     noisy.timing->rounds[round].assign(3, 0.94e6F);
   night({steady("x/1", "a", 1e6, Pairing::turns), noisy});
   EXPECT_EQ(only("a", "b").change, analysis::Change::inconclusive);
-  EXPECT_THAT(only("a", "b").explanation, HasSubstr("--rounds 160"));
+  EXPECT_THAT(only("a", "b").explanation, HasSubstr("--rounds 240"));
 }
 
 TEST_F(Compare, SeparateRunsUseTheFloorUntilThereIsHistory) {

@@ -120,4 +120,115 @@ TEST_F(FullNightlyGate, AMatrixOfRecordedNoiseSharesOneBudget) {
   EXPECT_LE(red, count * 0.05);
 }
 
+TEST_F(NightlyGate, RunsThatNoGateJudgedHideNoFailure) {
+  night({steady("x/1", "d")});
+  gated = false;
+  nights(25, {crashed("x/1", "d")});
+  gated = true;
+  EXPECT_THAT(alarms({crashed("x/1", "d")}), ElementsAre("x/1 broke"));
+  gated = false;
+  nights(25, {steady("x/1", "d")});
+  EXPECT_THAT(alarms({crashed("x/1", "d")}), IsEmpty());
+}
+
+TEST_F(NightlyGate, RunsThatNoGateJudgedHideNoSlowdown) {
+  nights(12, {steady("x/1", "d")});
+  gated = false;
+  nights(12, {steady("x/1", "d", 2e6)});
+  EXPECT_THAT(alarms({steady("x/1", "d", 2e6)}), ElementsAre("x/1 slower"));
+}
+
+TEST_F(NightlyGate, AShardDatedBeforeItsHistoryIsStillJudgedAgainstIt) {
+  nights(2, {steady("x/1", "d")});
+  const RunId early =
+      night({crashed("x/1", "d")}, [](clbench::Run& run) { run.started -= std::chrono::days(9); });
+  EXPECT_THAT(verdicts_of(analysis::gate(store, early, options).alarms), ElementsAre("x/1 broke"));
+}
+
+TEST_F(NightlyGate, ADriverThatGivesOnlyErrorsFailsEveryNight) {
+  for (int i = 0; i < 3; ++i) {
+    const RunId run = night({with_status(Status::error, "x/1", "d"),
+                             with_status(Status::skip, "x/1", "e"), steady("x/1", "f")});
+    EXPECT_THAT(analysis::gate(store, run, options).untested, ElementsAre("d"));
+  }
+  EXPECT_FALSE(
+      analysis::gate(store, night({with_status(Status::skip, "x/1", "e")}), options).passed());
+}
+
+TEST_F(NightlyGate, ANewFailingCaseAndAVanishedOneAreNewsOnce) {
+  night({steady("x/old", "d")});
+  const analysis::Gate first = analysis::gate(store, night({crashed("x/new", "d")}), options);
+  EXPECT_THAT(verdicts_of(first.new_failures), ElementsAre("x/new added"));
+  EXPECT_EQ(first.vanished.at(0).case_id, "x/old");
+  const analysis::Gate second = analysis::gate(store, night({crashed("x/new", "d")}), options);
+  EXPECT_TRUE(second.new_failures.empty() && second.vanished.empty());
+}
+
+class PinnedGate : public NightlyGate {
+ protected:
+  /// A night on which "main" takes `ratio` times as long as "stable", on a host of its own.
+  analysis::Gate pinned(float ratio, const std::string& version = "1") {
+    std::normal_distribution<float> noise(1, 0.02F);
+    const float ns = std::uniform_real_distribution(1e6F, 4e6F)(random_);
+    std::vector<Result> pair{of_version(steady("x/1", "stable", ns, Pairing::turns), version),
+                             steady("x/1", "main", ns * ratio, Pairing::turns)};
+    for (RoundSamples& round : pair[1].timing->rounds) round = scaled(round, noise(random_));
+    for (Result& result : pair)
+      result = retargeted(result, [&](Target& target) { target.host.name = host; });
+    return analysis::gate(store, night(pair, pin), options);
+  }
+
+  std::string pinned_mornings(const std::vector<float>& ratios) {
+    std::string letters;
+    for (const float ratio : ratios) letters += pinned(ratio).passed() ? '.' : 'a';
+    return letters;
+  }
+
+  static void pin(clbench::Run& run) { run.baselines = {{"main", "stable"}}; }
+  std::string host = "first";
+
+ private:
+  std::mt19937 random_{1};
+};
+
+TEST_F(PinnedGate, AStepInTheRatioAlarmsOnceWhateverTheHostDoes) {
+  EXPECT_EQ(pinned_mornings({0.7, 0.7, 0.7}), "...");
+  host = "second";
+  EXPECT_EQ(pinned_mornings({0.77, 0.77, 0.77, 0.77, 0.77, 0.86, 0.96, 0.96, 0.7, 0.7}),
+            "a....aa...");
+  const auto steps = analysis::history(store, {}).steps;
+  EXPECT_THAT(verdicts_of(steps),
+              ElementsAre("x/1 faster", "x/1 slower", "x/1 slower", "x/1 slower"));
+  EXPECT_EQ(steps.back().first, RunId{4});
+  EXPECT_NEAR(steps.back().after_ns / steps.back().before_ns, 1.1, 0.02);
+}
+
+TEST_F(PinnedGate, ASpikeIsNotAccepted) {
+  EXPECT_EQ(pinned_mornings({1, 1, 0.8, 1, 1, 1.2, 1, 1.2}), ".....a.a");
+}
+
+TEST_F(PinnedGate, ACreepAddsUp) {
+  std::vector<float> ratios(40);
+  for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] = 1 + 0.004F * static_cast<float>(i);
+  EXPECT_THAT(pinned_mornings(ratios), ::testing::HasSubstr("a"));
+}
+
+TEST_F(PinnedGate, OnlyAGateAcceptsAStep) {
+  pinned_mornings({1, 1});
+  gated = false;
+  EXPECT_EQ(pinned_mornings({1.1, 1.1, 1.1, 1.1}), "aaaa");
+}
+
+TEST_F(PinnedGate, ABaselineThatChangesOrIsMissingIsSaidSo) {
+  using ::testing::Contains;
+  using ::testing::HasSubstr;
+  pinned_mornings({1, 1});
+  const analysis::Gate changed = pinned(1.02, "2");
+  EXPECT_TRUE(changed.passed());
+  EXPECT_THAT(changed.comparison.warnings, Contains(HasSubstr("baseline stable has changed")));
+  const analysis::Gate lone =
+      analysis::gate(store, night({lost("x/1", "stable"), steady("x/1", "main")}, pin), options);
+  EXPECT_THAT(lone.comparison.warnings, Contains(HasSubstr("baseline stable is missing")));
+}
+
 }  // namespace clbench::testing

@@ -60,7 +60,9 @@ class Nights : public ::testing::Test {
     clbench::Run run = run_for(day_++, results);
     if (edit) edit(run);
     const RunId id = store.begin_run(run);
-    store.add_results(id, results);
+    std::vector<Result> stored = results;
+    for (Result& result : stored) result.reported = gated;
+    store.add_results(id, stored);
     return id;
   }
 
@@ -73,6 +75,7 @@ class Nights : public ::testing::Test {
   }
 
   Sandbox sandbox;
+  bool gated = true;  ///< whether a gate has judged the nights that are added now
   store::Store store = store::Store::open_to_write(sandbox.path() / "bench.db");
 
  private:

@@ -40,6 +40,7 @@ class Report : public StoredTest {
         sandbox.shell(std::string("chromium --headless --disable-gpu --disable-quic --no-first-run "
                                   "--disable-background-networking "
                                   "--disable-component-update --disable-sync "
+                                  "--allow-file-access-from-files --virtual-time-budget=60000 "
                                   "--user-data-dir=\"$(mktemp -d -p .)\" --dump-dom ") +
                       (geteuid() == 0 ? "--no-sandbox " : "") +
                       shell_quoted("file://" + (sandbox.path() / "pages" / name).string()));
@@ -50,18 +51,19 @@ class Report : public StoredTest {
 
 TEST_F(Report, TellsWhatChangedAndLeadsToTheEvidence) {
   report_on_nights();
+  EXPECT_THAT(page("index.html"), ContainsRegex("New in run 20: 1 broke, 1 lasting.*2 new, "
+                                                ".*kernel/x.*not seen before.*SIGSEGV in fold"));
   EXPECT_THAT(
-      page("index.html"),
-      ContainsRegex("Needs attention: 1 broke.*kernel/x.*not seen before.*SIGSEGV in fold"));
-  EXPECT_THAT(page(report::signature_page(crash_id("fold"))),
-              ContainsRegex("builds.*fold \\(libdriver.*about to compile.*History.*<polyline"));
+      page(report::signature_page(crash_id("fold"))),
+      ContainsRegex("builds.*fold \\(libdriver.*about to compile.*History.*class=\"line\""));
   EXPECT_THAT(
       page(report::case_page("fill/n:2")),
       ContainsRegex(
           "1: run 13; slower, 1.9. ms to 2.9. ms \\(\\+50%\\); a new build of a, version 2.0"));
-  EXPECT_THAT(page(report::family_page("fill")), ContainsRegex("fill/n:\\*.*GB/s.*<polyline"));
+  EXPECT_THAT(page(report::family_page("fill")),
+              ContainsRegex("fill/n:\\*.*GB/s.*>n</text>.*>1</text>.*>2</text>.*class=\"line\""));
   EXPECT_THAT(page("compare.html"),
-              ContainsRegex("b \\(after\\) against a.*slower.*[12]\\.[0-9]+ to 2\\.[0-9]+"));
+              ContainsRegex("b against a.*slower.*[12]\\.[0-9]+ to 2\\.[0-9]+"));
   EXPECT_THAT(page("portability.html"), HasSubstr("leave the quotes out"));
   EXPECT_THAT(page("pictures.html"), HasSubstr("where it differs"));
   const Finished links = sandbox.shell(
@@ -69,20 +71,66 @@ TEST_F(Report, TellsWhatChangedAndLeadsToTheEvidence) {
   EXPECT_EQ(links.err, "") << "a link leads nowhere, or to the network";
 
   const std::string matrix = rendered("matrix.html?words=n:&column=b+(cpu+0)");
-  EXPECT_THAT(matrix, ContainsRegex("<tr hidden=\"\"><td><a[^>]*>kernel/x"));
-  EXPECT_THAT(matrix, ContainsRegex("<tr><td><a[^>]*>fill/n:1</a></td><td hidden"));
-  EXPECT_THAT(rendered("matrix.html?trouble=on"), HasSubstr(">1 row<"));
+  EXPECT_THAT(matrix, ContainsRegex("<tr hidden=\"\"><td[^>]*><a[^>]*>kernel/x"));
+  EXPECT_THAT(matrix, ContainsRegex("<tr><td[^>]*><a[^>]*>fill/n:1</a></td><td[^>]* hidden"));
+  EXPECT_THAT(rendered("matrix.html?trouble=on"), HasSubstr(">2 rows<"));
+}
+
+TEST_F(Report, EveryPageFitsAPhoneAndADeskAndFiltersLiveInTheAddress) {
+  report_on_nights();
+  sandbox.write("pages/tour.htm",
+                read_file(CLBENCH_SOURCE_DIR "/tests/results/commands/tour.html"));
+  const std::string pages = sandbox.shell("cd pages; printf %s, *.html").out;
+  EXPECT_THAT(rendered("tour.htm#" + pages),
+              ContainsRegex("<output>[1-9][0-9]+ visits; no faults</output>"));
+  // The tour can fail.
+  sandbox.shell("sed -i 's/@media (max-width: 760px)/@media print/' pages/report.css");
+  EXPECT_THAT(rendered("tour.htm#compare.html"), HasSubstr("compare.html at 390: too wide"));
+}
+
+TEST_F(Report, OfAnEarlierRunKnowsNoLaterOne) {
+  store(0, {crashed_in("fold", "kernel/x")});
+  store(1, {sample_pass("fill/n:1", "a")});
+  store(2, {crashed_in("fold", "kernel/x")});
+  store(3, {sample_pass("kernel/x", "a"), crashed_in("later", "kernel/z")});
+  output({"report", "3", "--out", "pages"});
+  EXPECT_EQ(sandbox.shell("grep -lE 'run 4|later|kernel/z|gone' pages/*.html").out, "");
+  // Two points and no line between them, since the case did not run on the night between.
+  EXPECT_THAT(page(report::signature_page(crash_id("fold"))),
+              ContainsRegex("class=\"line\"[^>]* d=\"M[0-9. ]*M[0-9. ]*\""));
+}
+
+TEST_F(Report, MarksWhatIsNotWhatItSeems) {
+  for (const int day : {0, 1}) {
+    std::vector<Result> results{sample_pass("fill/n:1", "a", day == 0 ? 1e6F : 1.4e6F),
+                                sample_pass("probe/p", "a"), crashed_in("fold", "kernel/x"),
+                                sample_pass("kernel/x", "b")};
+    results[0].timing->clock = Clock::host;
+    results[0].build_ns = day == 0 ? 1e9 : 5e9;
+    results[1].detail = "a finding";
+    store(day, results);
+  }
+  sandbox.write("bench.toml", output({"crashes", "--format", "expect"}));
+  output({"report", "--out", "pages"});
+  EXPECT_THAT(page("index.html"), ContainsRegex("1 undecided slowdown, slower builds.*perhaps much "
+                                                "slower.*fill/n:1.*Builds on a are slower"));
+  EXPECT_THAT(page("matrix.html"),
+              ContainsRegex("pass \\(finding\\).*crash \\(expected\\).*\\(host clock\\)"));
+  EXPECT_THAT(page("signatures.html"), HasSubstr(">expected<"));
+  EXPECT_THAT(page("compare.html"),
+              ::testing::AllOf(HasSubstr("only a fails"), Not(HasSubstr(">fixed<"))));
 }
 
 TEST_F(Report, AFirstNightIsNoRegressionAndMissingResultsAreShown) {
   store(0, {crashed_in("fold", "kernel/x")});
   output({"report", "--out", "pages"});
-  EXPECT_THAT(page("index.html"),
-              HasSubstr("no earlier run to compare with. 1 result did not pass"));
+  EXPECT_THAT(
+      page("index.html"),
+      ContainsRegex("no earlier run.*The gate passes, but look at run 1: 1 new failing case"));
   store(sample_run(1, {"a"}, {"kernel/y"}), {});
   output({"report", "--out", "pages"});
-  EXPECT_THAT(page("index.html"), HasSubstr("Needs attention: 1 missing"));
-  EXPECT_THAT(page("matrix.html"), ContainsRegex("crash \\[run 1\\].*kernel/y.*>missing<"));
+  EXPECT_THAT(page("index.html"), HasSubstr("nothing was tested on a, 1 missing"));
+  EXPECT_THAT(page("matrix.html"), ContainsRegex("kernel/y.*>missing<.*crash \\[run 1\\]"));
 }
 
 TEST_F(Report, ABuildLogFullOfMarkupStaysText) {
@@ -97,7 +145,7 @@ TEST_F(Report, ABuildLogFullOfMarkupStaysText) {
   EXPECT_EQ(sandbox.shell("grep -lE '<script>|<img src=x|href=\"javascript' pages/*").out, "");
   const std::string dom = rendered(report::case_page("kernel/log"));
   EXPECT_THAT(dom, HasSubstr("<title>kernel/log - clbench</title>"));
-  EXPECT_THAT(dom, ContainsRegex("<pre>error: =1\\+1 \"q\" 'r' &lt;/pre&gt;"));
+  EXPECT_THAT(dom, ContainsRegex("<pre[^>]*>error: =1\\+1 \"q\" 'r' &lt;/pre&gt;"));
   EXPECT_THAT(dom, Not(HasSubstr("id=\"injected\"")));
 }
 

@@ -1,3 +1,11 @@
+// On a narrow screen a row is a card, whose cells need their headings.
+for (const table of document.querySelectorAll("table")) {
+  const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+  for (const row of table.tBodies[0].rows) {
+    headings.forEach((heading, i) => (row.cells[i].dataset.heading = heading));
+  }
+}
+
 // Filters the tables of a page that has a form.filter, by row text, by column and by trouble.
 const form = document.querySelector("form.filter");
 
@@ -19,13 +27,33 @@ function applyFilter() {
   form.elements.count.value = shown === 1 ? "1 row" : `${shown} rows`;
 }
 
-if (form) {
-  // A filtered page can be linked to: matrix.html?words=matmul&trouble=on
-  for (const [name, value] of new URLSearchParams(location.search)) {
-    const field = form.elements[name];
-    if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
+// The address holds the state: matrix.html?words=matmul&trouble=on
+function readAddress() {
+  const state = new URLSearchParams(location.search);
+  const { words, column, trouble } = form.elements;
+  words.value = state.get("words") ?? "";
+  trouble.checked = state.has("trouble");
+  if (column) {
+    const chosen = [...column.options].findIndex((option) => option.value === state.get("column"));
+    column.selectedIndex = Math.max(chosen, 0);
   }
-  form.addEventListener("input", applyFilter);
-  form.addEventListener("submit", (event) => event.preventDefault());
   applyFilter();
+}
+
+function writeAddress() {
+  const state = new URLSearchParams(new FormData(form));
+  if (!form.elements.words.value) state.delete("words");
+  if (!form.elements.column?.selectedIndex) state.delete("column");
+  const address = new URL(location);
+  address.search = state;
+  applyFilter();
+  history.replaceState(null, "", address);
+}
+
+if (form) {
+  form.addEventListener("input", writeAddress);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("pageshow", readAddress);
+  addEventListener("popstate", readAddress);
+  readAddress();
 }

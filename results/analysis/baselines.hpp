@@ -1,0 +1,41 @@
+#pragma once
+
+#include "results/store/store.hpp"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace clbench::analysis {
+
+/// One result beside its pinned baseline's.
+struct PinnedNight {
+  std::vector<double> rounds;  ///< the logarithms of its time over the baseline's; never empty
+  std::shared_ptr<const Target> baseline;
+  std::string work;  ///< both fingerprints and clocks
+
+  /// Nights have comparable ratios if these are equal. The host does not count.
+  std::string likeness() const;
+};
+
+/// Which driver was pinned for which, in every run of a database.
+class Baselines {
+ public:
+  explicit Baselines(const store::Store& store);
+
+  /// The name of the driver's baseline in that run, or "".
+  std::string of(RunId run, const std::string& driver) const;
+  /// Whether the driver was there only as another's baseline. Its times then show only the host.
+  bool is_yardstick(RunId run, const std::string& driver) const;
+  /// Empty unless the result was timed beside its baseline.
+  std::optional<PinnedNight> night_of(const store::RunResult& row) const;
+
+ private:
+  const store::Store& store_;
+  std::map<RunId, Properties> by_run_;
+  std::set<DeviceKey> devices_;
+};
+
+}  // namespace clbench::analysis
