@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace clbench::stats {
 namespace {
@@ -82,8 +81,8 @@ std::optional<AcceptedRatio::Step> AcceptedRatio::add(Night night) {
     return step;
   }
   // Noise shows on both sides, and regressions that come and go must not pass for it.
-  if (verdict->speed != Speed::slower)
-    changes_.push_back(shift - std::exchange(last_shift_, shift));
+  if (verdict->speed != Speed::slower) changes_.push_back(shift - last_shift_);
+  if (!is_sure(verdict->speed)) last_shift_ = shift;
   if (changes_.size() > spread_memory) changes_.erase(changes_.begin());
 
   move_is_sure_ = is_sure(verdict->speed);
