@@ -46,6 +46,15 @@ std::string lacked_by(const DeviceFacts& device, const Program& program,
   if (!device.int64 && uses_64_bit_integers(program.source))
     return "64-bit integers (cles_khr_int64)";
   for (const std::string_view name : identifiers_in(complaint)) {
+    if (name.starts_with("work_group_") && name != "work_group_barrier" && version == 30 &&
+        !device.has_feature("work_group_collective_functions")) {
+      return "__opencl_c_work_group_collective_functions";
+    }
+    const bool sub_groups = device.has("cl_khr_subgroups") || device.has("cl_intel_subgroups") ||
+                            device.has_feature("subgroups");
+    if (!sub_groups && (name.starts_with("sub_group_") ||
+                        (name.starts_with("get_") && mentions(name, {"sub_group"}))))
+      return "cl_khr_subgroups";
     if ((name.starts_with("cl_khr_") && !device.has(std::string(name))) ||
         (name.starts_with("__opencl_c_") && !device.has_feature(name))) {
       return std::string(name);

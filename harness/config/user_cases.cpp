@@ -72,7 +72,7 @@ Case workload_case(const CaseSettings& entry) {
   };
   try {
     Case test = entry.test;
-    const Planner planner =
+    Planner planner =
         workloads::planner_of(workloads::workload_called(test.family), test.parameters);
     planner(DeviceFacts{});
     test.open = [planner] { return planner; };
@@ -88,7 +88,7 @@ Case command_case(const CommandSettings& entry) {
   std::string words;
   for (const std::string& argument : entry.command.argv)
     words += (words.empty() ? "" : " ") + shell_quoted(argument);
-  const Planner planner = [command = entry.command](const DeviceFacts&) { return command; };
+  Planner planner = [command = entry.command](const DeviceFacts&) { return command; };
   return {.id = "command/" + entry.name,
           .family = "command",
           .parameters = {{"name", entry.name}, {"argv", words}},

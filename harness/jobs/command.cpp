@@ -77,10 +77,10 @@ class BenchmarkFile {
   FileStamp before_{""};
 };
 
-void add_benchmarks(Outcome& outcome, BenchmarkOutput output) {
-  for (auto& [name, benchmark] : output.benchmarks) {
+void add_benchmarks(Outcome& outcome, const BenchmarkOutput& output) {
+  for (const auto& [name, benchmark] : output.benchmarks) {
     Part& part = outcome.parts.emplace_back(
-        Part{.name = name, .times_ns = std::move(benchmark.times_ns), .work = benchmark.work});
+        Part{.name = name, .times_ns = benchmark.times_ns, .work = benchmark.work});
     if (benchmark.status == Status::pass) continue;
     part.failure = {.status = benchmark.status,
                     .activity = {Phase::command, "", name},

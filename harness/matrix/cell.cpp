@@ -70,7 +70,7 @@ void MatrixCell::plan() {
     untried.detail = skip->reason;
     return;
   }
-  jobs::Job& job = std::get<jobs::Job>(planned);
+  auto& job = std::get<jobs::Job>(planned);
   untried.fingerprint = job.fingerprint;
   if (const auto memory = options_->limits.memory; job.host_bytes > memory) {
     untried.status = Status::skip;

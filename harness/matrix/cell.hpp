@@ -15,7 +15,7 @@ namespace clbench::matrix {
 /// A case whose files have been read. Its cells share it.
 class OpenCase {
  public:
-  OpenCase(const Case& test, const std::filesystem::path& scratch);
+  OpenCase(const Case& opened, const std::filesystem::path& scratch);
   ~OpenCase();
   OpenCase(const OpenCase&) = delete;
   OpenCase& operator=(const OpenCase&) = delete;

@@ -1,6 +1,7 @@
 #include "harness/worker/audit.hpp"
 
 #include "harness/protocol/protocol.hpp"
+#include "support/text.hpp"
 
 #include <fmt/format.h>
 
@@ -38,6 +39,15 @@ bool is_null_pointer(const Argument& argument) {
          (value != nullptr && value->bytes == Bytes(sizeof(cl_mem)));
 }
 
+/// Whether a definition of `name` starts with its return type, so that no macro can make it a
+/// kernel.
+bool is_plain_function(std::string_view source, const std::string& name) {
+  const auto at = source.find("void " + name + "(");
+  const std::string_view before = trimmed(source.substr(0, at));
+  return at != std::string_view::npos &&
+         (before.ends_with(';') || before.ends_with('}') || before.ends_with("!*/"));
+}
+
 class Auditor {
  public:
   Auditor(opencl::Session& session, const cl::Context& context, const cl::Device& device,
@@ -56,6 +66,9 @@ class Auditor {
     if (code != CL_SUCCESS &&
         builds_with(program, fmt::format("kernel void {}(void) {{}}", launch.kernel))) {
       end(Status::error, "the program has no kernel " + launch.kernel);
+    }
+    if (code != CL_SUCCESS && is_plain_function(program.source, launch.kernel)) {
+      end(Status::error, launch.kernel + " is a function, and lacks the word 'kernel'");
     }
     if (code != CL_SUCCESS) return;
     for (cl_uint index = 0; index < launch.arguments.size(); ++index)

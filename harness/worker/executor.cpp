@@ -72,12 +72,24 @@ Executor::Executor(opencl::Session& session, cl::Context context, cl::Device dev
   });
 }
 
+bool Executor::only_warned(const Program& program) const {
+  return program.options.find("-Werror") != std::string::npos &&
+         cl::Program(context_, program.source).build(device_, (program.options + " -w").c_str()) ==
+             CL_SUCCESS;
+}
+
 cl::Program Executor::built(const Program& program, bool unchecked) {
   cl::Program& known = programs_[{program.source, program.options}];
   if (known() != nullptr) return known;
   try {
     known = session_.build(context_, device_, program.source, program.options);
   } catch (opencl::CaseEnded& ended) {
+    if (unchecked && !program.must_fail && ended.failure.status == Status::build_error &&
+        only_warned(program)) {
+      ended.failure.status = Status::error;
+      ended.failure.detail =
+          "a driver may warn of anything, and -Werror stops at it: " + ended.failure.detail;
+    }
     if (!program.must_fail) excuse_build(ended.failure, program, facts_, unchecked);
     if (!program.must_fail || ended.failure.status != Status::build_error) throw;
     return known;

@@ -42,6 +42,7 @@ class Executor {
   double transfer_ns() const { return transfer_ns_; }
 
  private:
+  bool only_warned(const Program& program) const;
   cl::Program built(const Program& program, bool unchecked);
   void bind(cl::Kernel& kernel, const Launch& launch);
   cl::Event enqueue(std::size_t step);

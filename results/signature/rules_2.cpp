@@ -78,7 +78,7 @@ bool needs_parting_lines(const Failure& failure, std::span<const std::string> ig
          (message.starts_with("uncaught ") && failure.output.find("what():") != std::string::npos);
 }
 
-Signature with_parting_lines(Signature signature, const Failure& failure) {
+Signature with_parting_lines(const Signature& signature, const Failure& failure) {
   std::vector<std::string> facts{signature.id};
   std::string message;
   for (const std::string_view line : parting_lines(failure)) {

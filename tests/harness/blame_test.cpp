@@ -41,6 +41,9 @@ TEST(Blame, ATestBeyondTheDevicesLimitsIsASkipThatNamesThem) {
                 "image_channel_order RGBA image_channel_data_type FLOAT",
                 ", read_only image2d_t in) { *out = 1; }");
   write_test_of(box, "feature", "require_device_features: int64 pipes", "", ") { *out = 1; }");
+  write_kernel_test(box, "sub-groups", "*out = sub_group_reduce_add(1);");
+  write_test_of(box, "collective", "build_options: -cl-std=CL3.0", "",
+                ") { *out = work_group_reduce_add(1); }");
   write_test_of(box, "listed", "clc_version_min: 30\nrequire_device_features: int64", "",
                 ") { *out = 1; }");
   const auto results = kernel_results(box, pocl_driver());
@@ -48,6 +51,8 @@ TEST(Blame, ATestBeyondTheDevicesLimitsIsASkipThatNamesThem) {
   expect_end(results, "uneven", Status::skip, "uneven work-groups");
   expect_end(results, "image", Status::skip, "CL_DEVICE_IMAGE2D_MAX_WIDTH");
   expect_end(results, "feature", Status::skip, "pipes");
+  expect_end(results, "sub-groups", Status::skip, "cl_khr_subgroups");
+  expect_end(results, "collective", Status::skip, "work_group_collective_functions");
   expect_end(results, "listed", Status::pass, "");
 }
 
@@ -89,6 +94,9 @@ TEST(Blame, ATestsOwnMistakeIsAnError) {
   write_test_of(box, "group", "global_size: 4\nlocal_size: 2", "", ") { *out = 1; }",
                 "__attribute__((reqd_work_group_size(4, 1, 1)))");
   write_test_of(box, "name", "", "kernel_name: ke", ") { *out = 1; }");
+  write_test_of(box, "warning", "build_options: -Werror", "", ") { if (*out = 1) return; }");
+  write_test_of(box, "function", "", "kernel_name: f",
+                ") {}\nvoid f(global int* out) { *out = 1; }");
   write_test_of(box, "sound", "", "arg_in: 1 long 3", ", long n) { *out = n; }");
   box.write("module.cl", std::string("\x03\x02\x23\x07\0\0\1\0", 8));
   const auto results = kernel_results(box, pocl_driver());
@@ -98,6 +106,8 @@ TEST(Blame, ATestsOwnMistakeIsAnError) {
   expect_end(results, "header", Status::error, "nosuch.h");
   expect_end(results, "group", Status::error, "reqd_work_group_size(4, 1, 1)");
   expect_end(results, "name", Status::error, "no kernel ke");
+  expect_end(results, "warning", Status::error, "-Werror");
+  expect_end(results, "function", Status::error, "lacks the word 'kernel'");
   expect_end(results, "module", Status::error, "SPIR-V");
   expect_end(results, "sound", Status::wrong, "expected 1");
 }

@@ -13,7 +13,7 @@ void drop_64_bit_integers(cl_icd_dispatch& table) {
     if (name == CL_DEVICE_PROFILE) return answer(std::string("EMBEDDED_PROFILE"), reply...);
     if (name == CL_DEVICE_EXTENSIONS)
       return answer(std::string("cl_khr_byte_addressable_store"), reply...);
-    if (name == CL_DEVICE_OPENCL_C_FEATURES) return answer_bytes("", 0, reply...);
+
     return next(device, name, reply...);
   });
   intercept(table.clCreateProgramWithSource,

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <unistd.h>
 
 #include "tests/scripts/scripts.hpp"
@@ -94,9 +96,8 @@ TEST_F(NightlyScript, ADriverIsTimedBesideItsBaselineInEveryShard) {
                 pocl_driver("main") + "baseline = 'stable'\n" + pocl_driver("stable"));
   for (const std::string label : {"a", "b"}) {
     for (const std::string shard : {"1", "2"})
-      night("--driver main --label " + label + " --shard " + shard + "/2 --db " + label + "/" +
-            shard + ".db");
-    night("--threshold 10000 --label " + label + " --merge " + label);
+      night(fmt::format("--driver main --label {0} --shard {1}/2 --db {0}/{1}.db", label, shard));
+    night(fmt::format("--threshold 10000 --label {0} --merge {0}", label));
   }
   const auto gate = sandbox.bench({"gate", "--threshold", "10000", "--format", "json"}).json();
   ASSERT_GE(gate["comparison"]["cases"].size(), 4);
