@@ -76,6 +76,7 @@ struct CaseComparison {
   std::optional<stats::Estimate> estimate;  ///< B's time over A's
   bool paired = false;
   std::optional<Expectation> expected;  ///< the entry that accepts B's failure or slowdown
+  bool known = false;                   ///< a regression that an earlier gate has reported
 };
 
 /// The geometric mean of a family's ratios on one device.

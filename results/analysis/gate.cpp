@@ -7,10 +7,12 @@
 #include "results/analysis/vanished.hpp"
 #include "results/signature/expectations.hpp"
 #include "results/signature/signature.hpp"
+#include "results/stats/spread.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace clbench::analysis {
 namespace {
@@ -20,6 +22,11 @@ constexpr double notable_ratio = 1.25;
 
 bool is_about_time(const CaseComparison& verdict) {
   return verdict.estimate || verdict.change == Change::incomparable;
+}
+
+bool is_within_jitter(const CaseComparison& verdict) {
+  return std::abs(verdict.b->compared_ns().value_or(0) - verdict.a->compared_ns().value_or(0)) <
+         stats::launch_jitter_ns;
 }
 
 /// Puts the verdict of the ratio to the baseline in place of that of the plain times.
@@ -50,6 +57,9 @@ void judge_by_ratio(CaseComparison& verdict, Past& past, const Policy& policy) {
   if (past.baseline_changed) {
     verdict.a->level_ns.reset();
     verdict.explanation = fmt::format("its baseline {} has changed", name);
+  } else if (speed != stats::Speed::same && is_within_jitter(verdict)) {
+    verdict.change = Change::inconclusive;
+    verdict.explanation = "a change of under 2 µs counts as noise";
   }
 }
 
@@ -88,7 +98,8 @@ class GateTally {
 
   void add(const SideEntry& entry, CaseComparison& verdict, Past& past) {
     if (entry.ran() && is_timed(entry.newest())) add_times(verdict, past);
-    if (is_regression(verdict.change) && !verdict.expected && !past.seen_before) {
+    verdict.known = is_regression(verdict.change) && past.seen_before;
+    if (is_regression(verdict.change) && !verdict.expected && !verdict.known) {
       gate_.alarms.push_back(verdict);
     } else if (verdict.b && is_failure(verdict.b->status) && !verdict.expected && !past.reported) {
       gate_.new_failures.push_back(verdict);
@@ -141,7 +152,7 @@ class GateTally {
     const double notable =
         verdict.paired ? 1 + policy_.threshold : std::max(notable_ratio, 1 + policy_.threshold);
     if (verdict.change == Change::inconclusive && verdict.estimate &&
-        verdict.estimate->ratio > notable && !past.step)
+        verdict.estimate->ratio > notable && !past.step && !is_within_jitter(verdict))
       gate_.undecided.push_back(verdict);
   }
 

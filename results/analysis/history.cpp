@@ -93,6 +93,7 @@ std::vector<HistoryStep> pinned_steps(std::span<const SeriesPoint> points, doubl
       const auto found = ratio.add(nights[now]->pinned->rounds);
       if (!found) continue;
       const SeriesPoint& before = *nights[now - found->nights];
+      if (std::abs(found->ratio - 1) * before.level.ns < stats::launch_jitter_ns) continue;
       HistoryStep& step =
           steps.emplace_back(step_between(before, *nights[now + 1 - found->nights], *nights[now],
                                           found->ratio > 1 ? Change::slower : Change::faster));

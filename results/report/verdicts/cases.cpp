@@ -104,6 +104,7 @@ Tone tone_of(analysis::Change change) {
 
 Cell verdict_cell(const analysis::CaseComparison& one) {
   if (one.expected) return {fmt::format("{} (expected)", name_of(one.change)), Tone::warning};
+  if (one.known) return {fmt::format("{} (known)", name_of(one.change)), Tone::warning};
   return {name_of(one.change), tone_of(one.change)};
 }
 

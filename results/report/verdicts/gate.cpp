@@ -17,7 +17,10 @@ std::vector<analysis::BuildTimes> slower_builds(const analysis::Gate& gate) {
   std::vector<analysis::BuildTimes> slower;
   std::ranges::copy_if(
       gate.comparison.builds, std::back_inserter(slower), [](const analysis::BuildTimes& times) {
-        return times.change == analysis::Change::slower || times.estimate.ratio >= 2;
+        // Plans with no program take microseconds to build, and those vary severalfold.
+        constexpr double least_delay_ns = 50e6;
+        return (times.change == analysis::Change::slower || times.estimate.ratio >= 2) &&
+               times.b_ns - times.a_ns >= least_delay_ns;
       });
   return slower;
 }
@@ -54,7 +57,7 @@ Cell gate_headline(const analysis::Gate& gate) {
     news.push_back(fmt::format("nothing was tested on {}", fmt::join(gate.untested, ", ")));
   if (!gate.alarms.empty()) news.push_back(tally(gate.alarms));
   add(gate.steps.size(), "lasting slowdown");
-  add(gate.new_failures.size(), "new failing case");
+  add(gate.new_failures.size(), "new failure");
   add(gate.undecided.size(), "undecided slowdown");
   add(count_of_cases(gate.vanished), "vanished case");
   if (!slower_builds(gate).empty()) news.emplace_back("slower builds");

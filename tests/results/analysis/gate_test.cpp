@@ -169,7 +169,7 @@ class PinnedGate : public NightlyGate {
   /// A night on which "main" takes `ratio` times as long as "stable", on a host of its own.
   analysis::Gate pinned(float ratio, const std::string& version = "1") {
     std::normal_distribution<float> noise(1, 0.02F);
-    const float ns = std::uniform_real_distribution(1e6F, 4e6F)(random_);
+    const float ns = std::uniform_real_distribution(least_ns, 4 * least_ns)(random_);
     std::vector<Result> pair{of_version(steady("x/1", "stable", ns, Pairing::turns), version),
                              steady("x/1", "main", ns * ratio, Pairing::turns)};
     for (RoundSamples& round : pair[1].timing->rounds) round = scaled(round, noise(random_));
@@ -186,6 +186,7 @@ class PinnedGate : public NightlyGate {
 
   static void pin(clbench::Run& run) { run.baselines = {{"main", "stable"}}; }
   std::string host = "first";
+  float least_ns = 1e6;
 
  private:
   std::mt19937 random_{1};
@@ -205,6 +206,12 @@ TEST_F(PinnedGate, AStepInTheRatioAlarmsOnceWhateverTheHostDoes) {
 
 TEST_F(PinnedGate, ASpikeIsNotAccepted) {
   EXPECT_EQ(pinned_mornings({1, 1, 0.8, 1, 1, 1.2, 1, 1.2}), ".....a.a");
+}
+
+TEST_F(PinnedGate, AFewHundredNanosecondsAreNoStep) {
+  least_ns = 200;
+  EXPECT_EQ(pinned_mornings({1, 1, 1.5, 1.5, 1.5, 30}), ".....a");
+  EXPECT_THAT(analysis::history(store, {}).steps, IsEmpty());
 }
 
 TEST_F(PinnedGate, ACreepAddsUp) {

@@ -124,9 +124,8 @@ TEST_F(Report, MarksWhatIsNotWhatItSeems) {
 TEST_F(Report, AFirstNightIsNoRegressionAndMissingResultsAreShown) {
   store(0, {crashed_in("fold", "kernel/x")});
   output({"report", "--out", "pages"});
-  EXPECT_THAT(
-      page("index.html"),
-      ContainsRegex("no earlier run.*The gate passes, but look at run 1: 1 new failing case"));
+  EXPECT_THAT(page("index.html"),
+              ContainsRegex("no earlier run.*The gate passes, but look at run 1: 1 new failure"));
   store(sample_run(1, {"a"}, {"kernel/y"}), {});
   output({"report", "--out", "pages"});
   EXPECT_THAT(page("index.html"), HasSubstr("nothing was tested on a, 1 missing"));

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "results/stats/accepted_ratio.hpp"
 #include "results/stats/summary.hpp"
 #include "tests/results/stats/traces.hpp"
 
@@ -61,6 +62,55 @@ TEST(Steps, MeetsItsTargetsOnYearsOfRecordedNoise) {
     EXPECT_LE(false_steps, years * 0.05) << name;
     EXPECT_GE(found, years * 0.9) << name;
   }
+}
+
+TEST(Steps, SeldomFindsOneInLevelsThatItWasNotTunedOn) {
+  constexpr int years = 200;
+  std::vector<double> nights;
+  for (const RoundSamples& series : testing::read_trace("nights_levels")) {
+    const double typical = stats::median(std::vector<double>(series.begin(), series.end()));
+    for (const float level : series) nights.push_back(level / typical);
+  }
+  std::mt19937 random(5);
+  int false_steps = 0;
+  for (int year = 0; year < years; ++year) {
+    std::vector<double> levels(365);
+    for (double& level : levels) level = nights[random() % nights.size()];
+    false_steps += !stats::find_steps(levels, 0.05).empty();
+  }
+  std::cout << false_steps << " of " << years << " flat years have a false step\n";
+  EXPECT_LE(false_steps, years * 0.05);
+}
+
+TEST(Steps, APinnedRatioFindsTenPercentAndSeldomLessOnRecordedNights) {
+  constexpr int years = 40;
+  constexpr int days = 365;
+  const std::vector<RoundSamples> nights = testing::read_trace("nights_ratios");
+  std::mt19937 random(6);
+  const auto night = [&](double factor) {
+    std::vector<double> rounds;
+    for (const float ratio : nights[random() % nights.size()])
+      rounds.push_back(std::log(ratio * factor));
+    return rounds;
+  };
+  int false_steps = 0;
+  int false_alarms = 0;
+  int found = 0;
+  for (int year = 0; year < years; ++year) {
+    stats::AcceptedRatio ratio(0.05, stats::alpha_for(20), 10);
+    ratio.add(night(1));
+    for (int day = 0; day < days; ++day) {
+      found += ratio.judge(night(1.1)).value().speed == stats::Speed::slower;
+      const std::vector<double> usual = night(1);
+      false_alarms += ratio.judge(usual).value().speed == stats::Speed::slower;
+      false_steps += ratio.add(usual).has_value();
+    }
+  }
+  std::cout << "of " << years * days << " nights: " << found << " found, " << false_alarms
+            << " false alarms, " << false_steps << " false steps\n";
+  EXPECT_GE(found, 0.9 * years * days);
+  EXPECT_LE(false_alarms, stats::alpha_for(20) * years * days);
+  EXPECT_LE(false_steps, years * 0.05);
 }
 
 }  // namespace clbench
