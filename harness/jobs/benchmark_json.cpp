@@ -107,8 +107,8 @@ class BenchmarkList {
 };
 
 /// Takes a list whose bracket is gone. False if it does not end as a list should.
-bool take_list(std::string_view& text, Benchmarks& benchmarks) {
-  BenchmarkList list(benchmarks);
+bool take_list(std::string_view& text, BenchmarkOutput& output) {
+  BenchmarkList list(output.benchmarks);
   // Some other tool's list may hold anything.
   if (!consume(text, '{')) return text.find_first_not_of(json_space) != std::string_view::npos;
   do {
@@ -117,7 +117,9 @@ bool take_list(std::string_view& text, Benchmarks& benchmarks) {
     try {
       list.add(entry);
     } catch (const std::exception&) {
-      continue;  // some other tool's entry
+      // Any other is some other tool's entry.
+      if (entry.contains("real_time"))
+        output.note = "a benchmark was left out, for it has no name or an unknown time_unit";
     }
   } while (consume(text, ',') && consume(text, '{'));
   return consume(text, ']');
@@ -140,7 +142,7 @@ BenchmarkOutput benchmark_output_in(std::string_view text) {
   bool listed = false;
   while (enter_value(text, "\"benchmarks\"", '[')) {
     listed = true;
-    if (!take_list(text, output.benchmarks))
+    if (!take_list(text, output))
       output.loss = "its list of benchmarks is cut short or damaged, so results are lost";
   }
   if (!enter_value(context, "\"context\"", '{')) return output;

@@ -26,6 +26,13 @@ TEST(BenchmarkJson, AggregatesCountOnlyWithoutTheirRepetitions) {
   EXPECT_EQ(found.at("c").status, Status::skip);
 }
 
+TEST(BenchmarkJson, AnEntryThatCannotBeReadIsSaidSo) {
+  EXPECT_THAT(jobs::benchmark_output_in(
+                  R"({"benchmarks": [{"name": "a", "real_time": 1, "time_unit": "min"}]})")
+                  .note,
+              ::testing::HasSubstr("left out"));
+}
+
 TEST(BenchmarkJson, OtherOutputHoldsNone) {
   for (const char* output : {"", "{}", R"({"benchmarks": 3})",
                              R"({"benchmarks": [{"name": 1}, []]})", R"({"benchmarks": [)"}) {
