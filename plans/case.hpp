@@ -6,7 +6,9 @@
 #include <variant>
 #include <vector>
 
+#include <optional>
 #include "plans/device_facts.hpp"
+#include "plans/metric.hpp"
 #include "plans/plan.hpp"
 
 namespace clbench {
@@ -22,6 +24,9 @@ struct Command {
   std::filesystem::path cwd;
   Properties env;
   bool trace = true;
+  bool timed = true;
+  std::optional<double> timeout_s;  ///< in place of the run's
+  std::vector<Metric> metrics;
 };
 
 /// The device lacks something, which `reason` names.
@@ -45,6 +50,9 @@ struct Case {
   std::function<Planner()> open;
   bool dangerous = false;       ///< it can take a GPU down, and is given no process to share
   bool chooses_device = false;  ///< so it runs once for a driver, not once for each device
+  bool has_parts = false;       ///< it may report cases of its own, whose ids start with its id
+  /// The subcommand and the last words of a command line that runs it, if `run --case ID` does not.
+  std::pair<std::string, std::string> command_line;
 };
 
 }  // namespace clbench

@@ -32,7 +32,7 @@ CLBENCH_JSON(ThreadStack, name, main, running, frames)
 CLBENCH_JSON(BadValue, index, got, expected, tolerance)
 CLBENCH_JSON(Mismatch, kind, kernel, buffer, type, count, total, first, detail)
 CLBENCH_JSON(Failure, status, activity, detail, signal, exit_code, api_error, timeout_s, stalled_s,
-             last_words, mismatch, threads, build_log, output, kernel_log)
+             last_words, mismatch, threads, build_log, output, kernel_log, test)
 CLBENCH_JSON(Work, bytes, flops, items)
 CLBENCH_JSON(Picture, name, png)
 CLBENCH_JSON(DriverBuild, name, version, platform, platform_version, revision, library, modules,

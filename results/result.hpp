@@ -69,6 +69,12 @@ struct Picture {
   Bytes png;
 };
 
+/// A file that a program left in its folder for results.
+struct KeptFile {
+  std::string name;  ///< its path in that folder
+  std::string content;
+};
+
 /// What became of one case on one device of one driver in one run.
 struct Result {
   std::string key;  ///< globally unique
@@ -89,7 +95,8 @@ struct Result {
   std::string parameters;  ///< the case's, as a JSON object; empty if none were stored
   std::optional<std::int64_t> peak_memory;  ///< resident bytes; unknown in a shared process
   std::optional<BatchFailure> batch_failure;
-  bool reported = false;  ///< a gate has judged it
+  bool reported = false;        ///< a gate has judged it
+  std::vector<KeptFile> files;  ///< of a program, if it or one of its tests failed
 };
 
 /// The median of all samples: the time that reports show. Empty if there are none.

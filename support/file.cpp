@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace clbench {
 namespace {
@@ -53,7 +54,7 @@ std::string read_text(const std::filesystem::path& path, std::uintmax_t limit) {
   if (text.find('\0') != std::string::npos) {
     throw InputError(fmt::format("{}: holds zero bytes; save it as UTF-8 text", path.string()));
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text = without_byte_order_mark(text);
   // Lines may end in CR LF, or in CR alone.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
@@ -72,6 +73,12 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
 std::string with_home(const std::string& path) {
   const char* home = std::getenv("HOME");
   return home != nullptr && (path == "~" || path.starts_with("~/")) ? home + path.substr(1) : path;
+}
+
+std::filesystem::path path_within(std::filesystem::path folder, const std::string& name) {
+  for (const auto& part : std::filesystem::path(name.c_str()).relative_path())
+    folder /= part == ".." ? "__" : part;
+  return folder;
 }
 
 void make_writable(const std::filesystem::path& folder) {

@@ -23,6 +23,9 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 /// `path` with the home folder in place of a leading `~`.
 std::string with_home(const std::string& path);
 
+/// `folder`/`name`, for a name from outside, which cannot lead out of the folder.
+std::filesystem::path path_within(std::filesystem::path folder, const std::string& name);
+
 /// Gives the owner every right to each folder in the tree. It follows no link.
 void make_writable(const std::filesystem::path& folder);
 

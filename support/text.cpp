@@ -46,6 +46,10 @@ std::string glob_escaped(const std::string& text) {
   return escaped;
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view space = " \t\r\n\f\v";
   const auto first = text.find_first_not_of(space);
@@ -123,6 +127,13 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
     return "";
   }
   return fmt::format("; did you mean '{}'?", *nearest);
+}
+
+std::string shell_words(const std::vector<std::string>& argv) {
+  std::string words;
+  for (const std::string& argument : argv)
+    words += (words.empty() ? "" : " ") + shell_quoted(argument);
+  return words;
 }
 
 }  // namespace clbench

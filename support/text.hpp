@@ -15,6 +15,9 @@ bool passes_filter(const std::vector<std::string>& patterns, const std::string& 
 /// The pattern that matches `text` alone.
 std::string glob_escaped(const std::string& text);
 
+/// `text` less the mark with which some editors start a UTF-8 file.
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// `text` without white space at its ends.
 std::string_view trimmed(std::string_view text);
 
@@ -36,6 +39,9 @@ std::string printable_line(std::string_view text);
 
 /// `word` as a POSIX shell reads it back, quoted only if it has to be.
 std::string shell_quoted(std::string_view word);
+
+/// A command as a POSIX shell reads it back.
+std::string shell_words(const std::vector<std::string>& argv);
 
 /// "; did you mean 'x'?" for the candidate nearest to `word`, or "" if none is near.
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates);

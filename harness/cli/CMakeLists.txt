@@ -5,6 +5,7 @@ add_executable(bench
   devices.cpp
   exclude.cpp
   export.cpp
+  files.cpp
   gate.cpp
   history.cpp
   list.cpp

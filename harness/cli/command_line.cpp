@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include <span>
 #include "harness/cli/subcommands.hpp"
 #include "support/file.hpp"
 #include "support/overloaded.hpp"
@@ -43,6 +44,23 @@ void refuse_leftovers(const CLI::App& parser, const std::vector<std::string>& kn
     throw InputError(fmt::format("unexpected argument '{}'{}", word,
                                  did_you_mean(word.substr(0, word.find('=')), known)));
   }
+}
+
+/// Gives the words after `--` to a subcommand that takes a program, untouched by the parser.
+/// Returns how many words are left for that.
+int take_program(std::span<char*> words, const std::vector<Subcommand>& subcommands) {
+  const auto dashes = std::ranges::find(words, std::string_view("--"));
+  for (auto word = words.begin() + 1; word < dashes && dashes != words.end(); ++word) {
+    const std::string_view before = word[-1];
+    const auto named = std::ranges::find(subcommands, *word, &Subcommand::name);
+    if (named == subcommands.end() || before == "--db" || before == "--config") continue;
+    if (named->program == nullptr) break;
+    if (dashes + 1 == words.end() || *dashes[1] == '\0')
+      throw InputError("a program must follow --");
+    named->program->assign(dashes + 1, words.end());
+    return static_cast<int>(dashes - words.begin());
+  }
+  return static_cast<int>(words.size());
 }
 
 ExitStatus invoke(const Subcommand& subcommand, CommonArguments common) {
@@ -99,7 +117,7 @@ ExitStatus run_command_line(int argc, char** argv) {
   }
 
   try {
-    app.parse(argc, argv);
+    app.parse(take_program({argv, static_cast<std::size_t>(argc)}, subcommands), argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitStatus::fine;

@@ -18,6 +18,7 @@ namespace {
 struct DevicesArguments {
   matrix::Selection selection;
   std::optional<double> timeout;
+  bool details = false;
 };
 
 void print_device(std::ostream& out, const Device& device) {
@@ -33,7 +34,47 @@ void print_device(std::ostream& out, const Device& device) {
                      limit("local_memory_kb"));
 }
 
-void print_drivers(const Invocation& invocation, const std::vector<drivers::Driver>& drivers) {
+std::string version_text(int version) { return fmt::format("{}.{}", version / 10, version % 10); }
+
+/// All that decides which cases the device can run.
+Json details_of(const DeviceFacts& facts) {
+  std::vector<std::string> c_versions;
+  std::ranges::transform(facts.c_versions.empty() ? std::vector{facts.c_version} : facts.c_versions,
+                         std::back_inserter(c_versions), version_text);
+  return {{"opencl_version", version_text(facts.opencl_version)},
+          {"opencl_c_versions", c_versions},
+          {"profile", facts.profile},
+          {"extensions", facts.extensions},
+          {"platform_extensions", facts.platform_extensions},
+          {"features", facts.c_features},
+          {"compiler", facts.compiler},
+          {"int64", facts.int64},
+          {"uneven_groups", facts.uneven_groups},
+          {"denormal_floats", facts.denormal_floats},
+          {"max_work_item_sizes", facts.max_work_item_sizes},
+          {"max_image_size", facts.images ? Json(facts.max_image_size) : Json::array()},
+          {"max_constant_buffer_bytes", facts.max_constant_buffer},
+          {"base_alignment_bytes", facts.base_alignment},
+          {"native_float_width", facts.native_float_width}};
+}
+
+void print_details(std::ostream& out, const DeviceFacts& facts) {
+  constexpr std::size_t width = 100;
+  const Json details = details_of(facts);
+  for (const auto& [name, value] : details.items()) {
+    std::string line = fmt::format("    {}:", name);
+    for (const Json& item : value) {
+      const std::string word =
+          item.is_string() ? printable_line(item.get<std::string>()) : item.dump();
+      if (line.size() + word.size() >= width) out << std::exchange(line, "     ") << '\n';
+      line += ' ' + word;
+    }
+    out << line << (value.empty() ? " none\n" : "\n");
+  }
+}
+
+void print_drivers(const Invocation& invocation, const std::vector<drivers::Driver>& drivers,
+                   bool details) {
   std::ostream& out = invocation.out;
   for (const drivers::Driver& driver : drivers) {
     const DriverBuild& build = driver.build;
@@ -46,7 +87,10 @@ void print_drivers(const Invocation& invocation, const std::vector<drivers::Driv
           << printable_line(driver.problem) << '\n';
     }
     if (!driver.note.empty()) out << "  note: " << printable_line(driver.note) << '\n';
-    for (const drivers::DriverDevice& device : driver.devices) print_device(out, device.identity);
+    for (const drivers::DriverDevice& device : driver.devices) {
+      print_device(out, device.identity);
+      if (details) print_details(out, device.facts);
+    }
   }
 }
 
@@ -58,7 +102,7 @@ Json drivers_json(const std::vector<drivers::Driver>& drivers) {
     row["note"] = report::or_null(driver.note);
     row["devices"] = Json::array();
     for (const drivers::DriverDevice& device : driver.devices)
-      row["devices"].push_back(device.identity);
+      row["devices"].emplace_back(device.identity).update(details_of(device.facts));
     rows.push_back(std::move(row));
   }
   return {{"drivers", rows}};
@@ -75,7 +119,7 @@ ExitStatus show_devices(const Invocation& invocation, const DevicesArguments& ar
   if (invocation.format == "json") {
     invocation.out << printed_json(drivers_json(drivers));
   } else {
-    print_drivers(invocation, drivers);
+    print_drivers(invocation, drivers, arguments.details);
   }
   if (drivers.empty()) throw InputError(drivers::no_driver_advice);
   return ExitStatus::fine;
@@ -87,12 +131,15 @@ Subcommand devices_command() {
   auto arguments = std::make_shared<DevicesArguments>();
   return {.name = "devices",
           .summary = "List every driver and device, and why one is unusable",
-          .examples = {"bench devices", "bench devices --format json"},
+          .examples = {"bench devices", "bench devices --details", "bench devices --format json"},
           .formats = {"text", "json"},
-          .options = {{"--driver", "NAME", "Only this driver. Repeatable",
-                       &arguments->selection.drivers},
-                      {"--timeout", "SECONDS", "How long a driver may take to answer (default: 20)",
-                       &arguments->timeout}},
+          .options =
+              {{"--driver", "NAME", "Only this driver. Repeatable", &arguments->selection.drivers},
+               {"--timeout", "SECONDS", "How long a driver may take to answer (default: 20)",
+                &arguments->timeout},
+               {"--details", "",
+                "Also each device's versions, extensions, features and limits, as JSON always has",
+                &arguments->details}},
           .run = [arguments](const Invocation& invocation) {
             return show_devices(invocation, *arguments);
           }};

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "harness/cli/files.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "harness/repro/bug_report.hpp"
 #include "harness/repro/c_program.hpp"
@@ -66,6 +67,9 @@ ExitStatus write_reproducer(const Invocation& invocation, const ReproArguments& 
 
   const Plan plan = result.plan.json.empty() ? Plan{} : unpacked(result.plan);
   std::vector<repro::Attachment> files = repro::write_kernels_and_inputs(plan, folder);
+  for (const std::string& name :
+       write_kept_files(store, detail.example.run, series_of(result), folder / "out"))
+    files.push_back({"out/" + name, "the program left it"});
   std::optional<repro::Trial> trial;
   if (!result.plan.json.empty() && repro::stands_alone(plan)) {
     const double seconds = arguments.timeout.value_or(watchdog_seconds(failure));

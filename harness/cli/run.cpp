@@ -10,6 +10,7 @@
 #include "harness/cli/subcommands.hpp"
 #include "harness/config/user_cases.hpp"
 #include "harness/matrix/run_matrix.hpp"
+#include "support/text.hpp"
 
 namespace clbench::cli {
 namespace {
@@ -26,10 +27,22 @@ Shard shard_from(const std::string& text) {
   return shard;
 }
 
-ExitStatus run_cases(const Invocation& invocation, const matrix::RunArguments& arguments) {
+/// The one case of `bench run -- PROGRAM`, which it also selects.
+Case program_case(const std::vector<std::string>& argv, matrix::Selection& selection) {
+  if (!selection.suite.empty() || !selection.cases.empty())
+    throw InputError("give a program, or --suite and --case, but not both");
+  Case test = config::command_case({std::filesystem::path(argv.front()).filename(),
+                                    {.argv = argv, .cwd = std::filesystem::current_path() / ""}});
+  test.command_line = {"run", "-- " + shell_words(argv)};
+  selection.cases = {glob_escaped(test.id)};
+  return test;
+}
+
+ExitStatus run_cases(const Invocation& invocation, const matrix::RunArguments& arguments,
+                     const std::vector<Case>& cases) {
   const matrix::StoredRun run =
-      matrix::run_matrix(arguments, config::all_cases(invocation.settings), invocation.settings,
-                         invocation.database, invocation.log, isatty(STDERR_FILENO) != 0);
+      matrix::run_matrix(arguments, cases, invocation.settings, invocation.database, invocation.log,
+                         isatty(STDERR_FILENO) != 0);
   const bool unexpected =
       print_run(invocation, store::Store::open_to_read(invocation.database), run.id);
   if (!run.nothing_ran.empty()) throw InputError("nothing could run: " + run.nothing_ran);
@@ -41,6 +54,7 @@ ExitStatus run_cases(const Invocation& invocation, const matrix::RunArguments& a
 Subcommand run_command() {
   auto given = std::make_shared<matrix::RunArguments>();
   auto shard = std::make_shared<std::string>();
+  auto program = std::make_shared<std::vector<std::string>>();
   std::vector<Option> options = selection_options(given->selection);
   options.insert(
       options.end(),
@@ -77,15 +91,21 @@ Subcommand run_command() {
         &given->flags.no_trace}});
   return {
       .name = "run",
-      .summary = "Run drivers x cases, each in a child process, and store the results",
+      .summary = "Run cases, or the program after --, on each driver, and store the results",
       .examples = {"bench run", "bench run --driver pocl-3.1 --driver pocl-7.1 --case 'matmul/*'",
-                   "bench run --suite nightly --label 2026-03-01 --shard 1/4"},
+                   "bench run --suite nightly --label 2026-03-01 --shard 1/4",
+                   "bench run -- python3 simulate.py --steps 10"},
       .formats = {"text", "json", "markdown"},
       .options = std::move(options),
-      .run = [given, shard](const Invocation& invocation) {
-        given->shard = shard_from(*shard);
-        return run_cases(invocation, *given);
-      }};
+      .run =
+          [given, shard, program](const Invocation& invocation) {
+            given->shard = shard_from(*shard);
+            return run_cases(invocation, *given,
+                             program->empty()
+                                 ? config::all_cases(invocation.settings)
+                                 : std::vector{program_case(*program, given->selection)});
+          },
+      .program = program.get()};
 }
 
 }  // namespace clbench::cli

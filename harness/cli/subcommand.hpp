@@ -49,6 +49,8 @@ struct Subcommand {
   std::vector<Option> options;       ///< these point into state that `run` owns
   /// Throws InputError for anything that the user must mend.
   std::function<ExitStatus(const Invocation&)> run;
+  /// If it takes `-- PROGRAM ARG...`, where those words go.
+  std::vector<std::string>* program = nullptr;
 };
 
 }  // namespace clbench::cli

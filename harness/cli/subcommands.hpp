@@ -18,6 +18,7 @@ Subcommand show_command();
 Subcommand compare_command();
 Subcommand crashes_command();
 Subcommand repro_command();
+Subcommand files_command();
 Subcommand history_command();
 Subcommand exclude_command();
 Subcommand gate_command();

@@ -58,13 +58,37 @@ void require_baseline(const SettingsTable& entry, const std::vector<DriverSettin
                                             name, did_you_mean(name, others)));
 }
 
+std::vector<Metric> metrics_in(const SettingsTable& entry) {
+  std::vector<Metric> metrics;
+  const auto all = entry.table("metrics");
+  if (!all) return metrics;
+  for (const std::string& name : all->keys()) {
+    const SettingsTable one = all->table(name).value_or(*all);
+    one.allow_only({"pattern", "unit"});
+    metrics.push_back({name, one.required_text("pattern"), one.required_text("unit")});
+    try {
+      check_metric(metrics.back());
+    } catch (const InputError& error) {
+      throw all->error(name, error.what());
+    }
+  }
+  return metrics;
+}
+
 CommandSettings command_in(const SettingsTable& entry, const fs::path& folder) {
-  entry.allow_only({"name", "argv", "cwd", "env", "trace", "suites"});
+  entry.allow_only(
+      {"name", "argv", "cwd", "env", "trace", "suites", "timeout", "timed", "metrics"});
   const std::string name = entry.required_text("name");
   const Command command{.argv = entry.texts("argv"),
                         .cwd = (folder / with_home(entry.text("cwd"))).lexically_normal(),
                         .env = entry.environment("env"),
-                        .trace = entry.flag("trace").value_or(true)};
+                        .trace = entry.flag("trace").value_or(true),
+                        .timed = entry.flag("timed").value_or(true),
+                        .timeout_s = entry.number("timeout"),
+                        .metrics = metrics_in(entry)};
+  if (command.timeout_s && !(*command.timeout_s > 0 && *command.timeout_s <= 1e7)) {
+    throw entry.error("timeout", "'timeout' is in seconds, above 0 and at most 10000000");
+  }
   if (command.argv.empty() || command.argv.front().empty()) {
     throw entry.error("argv", "[[command]] needs an 'argv' that starts with a program");
   }

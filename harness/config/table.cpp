@@ -148,4 +148,10 @@ InputError SettingsTable::error(const std::string& key, const std::string& cause
   return InputError(fmt::format("{}: {}", place(key), cause));
 }
 
+std::vector<std::string> SettingsTable::keys() const {
+  std::vector<std::string> all;
+  for (const auto& entry : *table_) all.emplace_back(entry.first.str());
+  return all;
+}
+
 }  // namespace clbench::config

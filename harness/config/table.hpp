@@ -25,6 +25,7 @@ class SettingsTable {
   /// Refuses any other key, with a suggestion.
   void allow_only(const std::vector<std::string>& keys) const;
 
+  std::vector<std::string> keys() const;
   bool has(const std::string& key) const { return table_->contains(key); }
   std::string text(const std::string& key, const std::string& fallback = {}) const;
   std::string required_text(const std::string& key) const;

@@ -84,20 +84,18 @@ Case workload_case(const CaseSettings& entry) {
   }
 }
 
+}  // namespace
+
 Case command_case(const CommandSettings& entry) {
-  std::string words;
-  for (const std::string& argument : entry.command.argv)
-    words += (words.empty() ? "" : " ") + shell_quoted(argument);
   Planner planner = [command = entry.command](const DeviceFacts&) { return command; };
   return {.id = "command/" + entry.name,
           .family = "command",
-          .parameters = {{"name", entry.name}, {"argv", words}},
+          .parameters = {{"name", entry.name}, {"argv", shell_words(entry.command.argv)}},
           .suites = entry.suites,
           .open = [planner] { return planner; },
-          .chooses_device = true};
+          .chooses_device = true,
+          .has_parts = true};
 }
-
-}  // namespace
 
 std::vector<Case> user_cases(const Settings& settings) {
   std::vector<Case> cases = kernel_cases(settings);

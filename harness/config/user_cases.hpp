@@ -6,6 +6,8 @@
 
 namespace clbench::config {
 
+Case command_case(const CommandSettings& entry);
+
 /// The cases of `[[case]]`, `[[kernels]]` and `[[command]]`. Throws InputError, with the place,
 /// for impossible parameters, a pattern that matches no file, or two files with one stem.
 std::vector<Case> user_cases(const Settings& settings);

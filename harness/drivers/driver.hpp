@@ -34,7 +34,8 @@ struct Driver {
   std::string note;     ///< something that its user should know
   std::vector<DriverDevice> devices;
   std::map<std::filesystem::path, FileStamp>
-      files;  ///< its libraries, as they were when it was listed
+      files;                           ///< its libraries, as they were when it was listed
+  std::filesystem::path library_file;  ///< the one of them that a loader opens
 
   /// Such a driver is forgotten if its library is absent, or is another driver's too.
   bool is_bare_library() const { return origin == Origin::library || origin == Origin::guess; }

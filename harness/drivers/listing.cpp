@@ -60,6 +60,8 @@ void take_listing(Driver& driver, const protocol::Listing& listing) {
         {{static_cast<int>(i), facts.name, facts.type, hardware, listing.limits.at(i)}, facts});
   }
   driver.build.version = listing.driver_version;
+  std::error_code unknown;
+  driver.library_file = std::filesystem::canonical(listing.library_file, unknown);
 }
 
 bool repeats_one_of(const Driver& driver, const std::vector<Driver>& others) {

@@ -1,135 +1,151 @@
 #include "harness/jobs/command.hpp"
 
 #include <fmt/format.h>
-#include <chrono>
-#include <filesystem>
-#include <string>
-#include <string_view>
-#include <thread>
-#include <vector>
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include "harness/drivers/host_trouble.hpp"
-#include "harness/jobs/benchmark_json.hpp"
+#include "harness/drivers/loaded.hpp"
 #include "harness/jobs/command_end.hpp"
+#include "harness/jobs/command_parts.hpp"
+#include "harness/suites/formats.hpp"
+#include "harness/suites/out_folder.hpp"
+#include "results/names.hpp"
 
 namespace clbench::jobs {
 namespace {
 
 supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
                                      const std::filesystem::path& folder) {
-  Properties environment = drivers::driver_environment(*task.driver, folder);
+  const drivers::Driver& driver = *task.driver;
+  const std::filesystem::path out = folder / "out";
+  const auto filled_in = [&](const std::string& text) {
+    return boost::replace_all_copy(boost::replace_all_copy(text, "{clbench.out}", out.string()),
+                                   "{clbench.driver}", driver.build.name);
+  };
+  Properties environment = drivers::driver_environment(driver, folder);
+  create_directories(out);
+  environment["CLBENCH_OUT"] = out;
+  environment["CL_CONFORMANCE_RESULTS_FILENAME"] = out / "opencl-cts.json";
   environment["BENCHMARK_OUT"] = folder / "benchmarks.json";
-  environment["CLBENCH_DRIVER"] = task.driver->build.name;
+  environment["CLBENCH_DRIVER"] = driver.build.name;
   environment["CLBENCH_DEVICE"] = std::to_string(task.device->identity.index);
-  for (const auto& [name, value] : command.env) environment[name] = value;
+  // A desktop sets this for every program, so only the settings count as the user's choice.
+  if (!driver.build.environment.contains("XDG_CACHE_HOME")) {
+    create_directories(folder / "program-cache");
+    environment["XDG_CACHE_HOME"] = folder / "program-cache";
+  }
+  for (const auto& [name, value] : command.env) environment[name] = filled_in(value);
+
   // The shell only searches PATH: it never sees the arguments as code.
   std::vector<std::string> argv{"/bin/sh", "-c", "exec \"$@\"", "sh"};
   for (const std::string& argument : command.argv)
-    argv.push_back(argv.back() == "-c" ? argument : with_home(argument));
+    argv.push_back(filled_in(argv.back() == "-c" ? argument : with_home(argument)));
   const drivers::ChildLimits& limits = task.limits;
   return {.argv = std::move(argv),
           .environment = std::move(environment),
           .folder = command.cwd,
           .timeout = limits.timeout,
           .memory_limit = limits.memory,
-          .trace = limits.trace && task.driver->trace && command.trace,
-          .keep_stdout = true};
+          .trace = limits.trace && driver.trace && command.trace,
+          .keep_stdout = true,
+          .note_modules = true};
 }
 
-/// Where Google Benchmark would write: the file that its flag or its variable names.
-class BenchmarkFile {
- public:
-  BenchmarkFile(const Command& command, const supervisor::ProcessSpec& spec)
-      : path_(spec.environment.at("BENCHMARK_OUT")), named_(command.env.contains("BENCHMARK_OUT")) {
-    constexpr std::string_view flag = "--benchmark_out=";
-    for (const std::string& argument : command.argv) {
-      if (!argument.starts_with(flag)) continue;
-      path_ = argument.substr(flag.size());
-      named_ = true;
-    }
-    path_ = command.cwd / path_;
-    before_ = FileStamp(path_);
-    // Files are dated by a coarse clock, which must tick before the next write can be told.
-    if (before_.inode != 0) std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
+std::vector<std::string> words_of(const Command& command) {
+  std::vector<std::string> words = command.argv;
+  for (const auto& variable : command.env) words.push_back(variable.second);
+  return words;
+}
 
-  /// What the program wrote there in this attempt, or else printed.
-  BenchmarkOutput read(const supervisor::ProcessEnd& end) const {
-    if (is_regular_file(path_) && FileStamp(path_) != before_) {
-      if (file_size(path_) <= max_input_bytes) return benchmark_output_in(read_file(path_));
-      return {.loss =
-                  fmt::format("its benchmarks' file is larger than {} MiB", max_input_bytes >> 20)};
-    }
-    BenchmarkOutput printed = benchmark_output_in(end.kept_stdout);
-    if (end.stdout_cut)
-      printed.note = "it printed too much for all of it to be searched for benchmarks";
-    if (named_ && printed.benchmarks.empty() && is_regular_file(path_)) {
-      printed.loss = fmt::format("it did not write {}, which is stale and was not read",
-                                 path_.filename().string());
-    } else if (named_ && printed.benchmarks.empty() && !exists(path_)) {
-      printed.loss = "it did not write " + path_.filename().string();
-    }
-    return printed;
-  }
+Failure command_error(std::string cause) {
+  return {
+      .status = Status::error, .activity = {.phase = Phase::command}, .detail = std::move(cause)};
+}
 
- private:
-  std::filesystem::path path_;
-  bool named_;
-  FileStamp before_{""};
-};
+/// What a program did on another driver is neither to this one's credit nor its fault.
+std::optional<Failure> wrong_driver(const supervisor::ProcessEnd& end,
+                                    const drivers::Driver& driver) {
+  const std::filesystem::path other = drivers::other_driver_among(end.modules, driver);
+  if (other.empty()) return std::nullopt;
+  return command_error(fmt::format(
+      "it loaded {} {} {}; it must leave the choice to the loader, and OCL_ICD_VENDORS as it is",
+      other.string(), end.modules.contains(driver.library_file) ? "as well as" : "in place of",
+      driver.build.name));
+}
 
-void add_benchmarks(Outcome& outcome, const BenchmarkOutput& output) {
-  for (const auto& [name, benchmark] : output.benchmarks) {
-    Part& part = outcome.parts.emplace_back(
-        Part{.name = name, .times_ns = benchmark.times_ns, .work = benchmark.work});
-    if (benchmark.status == Status::pass) continue;
-    part.failure = {.status = benchmark.status,
-                    .activity = {Phase::command, "", name},
-                    .detail = benchmark.message};
+std::string finding_in(const supervisor::ProcessEnd& end, const drivers::Driver& driver) {
+  if (const auto* fault = fault_in_driver(end, driver)) {
+    return fmt::format("it exited 0, though one of its processes died of {} in the driver",
+                       supervisor::signal_name(fault->signal));
   }
-  if (!output.note.empty()) outcome.finding = output.note;
-  if (!output.loss.empty())
-    outcome.failure = {
-        .status = Status::error, .activity = {Phase::command}, .detail = output.loss};
+  return end.traced && !end.modules.contains(driver.library_file)
+             ? "it was not seen to load the driver"
+             : "";
+}
+
+suites::TestList tests_of(suites::OutFolder& out, const supervisor::ProcessEnd& end) {
+  suites::TestList list;
+  out.read_results(list);
+  suites::read_cts_output(end.kept_stdout, list);
+  // A suite may print what it also writes.
+  if (list.tests.empty()) suites::read_tap(end.kept_stdout, "the TAP that it printed", list);
+  if (end.stdout_cut && !list.tests.empty() && !list.unfinished.empty())
+    list.note_damage("it printed too much for all of its tests to be read");
+  return list;
+}
+
+void excuse_shortage(Outcome& outcome, const std::filesystem::path& folder) {
+  if (outcome.failure) drivers::excuse_shortage(*outcome.failure, folder);
+  for (Part& part : outcome.parts) {
+    if (!part.failure || part.failure->status == Status::skip) continue;
+    drivers::excuse_shortage(*part.failure, folder);
+    // The host is the same for them all, and slow to examine.
+    if (part.failure->status != Status::error) return;
+  }
+}
+
+bool has_failure(const Outcome& outcome) {
+  return is_failure(outcome.status()) || std::ranges::any_of(outcome.parts, [](const Part& part) {
+           return part.failure && is_failure(part.failure->status);
+         });
 }
 
 }  // namespace
 
-Outcome run_command_job(RunContext& context, const Task& task) {
+Outcome run_command_job(RunContext& context, Task task) {
   const auto& command = std::get<Command>(task.job->payload);
   Outcome outcome{.job = task.job};
   if (!is_directory(command.cwd)) {
-    outcome.failure = {
-        .status = Status::error,
-        .activity = {.phase = Phase::command},
-        .detail = fmt::format("it could not start in the folder {}", command.cwd.string())};
+    outcome.failure = command_error("it could not start in the folder " + command.cwd.string());
     return outcome;
   }
+  if (command.timeout_s) task.limits.timeout = Seconds(*command.timeout_s);
   const TemporaryFolder folder(context.supervisor.scratch());
   const bool warm = context.caches.lend(task.cache_key(), folder.path());
   const drivers::SimulatorLog simulator_log(*task.driver, folder.path());
   supervisor::ProcessSpec spec = command_spec(task, command, folder.path());
   spec.environment = simulator_log.directed_here(std::move(spec.environment));
   const BenchmarkFile benchmarks(command, spec);
-
   const supervisor::ProcessEnd end = supervisor::Child(context.supervisor, std::move(spec)).wait();
+
   outcome.peak_memory = end.peak_memory;
   outcome.failure = simulator_log.finding(Phase::command);
+  if (!outcome.failure) outcome.failure = wrong_driver(end, *task.driver);
   if (outcome.failure) return outcome;
   outcome.failure = command_failure(end, task);
-  if (!outcome.failure) {
-    if (const auto* fault = fault_in_driver(end, *task.driver)) {
-      outcome.finding =
-          fmt::format("it exited 0, though one of its processes died of {} in the driver",
-                      supervisor::signal_name(fault->signal));
-    }
-    add_benchmarks(outcome, benchmarks.read(end));
+  if (!outcome.failure) outcome.finding = finding_in(end, *task.driver);
+  suites::OutFolder out(folder.path() / "out", words_of(command));
+  add_tests(outcome, tests_of(out, end), task);
+  if (!outcome.failure) add_benchmarks(outcome, benchmarks.read(end));
+  if (!outcome.failure) add_metrics(outcome, command.metrics, end);
+
+  excuse_shortage(outcome, folder.path());
+  if (has_failure(outcome)) {
+    outcome.files = out.other_files();
+  } else if (!warm && !outcome.failure) {
+    context.caches.keep(task.cache_key(), folder.path());
   }
-  if (outcome.failure) {
-    drivers::excuse_shortage(*outcome.failure, folder.path());
-    return outcome;
-  }
-  if (!warm) context.caches.keep(task.cache_key(), folder.path());
-  if (task.job->timed) outcome.samples = {{.host_ns = end.wall.count() * 1e9}};
+  if (task.job->timed && !outcome.failure) outcome.samples = {{.host_ns = end.wall.count() * 1e9}};
   return outcome;
 }
 

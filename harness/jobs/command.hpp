@@ -6,7 +6,7 @@
 namespace clbench::jobs {
 
 /// Runs a user's program once under the task's driver. A pass has its wall time as its one sample,
-/// and the benchmarks that it reported as its parts.
-Outcome run_command_job(RunContext& context, const Task& task);
+/// and the tests, benchmarks and metrics that it reported as its parts.
+Outcome run_command_job(RunContext& context, Task task);
 
 }  // namespace clbench::jobs

@@ -48,9 +48,10 @@ Job job_of(Command command, const DeviceFacts& device) {
   for (const auto& [name, value] : command.env)
     identity += fmt::format("\n{}={}{}", name, value, '\0');
   Job job{.fingerprint = hash_text(identity),
-          .timed = !device.simulator,
+          .timed = !device.simulator && (command.timed || !command.metrics.empty()),
           .clock = Clock::wall,
-          .cache_key = identity + command.cwd.string()};
+          .cache_key = identity + command.cwd.string(),
+          .times_only_parts = !command.timed};
   job.payload = std::move(command);
   return job;
 }

@@ -11,12 +11,13 @@
 
 namespace clbench::jobs {
 
-/// A case that a job reported of its own, as a program does each of its benchmarks.
+/// A case that a job reported of its own, as a program does its tests and benchmarks.
 struct Part {
   std::string name;
   std::optional<Failure> failure;  ///< a `skip` is one
   RoundSamples times_ns;
   Work work;
+  std::string fingerprint;  ///< empty for the job's
 };
 
 /// What one attempt at a job came to.
@@ -32,6 +33,7 @@ struct Outcome {
   std::uint64_t peak_memory = 0;  ///< 0 if unknown
   std::vector<Picture> pictures;
   std::vector<Part> parts;
+  std::vector<KeptFile> files;
 
   Status status() const { return failure ? failure->status : Status::pass; }
 };

@@ -19,11 +19,7 @@ std::filesystem::path dump_folder(std::filesystem::path folder, const Case& test
   const std::string driver =
       target.driver.name +
       (target.device.index == 0 ? "" : fmt::format(".{}", target.device.index));
-  // Names are the user's, and must not lead out of the folder.
-  for (const auto& part : std::filesystem::path(driver + "/" + test.id).relative_path()) {
-    folder /= part == ".." ? "__" : part;
-  }
-  return folder;
+  return path_within(std::move(folder), driver + "/" + test.id);
 }
 
 Planner planner_or_refusal(const Case& test) {

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include <set>
 #include "harness/matrix/timing.hpp"
 #include "results/names.hpp"
 
@@ -38,6 +39,7 @@ void add_attempt(Result& result, const std::optional<Failure>& failure) {
 
 std::vector<Result> fold_parts(std::span<const jobs::Outcome> outcomes, const Result& whole) {
   std::map<std::string, Result> by_name;
+  std::set<std::string> timed;
   for (const jobs::Outcome& outcome : outcomes) {
     for (const jobs::Part& part : outcome.parts) {
       Result& result = by_name[part.name];
@@ -45,9 +47,10 @@ std::vector<Result> fold_parts(std::span<const jobs::Outcome> outcomes, const Re
         result = {.case_id = whole.case_id + "/" + part.name,
                   .target = whole.target,
                   .status = Status::pass,
-                  .fingerprint = whole.fingerprint};
+                  .fingerprint = part.fingerprint.empty() ? whole.fingerprint : part.fingerprint};
       }
       add_attempt(result, part.failure);
+      if (!part.times_ns.empty()) timed.insert(part.name);
       // A program's times count only if the program passed.
       if (!whole.timing || part.times_ns.empty()) continue;
       if (!result.timing) {
@@ -63,7 +66,8 @@ std::vector<Result> fold_parts(std::span<const jobs::Outcome> outcomes, const Re
   std::vector<Result> results;
   for (auto& [name, result] : by_name) {
     if (result.status != Status::pass) result.timing.reset();
-    if (whole.status == Status::pass || !result.failures.empty())
+    if (!result.failures.empty()) result.parameters = whole.parameters;
+    if (whole.status == Status::pass || !timed.contains(name) || !result.failures.empty())
       results.push_back(std::move(result));
   }
   return results;
@@ -106,6 +110,7 @@ std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with) 
   if (telling.job) result.fingerprint = telling.job->fingerprint;
   for (const jobs::Outcome& outcome : outcomes) {
     add_attempt(result, outcome.failure);
+    if (result.files.empty()) result.files = outcome.files;
     const auto peak = static_cast<std::int64_t>(outcome.peak_memory);
     if (peak > result.peak_memory.value_or(0)) result.peak_memory = peak;
   }
@@ -124,6 +129,7 @@ std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with) 
                                  name_of(result.batch_failure->failure.status));
   }
   std::vector<Result> results = fold_parts(outcomes, result);
+  if (telling.job && telling.job->times_only_parts) result.timing.reset();
   results.insert(results.begin(), std::move(result));
   return results;
 }

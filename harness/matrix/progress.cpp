@@ -49,7 +49,9 @@ void Progress::finished(std::size_t cells, const std::vector<Result>& results) {
   finished_ += cells;
   for (const Result& result : results) {
     const bool news = is_failure(result.status) && result.status != Status::not_run;
-    if (!terminal_ || news)
+    // A suite's own row stands for its tests, which have no parameters.
+    const bool is_test = result.parameters.empty() && !result.timing;
+    if (news || !(terminal_ || is_test))
       print_line(fmt::format("[{}/{}] {}", finished_, cells_, result_line(result)));
   }
 }

@@ -104,14 +104,15 @@ void Scheduler::deliver(std::span<const MatrixCell> cells, const TimedWith& time
 
 std::string Scheduler::rerun_command(const MatrixCell& cell) const {
   const Target& target = *cell.lane().target;
-  std::string command = "bench run";
+  const auto& [subcommand, last_words] = cell.test().command_line;
+  std::string command = "bench " + (subcommand.empty() ? "run" : subcommand);
   if (!settings_file_.empty()) command += " --config " + shell_quoted(settings_file_.string());
-  command += fmt::format(" --driver {} --device {} --case {}", shell_quoted(target.driver.name),
-                         target.device.index, shell_quoted(glob_escaped(cell.test().id)));
-  const Seconds timeout = options_.limits.timeout;
-  return timeout == drivers::ChildLimits().timeout
-             ? command
-             : fmt::format("{} --timeout {:g}", command, timeout.count());
+  command += fmt::format(" --driver {} --device {}", shell_quoted(target.driver.name),
+                         target.device.index);
+  if (subcommand.empty()) command += " --case " + shell_quoted(glob_escaped(cell.test().id));
+  if (const Seconds timeout = options_.limits.timeout; timeout != drivers::ChildLimits().timeout)
+    command += fmt::format(" --timeout {:g}", timeout.count());
+  return last_words.empty() ? command : command + ' ' + last_words;
 }
 
 }  // namespace clbench::matrix

@@ -20,6 +20,12 @@ bool device_matches(const std::string& choice, const Device& device) {
          glob_matches(choice, device.name);
 }
 
+/// A suite runs whole, so a pattern for some of its tests selects it.
+bool case_matches(const std::string& pattern, const Case& test) {
+  return glob_matches(pattern, test.id) ||
+         (test.has_parts && pattern.starts_with(glob_escaped(test.id) + '/'));
+}
+
 std::vector<Case> in_suite(const std::vector<Case>& cases, const std::string& suite) {
   std::vector<Case> chosen;
   std::set<std::string> suites;
@@ -67,15 +73,19 @@ std::vector<Case> selected_cases(const std::vector<Case>& cases, const Selection
   const std::string suite = selection.is_smoke() ? "smoke" : selection.suite;
   std::vector<Case> chosen = suite.empty() ? cases : in_suite(cases, suite);
   for (const std::string& pattern : selection.cases) {
-    if (std::ranges::any_of(chosen,
-                            [&](const Case& test) { return glob_matches(pattern, test.id); }))
+    if (std::ranges::any_of(chosen, [&](const Case& test) { return case_matches(pattern, test); }))
       continue;
     const std::string hint = did_you_mean(pattern, likely_patterns(chosen));
     throw InputError(fmt::format("--case: no case{} matches '{}'{}",
                                  suite.empty() ? "" : " of the suite " + suite, pattern,
                                  hint.empty() ? "; `bench list --case '*'` shows them all" : hint));
   }
-  std::erase_if(chosen, [&](const Case& test) { return !passes_filter(selection.cases, test.id); });
+  std::erase_if(chosen, [&](const Case& test) {
+    return !selection.cases.empty() &&
+           std::ranges::none_of(selection.cases, [&](const std::string& pattern) {
+             return case_matches(pattern, test);
+           });
+  });
   return chosen;
 }
 

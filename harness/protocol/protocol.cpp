@@ -42,7 +42,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, plan, probe, device, facts, reference
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewPlan, plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TakeTurn, passes, lead_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, load_error, platform, platform_version, driver_version,
-                                   devices, limits)
+                                   devices, limits, library_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GroupLimit, max_work_group_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pictures, pictures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checked, build_ns, transfer_ns, pass_ns, finding)

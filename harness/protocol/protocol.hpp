@@ -61,6 +61,7 @@ struct Listing {
   std::string driver_version;
   std::vector<DeviceFacts> devices;
   std::vector<Properties> limits;  ///< for each device
+  std::string library_file;        ///< where the dynamic linker found the library
 };
 
 /// A built kernel allows smaller work-groups than the device.

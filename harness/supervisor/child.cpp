@@ -128,6 +128,9 @@ void Child::weigh() {
     roots.clear();
   roots.push_back(watcher_->pid());
   const std::set<pid_t> processes = trees_of(std::move(roots));
+  if (spec_.note_modules) {
+    for (const pid_t process : processes) seen_.modules.merge(modules_of(process));
+  }
   const Usage before = std::exchange(usage_, usage_of(processes));
   if (usage_.reads_and_writes != before.reads_and_writes) stalled_ = {};
   // For a moment after a vfork, two processes have all of one's memory.
@@ -175,6 +178,7 @@ ProcessEnd Child::wait() {
   }
   end.peak_memory = std::max(end.peak_memory, peak_memory_);
   end.stopped = seen_.stopped;
+  end.modules.merge(seen_.modules);
   end.stalled = stalled_;
   end.output = std::move(seen_.output);
   end.kept_stdout = std::move(seen_.kept_stdout);
@@ -185,12 +189,6 @@ ProcessEnd Child::wait() {
   return end;
 }
 
-std::set<std::filesystem::path> Child::modules() const {
-  std::set<std::filesystem::path> files;
-  for (const Mapping& mapping : mappings_of(watcher_->pid())) {
-    if (mapping.executable && mapping.path.starts_with('/')) files.insert(mapping.path);
-  }
-  return files;
-}
+std::set<std::filesystem::path> Child::modules() const { return modules_of(watcher_->pid()); }
 
 }  // namespace clbench::supervisor

@@ -25,6 +25,7 @@ struct ProcessSpec {
   bool keep_stdout = false;
   /// If set, an exit with any other code is unwound as a fatal signal is.
   std::optional<int> clean_exit;
+  bool note_modules = false;
 };
 
 /// A fault that ended a process which the child had started.
@@ -57,6 +58,9 @@ struct ProcessEnd {
   std::string kernel_log;
   Seconds wall{};
   std::uint64_t peak_memory = 0;  ///< in resident bytes; 0 if it was never seen
+  /// If asked for, the files whose code its processes were seen to hold. Untraced, a process that
+  /// lives under a tenth of a second may go unseen.
+  std::set<std::filesystem::path> modules;
 };
 
 /// "SIGSEGV" for 11.

@@ -89,6 +89,14 @@ std::vector<Mapping> mappings_of(pid_t pid) {
   return mappings;
 }
 
+std::set<std::filesystem::path> modules_of(pid_t pid) {
+  std::set<std::filesystem::path> files;
+  for (const Mapping& mapping : mappings_of(pid)) {
+    if (mapping.executable && mapping.path.starts_with('/')) files.insert(mapping.path);
+  }
+  return files;
+}
+
 void kill_marked(std::string_view mark) {
   // A process may fork while the list is read, so read it until it comes back empty.
   constexpr int max_passes = 100;

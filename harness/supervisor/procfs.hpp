@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,9 @@ struct Mapping {
   std::string path;  ///< empty for anonymous memory
 };
 std::vector<Mapping> mappings_of(pid_t pid);
+
+/// The files whose code the process has loaded.
+std::set<std::filesystem::path> modules_of(pid_t pid);
 
 /// Kills every process whose environment holds an entry that starts with `mark`, and its group.
 void kill_marked(std::string_view mark);

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <boost/core/demangle.hpp>
 
+#include <gelf.h>
 #include "support/descriptor.hpp"
 #include "support/text.hpp"
 
@@ -39,6 +40,16 @@ bool is_signal_trampoline(Dwfl_Module* module, Dwarf_Addr address) {
   std::free(rules);
   return trampoline;
 }
+
+struct ElfFile {
+  explicit ElfFile(const std::filesystem::path& file)
+      : descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
+    elf_version(EV_CURRENT);
+    elf.reset(elf_begin(descriptor.get(), ELF_C_READ_MMAP, nullptr));
+  }
+  Descriptor descriptor;
+  std::unique_ptr<Elf, int (*)(Elf*)> elf{nullptr, elf_end};
+};
 
 }  // namespace
 
@@ -124,13 +135,26 @@ ThreadStack Unwinder::stack_of(pid_t thread) const {
 }
 
 std::string build_id_of(const std::filesystem::path& file) {
-  elf_version(EV_CURRENT);
-  const Descriptor descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(
-      elf_begin(descriptor.get(), ELF_C_READ_MMAP, nullptr), elf_end);
+  const ElfFile library(file);
   const void* id = nullptr;
-  const ssize_t id_bytes = elf ? dwelf_elf_gnu_build_id(elf.get(), &id) : 0;
+  const ssize_t id_bytes = library.elf ? dwelf_elf_gnu_build_id(library.elf.get(), &id) : 0;
   return hexadecimal(id, id_bytes);
+}
+
+bool exports(const std::filesystem::path& file, std::string_view function) {
+  const ElfFile library(file);
+  Elf* elf = library.elf.get();
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_DYNSYM) continue;
+    Elf_Data* table = elf_getdata(section, nullptr);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
+      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
+      if (symbol.st_shndx != SHN_UNDEF && name != nullptr && name == function) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace clbench::supervisor

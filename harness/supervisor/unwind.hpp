@@ -36,4 +36,7 @@ class Unwinder {
 /// A library's build id in hexadecimal; empty if it has none.
 std::string build_id_of(const std::filesystem::path& file);
 
+/// Whether a library defines the function for others to call.
+bool exports(const std::filesystem::path& file, std::string_view function);
+
 }  // namespace clbench::supervisor

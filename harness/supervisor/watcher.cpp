@@ -28,7 +28,9 @@ unsigned long event_message(pid_t thread) {
 }  // namespace
 
 Watcher::Watcher(const ProcessSpec& spec, ChildEnds ends)
-    : clean_exit_(spec.clean_exit), end_notice_(checked(eventfd(0, EFD_CLOEXEC), "eventfd")) {
+    : clean_exit_(spec.clean_exit),
+      note_modules_(spec.note_modules),
+      end_notice_(checked(eventfd(0, EFD_CLOEXEC), "eventfd")) {
   std::packaged_task<void()> start([&] {
     started_ = std::chrono::steady_clock::now();
     pid_ = spawn(spec, ends);
@@ -101,6 +103,11 @@ void Watcher::on_stop(pid_t thread, int status) {
   if ((event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK) && !end_.helper_faults.empty())
     end_.helper_faults.back().wrapped = false;
   if (event == 0) last_signal = signal;
+  // A loader may unload its drivers before the exit, but not before they start their threads.
+  if (note_modules_ &&
+      (event == PTRACE_EVENT_CLONE ? with_threads_.insert(thread).second
+                                   : event == PTRACE_EVENT_EXIT && process_of(thread) == thread))
+    end_.modules.merge(modules_of(thread));
   if (event == PTRACE_EVENT_EXIT) on_exit_stop(thread);
   if (event == PTRACE_EVENT_EXEC) {
     // A thread that calls exec takes its process's id, and the old one never reports an end.

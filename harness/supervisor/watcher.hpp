@@ -47,6 +47,7 @@ class Watcher {
   void signal_all(int signal);
 
   std::optional<int> clean_exit_;
+  bool note_modules_;
   pid_t pid_ = 0;
   Descriptor end_notice_;
   std::chrono::steady_clock::time_point started_;
@@ -59,6 +60,7 @@ class Watcher {
   bool all_reaped_ = false;
   std::map<pid_t, int> last_signal_;  ///< of every live tracee
   std::set<pid_t> to_examine_;
+  std::set<pid_t> with_threads_;
   std::set<pid_t> were_on_cpu_;
   std::map<pid_t, Unwinder> unwinders_;  ///< by process, while examining
   std::map<pid_t, ThreadStack> examined_;

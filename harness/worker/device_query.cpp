@@ -144,9 +144,12 @@ protocol::Listing list_devices(opencl::Session& session, const std::string& libr
   session.enter(Phase::start);
   // The loader passes over a library that does not load, and never says why.
   session.announce("dlopen");
-  if (dlopen(library.c_str(), RTLD_LAZY) == nullptr) return {.load_error = dlerror()};
+  void* handle = dlopen(library.c_str(), RTLD_LAZY);
+  if (handle == nullptr) return {.load_error = dlerror()};
 
   protocol::Listing listing;
+  if (Dl_info entry; dladdr(dlsym(handle, "clGetExtensionFunctionAddress"), &entry) != 0)
+    listing.library_file = entry.dli_fname;
   const auto platforms = all_platforms(session);
   if (platforms.empty()) return listing;
   session.announce("clGetPlatformInfo");

@@ -77,6 +77,7 @@ struct CaseComparison {
   bool paired = false;
   std::optional<Expectation> expected;  ///< the entry that accepts B's failure or slowdown
   bool known = false;                   ///< a regression that an earlier gate has reported
+  bool unreported = false;  ///< missing because its program failed, which has a row of its own
 };
 
 /// The geometric mean of a family's ratios on one device.

@@ -99,7 +99,8 @@ class GateTally {
   void add(const SideEntry& entry, CaseComparison& verdict, Past& past) {
     if (entry.ran() && is_timed(entry.newest())) add_times(verdict, past);
     verdict.known = is_regression(verdict.change) && past.seen_before;
-    if (is_regression(verdict.change) && !verdict.expected && !verdict.known) {
+    if (is_regression(verdict.change) && !verdict.expected && !verdict.known &&
+        !verdict.unreported) {
       gate_.alarms.push_back(verdict);
     } else if (verdict.b && is_failure(verdict.b->status) && !verdict.expected && !past.reported) {
       gate_.new_failures.push_back(verdict);

@@ -24,22 +24,32 @@ class SideBuilder {
   }
 
   /// Empties each entry that `run` was asked for and did not fill. "" stands for every driver.
-  void add_requests(const Run& run, const std::string& driver) {
+  void add_requests(const store::Store& store, const Run& run, const std::string& driver) {
     runs_.insert(run.id);
     for (const Request& request : run.requests) {
       if (!driver.empty() && request.driver != driver) continue;
-      for (const std::string& id : request.cases) {
-        SideEntry& entry = entry_for({id, key_of(request)});
-        if (!entry.rows.empty() && entry.rows.back().started >= run.started) continue;
-        entry.rows.clear();
-        entry.device = request.device;
-      }
+      for (const std::string& id : request.cases)
+        leave_empty(run, {id, key_of(request)}, request.device);
+    }
+    for (const auto& [id, program] : store.unreported_parts(run.id)) {
+      const Target& target = *program->target;
+      if (driver.empty() || target.driver.name == driver)
+        leave_empty(run, {id, key_of(target)}, target.device).failed_program = program;
     }
   }
 
   Side take() { return {.entries = std::move(entries_), .runs = {runs_.begin(), runs_.end()}}; }
 
  private:
+  SideEntry& leave_empty(const Run& run, const Series& series, const Device& device) {
+    SideEntry& entry = entry_for(series);
+    if (entry.rows.empty() || entry.rows.back().started < run.started) {
+      entry.rows.clear();
+      entry.device = device;
+    }
+    return entry;
+  }
+
   SideEntry& entry_for(const Series& series) {
     const auto [place, added] = places_.try_emplace(series, entries_.size());
     if (added) entries_.push_back({.case_id = series.case_id, .driver = series.device.driver});
@@ -58,7 +68,7 @@ Side results_in(const store::Store& store, const Run& run, const std::string& dr
       side.add({run.id, run.started, std::move(result)});
     }
   }
-  side.add_requests(run, driver);
+  side.add_requests(store, run, driver);
   return side.take();
 }
 
@@ -92,7 +102,7 @@ Side side_from(const store::Store& store, std::vector<store::RunResult> rows,
   const Run newest = store.run(std::ranges::max_element(rows, {}, &store::RunResult::started)->run);
   SideBuilder side;
   for (store::RunResult& row : rows) side.add(std::move(row));
-  side.add_requests(newest, driver);
+  side.add_requests(store, newest, driver);
   return side.take();
 }
 

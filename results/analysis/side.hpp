@@ -14,6 +14,8 @@ struct SideEntry {
   Device device;
   std::vector<store::RunResult> rows;  ///< oldest first; none if it was asked for and has no result
 
+  std::shared_ptr<const Result> failed_program;  ///< that would have reported it, if that is why
+
   const Result& newest() const { return rows.back().result; }
   /// Whether it has a status that says something about the driver.
   bool ran() const { return !rows.empty() && newest().status != Status::not_run; }

@@ -79,6 +79,12 @@ CaseComparison judge_statuses(const Match& match, const Policy& policy) {
     verdict.change = Change::missing;
     verdict.explanation =
         b.rows.empty() ? "asked for, but there is no result" : "not run: " + b.newest().detail;
+    if (b.rows.empty() && b.failed_program) {
+      verdict.explanation =
+          fmt::format("{} failed, and did not report it", b.failed_program->case_id);
+      verdict.expected = signatures::expectation_for(*b.failed_program, policy);
+      verdict.unreported = true;
+    }
     return verdict;
   }
   verdict.b = side_result_of(b.rows.back(), policy);

@@ -15,9 +15,22 @@ bool accepts(const Expectation& entry, const Result& result, const Failure& fail
          answers_to(entry.signature, failure, result.case_id, policy);
 }
 
+/// A program that failed may not have come to the test that the entry is for.
+bool may_hide_tests_of(const Expectation& entry, const Result& program) {
+  if (family_of(program.case_id) != "command" || !is_failure(program.status) ||
+      !glob_matches(entry.driver, program.target->driver.name) ||
+      (!program.failures.empty() && !program.failures.front().test.empty()))
+    return false;
+  const std::string tests = program.case_id + '/';
+  const std::string fixed_start = entry.case_id.substr(0, entry.case_id.find_first_of("*?[\\"));
+  return fixed_start.starts_with(tests) ||
+         (fixed_start != entry.case_id && tests.starts_with(fixed_start));
+}
+
 bool is_fixed(const Expectation& entry, const std::vector<Result>& results, const Policy& policy) {
   bool passed = false;
   for (const Result& result : results) {
+    if (may_hide_tests_of(entry, result)) return false;
     if (!covers(entry, result.target->driver.name, result.case_id)) continue;
     if (result.status == Status::not_run || result.status == Status::error) return false;
     for (const Failure& failure : result.failures) {

@@ -62,9 +62,13 @@ std::string with_bare_assertion(std::string output) {
   return close < end ? output.replace(close, end - close, "' failed.") : output;
 }
 
+bool is_compiler_error(std::string_view line) {
+  return boost::contains(line, "error: ") && has_kernel_place(line);
+}
+
 std::string printed_diagnostic(std::string_view output) {
   for (const std::string_view line : closing_lines(output)) {
-    if (boost::contains(line, "error: ") && has_kernel_place(line)) return first_diagnostic(line);
+    if (is_compiler_error(line)) return first_diagnostic(line);
   }
   return {};
 }

@@ -14,6 +14,9 @@ std::string_view last_telling_line(std::string_view output);
 /// `output` with nothing after the text of its last assertion on that line.
 std::string with_bare_assertion(std::string output);
 
+/// Whether the line is an error of an OpenCL compiler, and not of the host's.
+bool is_compiler_error(std::string_view line);
+
 /// The first error of an OpenCL compiler that is printed near the output's end, as
 /// first_diagnostic gives it, or "".
 std::string printed_diagnostic(std::string_view output);

@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
 
 namespace clbench::signatures {
 namespace {
@@ -93,10 +95,45 @@ Signature with_parting_lines(const Signature& signature, const Failure& failure)
                          : signed_as(failure.status, facts, with_message(signature.title, message));
 }
 
+/// The words of a message, less what stands in quotes or brackets, which is mostly values.
+std::string kind_of_error(std::string_view message) {
+  std::string outside;
+  int depth = 0;
+  char quote = 0;
+  for (const char letter : boost::replace_all_copy(scrubbed(message), "<file>", "")) {
+    const bool after_word =
+        !outside.empty() && std::isalpha(static_cast<unsigned char>(outside.back())) != 0;
+    if (quote != 0) {
+      if (letter == quote) quote = 0;
+    } else if (letter == '"' || (letter == '\'' && !after_word)) {
+      quote = letter;
+    } else if (std::string_view("([{").find(letter) != std::string_view::npos) {
+      ++depth;
+    } else if (std::string_view(")]}").find(letter) != std::string_view::npos) {
+      depth = std::max(depth - 1, 0);
+      outside += ' ';
+    } else if (depth == 0) {
+      outside += letter;
+    }
+  }
+  return plain_words(outside);
+}
+
+/// A suite's test is a bug of its own, since nothing shows that two of them have one cause.
+Signature sign_test(const Failure& failure, std::string_view case_id) {
+  std::string kind = without_caller(first_diagnostic(failure.build_log));
+  if (kind.empty()) kind = trimmed(failure.activity.call + ' ' + failure.api_error);
+  const std::string words = kind.empty() ? scrubbed(failure.detail) : kind;
+  if (kind.empty()) kind = kind_of_error(failure.detail);
+  return signed_as(failure.status, {"test", std::string(case_id), kind},
+                   with_message(failure.test + " fails", words));
+}
+
 }  // namespace
 
 Signature rules_2(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames) {
+  if (!failure.test.empty()) return sign_test(failure, case_id);
   if (const std::string diagnostic = without_caller(diagnostic_of(failure)); !diagnostic.empty()) {
     return signed_as(Status::build_error, {diagnostic}, "Build fails: " + diagnostic);
   }

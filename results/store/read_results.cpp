@@ -41,6 +41,14 @@ std::vector<Picture> read_pictures(Database& database, std::int64_t result_id) {
   return pictures;
 }
 
+std::vector<KeptFile> read_files(Database& database, std::int64_t result_id) {
+  std::vector<KeptFile> files;
+  Query row =
+      database.query("SELECT name, content_id FROM kept_file WHERE result_id = ?", result_id);
+  while (row.next()) files.push_back({row.text(0), get_bytes(database, row.integer(1))});
+  return files;
+}
+
 PackedPlan read_plan(Database& database, std::int64_t result_id, ContentId json) {
   PackedPlan plan{get_bytes(database, json)};
   Query row =
@@ -95,6 +103,7 @@ Result result_in(const Query& row, Store::Connection& connection, Depth depth) {
   if (depth == Depth::evidence) {
     if (!row.is_null(12)) result.plan = read_plan(database, row.integer(0), row.integer(12));
     result.pictures = read_pictures(database, row.integer(0));
+    result.files = read_files(database, row.integer(0));
   }
   return result;
 }

@@ -19,7 +19,7 @@ namespace clbench::store {
 
 /// How much of each result to read.
 enum class Depth {
-  summary,   ///< everything but plans and pictures
+  summary,   ///< everything but plans, pictures and kept files
   evidence,  ///< everything
 };
 
@@ -54,6 +54,11 @@ struct FailedResult {
 struct FailureOutline {
   std::array<std::int64_t, 3> likeness{};  ///< equal if all is equal but the output and kernel log
   std::string output;
+};
+
+struct UnreportedPart {
+  std::string case_id;
+  std::shared_ptr<const Result> program;
 };
 
 struct TargetTally {
@@ -113,6 +118,10 @@ class Store {
   /// The run with this id, or else the newest with this label. "" means the newest of all.
   Run find_run(const std::string& id_or_label) const;
   Run run(RunId id) const;
+
+  /// The tests and benchmarks that the run lacks because their program failed: those that the
+  /// program has reported, on any driver, from its last pass on that device up to this run.
+  std::vector<UnreportedPart> unreported_parts(RunId run) const;
   /// What `--resume` continues: the newest shard with the label, selection and shard of `like`,
   /// finished or not, as it was given to begin_run and finish_run.
   std::optional<Run> run_to_resume(const Run& like) const;

@@ -120,6 +120,11 @@ void insert_evidence(Database& database, std::int64_t result_id, const Result& r
     database.execute("INSERT INTO plan_blob (result_id, digest, content_id) VALUES (?, ?, ?)",
                      result_id, digest, put_bytes(database, bytes));
   }
+  for (const KeptFile& file : result.files) {
+    database.execute(
+        "INSERT OR REPLACE INTO kept_file (result_id, name, content_id) VALUES (?, ?, ?)",
+        result_id, file.name, put_bytes(database, file.content));
+  }
   if (const auto& batch = result.batch_failure) {
     database.execute(
         "UPDATE result SET batch_failure_id = ?, batch_cases_id = ?, batch_jobs = ? WHERE id = ?",

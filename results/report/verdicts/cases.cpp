@@ -21,7 +21,7 @@ bool concerns_time(const analysis::CaseComparison& one) {
 
 bool is_quiet(const analysis::CaseComparison& one) {
   const bool failing = one.b && is_failure(one.b->status);
-  return one.change >= analysis::Change::added && !failing;
+  return one.unreported || (one.change >= analysis::Change::added && !failing);
 }
 
 /// Names a row's driver, and its device too where the driver has several.

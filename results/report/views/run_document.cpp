@@ -19,6 +19,13 @@ constexpr std::size_t detail_width = 120;
 
 bool is_probe(const Result& result) { return family_of(result.case_id) == "probe"; }
 
+/// Of a suite's tests, which have no times, only the failures are news.
+bool is_quiet_test(const JudgedResult* row) {
+  const Result& result = row->result;
+  return family_of(result.case_id) == "command" && result.parameters.empty() && !result.timing &&
+         !is_failure(result.status);
+}
+
 void add_device_results(Document& document, const DeviceRows& rows) {
   std::set<Clock> clocks;
   for (const JudgedResult* row : rows) {
@@ -33,9 +40,12 @@ void add_device_results(Document& document, const DeviceRows& rows) {
                {"build", Align::right},
                {"signature"},
                {"detail"}});
+  constexpr std::size_t most_quiet_tests = 100;
+  const auto quiet_tests = static_cast<std::size_t>(std::ranges::count_if(rows, is_quiet_test));
+  const bool fold = quiet_tests > most_quiet_tests;
   for (const JudgedResult* row : rows) {
     const Result& result = row->result;
-    if (is_probe(result)) continue;
+    if (is_probe(result) || (fold && is_quiet_test(row))) continue;
     const std::optional<double> ns = median_ns(result);
     const Work work = ns ? result.timing->work : Work{};
     table.add_row({result.case_id, status_cell(*row), ns ? format_duration(*ns) : "",
@@ -50,6 +60,11 @@ void add_device_results(Document& document, const DeviceRows& rows) {
       fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device));
   if (clocks.size() == 1) heading += fmt::format(", timed by {}", clock_in_words(*clocks.begin()));
   document.table(std::move(table), heading);
+  if (fold)
+    document.line(
+        fmt::format("Not listed: {} tests that passed or were skipped. --format json lists them.",
+                    quiet_tests),
+        Tone::faint);
 }
 
 void add_signatures(Document& document, const RunSummary& summary) {
@@ -91,18 +106,18 @@ void add_batch_failures(Document& document, const RunSummary& summary) {
 }
 
 void add_missing(Document& document, const RunSummary& summary) {
-  std::map<std::pair<std::string, bool>, std::set<std::string>> cases;
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> cases;
   for (const MissingResult& one : summary.missing) {
-    cases[{fmt::format("{} {} {}", one.driver, one.device.type, one.device.index),
-           one.shard_missing}]
-        .insert(one.case_id);
+    const std::string why = !one.failed_program.empty() ? one.failed_program + " failed"
+                            : one.shard_missing         ? run_state(summary.run)
+                                                        : "not finished (`bench run --resume`)";
+    cases[{fmt::format("{} {} {}", one.driver, one.device.type, one.device.index), why}].insert(
+        one.case_id);
   }
   Table table({{"device"}, {"missing", Align::right}, {"why"}, {"cases"}});
   for (const auto& [place, ids] : cases) {
-    table.add_row({place.first,
-                   {std::to_string(ids.size()), Tone::bad},
-                   place.second ? run_state(summary.run) : "not finished (`bench run --resume`)",
-                   first_few(ids, 3)});
+    table.add_row(
+        {place.first, {std::to_string(ids.size()), Tone::bad}, place.second, first_few(ids, 3)});
   }
   document.table(std::move(table), "Missing results");
 }

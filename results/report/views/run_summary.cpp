@@ -61,6 +61,9 @@ RunSummary summarise_run(const store::Store& store, RunId run, const Policy& pol
   RunSummary summary{.run = store.run(run)};
   std::vector<Result> results = store.results(run, depth);
   summary.missing = missing_results(summary.run, results);
+  for (const auto& [id, program] : store.unreported_parts(run))
+    summary.missing.push_back(
+        {id, program->target->driver.name, program->target->device, false, program->case_id});
   summary.fixed = signatures::fixed_expectations(results, policy);
   // The failure may be in a case that has no result.
   std::erase_if(summary.fixed, [&](const Expectation& entry) {

@@ -24,6 +24,7 @@ struct MissingResult {
   std::string driver;
   Device device;
   bool shard_missing = false;  ///< its whole shard is absent
+  std::string failed_program;  ///< the case that would have reported it, if that is why
 };
 
 /// All that is told of one run, in any format.

@@ -22,6 +22,13 @@ CREATE TABLE plan_blob (
   PRIMARY KEY (result_id, digest)
 ) WITHOUT ROWID;
 
+CREATE TABLE kept_file (
+  result_id  INTEGER NOT NULL REFERENCES result ON DELETE CASCADE,
+  name       TEXT NOT NULL,
+  content_id INTEGER NOT NULL REFERENCES content,
+  PRIMARY KEY (result_id, name)
+) WITHOUT ROWID;
+
 DROP VIEW runs;
 CREATE VIEW runs AS
 SELECT run.id AS run, run.key, label,

@@ -1,0 +1,23 @@
+#include "harness/drivers/loaded.hpp"
+
+#include "harness/supervisor/unwind.hpp"
+
+namespace clbench::drivers {
+
+std::filesystem::path other_driver_among(const std::set<std::filesystem::path>& modules,
+                                         const Driver& driver) {
+  const bool has_own = modules.contains(driver.library_file);
+  for (const std::filesystem::path& file : modules) {
+    // One driver may stand on another.
+    if (has_own && driver.files.contains(file)) continue;
+    const bool is_loader = file.filename().string().starts_with("libOpenCL") ||
+                           supervisor::exports(file, "clGetICDLoaderInfoOCLICD");
+    if (is_loader) continue;
+    if (supervisor::exports(file, "clIcdGetPlatformIDsKHR")) return file;
+    // It stands in the loader's place, as Oclgrind can. Beside the driver, it only traces calls.
+    if (!has_own && supervisor::exports(file, "clEnqueueNDRangeKernel")) return file;
+  }
+  return {};
+}
+
+}  // namespace clbench::drivers

@@ -1,0 +1,4 @@
+clbench_library(suites
+  SOURCES cts.cpp junit.cpp out_folder.cpp tap.cpp test_failure.cpp test_list.cpp
+  USES clbench::results
+  PRIVATELY Boost::headers clbench::signature pugixml::pugixml)

@@ -1,0 +1,176 @@
+#include <gmock/gmock.h>
+
+#include "harness/suites/formats.hpp"
+#include "harness/suites/test_failure.hpp"
+#include "plans/metric.hpp"
+#include "results/names.hpp"
+#include "results/signature/signature.hpp"
+#include "support/error.hpp"
+
+namespace clbench::suites {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::vector<std::string> rows_of(const TestList& list) {
+  std::vector<std::string> rows;
+  rows.reserve(list.tests.size());
+  for (const ReportedTest& test : list.tests)
+    rows.push_back(test.name + " " + std::string(name_of(test.status)));
+  return rows;
+}
+
+TestList junit(const std::string& cases) {
+  TestList list;
+  EXPECT_TRUE(
+      read_junit("<testsuites><testsuite>" + cases + "</testsuite></testsuites>", "r.xml", list));
+  return list;
+}
+
+TestList tap(const std::string& text) {
+  TestList list;
+  EXPECT_TRUE(read_tap(text, "r.tap", list));
+  return list;
+}
+
+signatures::Signature signature(const std::string& message, const std::string& output = "",
+                                const std::string& name = "t") {
+  return signatures::signature_of(failure_of({name, Status::wrong, message, output}),
+                                  "command/s/" + name, {});
+}
+
+TEST(Junit, ReadsEachWritersDialect) {
+  EXPECT_THAT(rows_of(junit(R"(
+    <testcase classname="py" name="a"/>
+    <testcase classname="py" name="b"><failure message="assert 1 == 2"/></testcase>
+    <testcase classname="py" name="b"><error message="failed on teardown with x"/></testcase>
+    <testcase classname="py" name="c"><skipped type="pytest.xfail"/></testcase>
+    <testcase classname="" name="d"><error message="collection failure"/></testcase>
+    <testcase classname="G" name="DISABLED_e" status="notrun"/>
+    <testcase classname="f" name="f" status="fail"><failure message="SEGFAULT"/></testcase>
+    <testcase classname="g" name="g" status="notrun"><skipped message="Unable to find executable"/></testcase>
+    <testcase classname="c2" name="h"><skipped message="TEST_CASE tagged with !mayfail"/><failure/></testcase>)")),
+              ElementsAre("py/a pass", "py/b wrong", "py/c skip", "d error", "G/DISABLED_e skip",
+                          "f/f crash", "g/g error", "c2/h skip"));
+}
+
+TEST(Junit, ACutFileKeepsOnlyItsWholeTests) {
+  TestList list;
+  read_junit(R"(<testsuite><testcase name="a"/><testcase name="b"><fail)", "r.xml", list);
+  EXPECT_THAT(rows_of(list), ElementsAre("a pass"));
+  EXPECT_THAT(list.damage, HasSubstr("r.xml is damaged at byte"));
+}
+
+TEST(Junit, RefusesDeepNestingAndLeavesOtherXmlAlone) {
+  std::string deep;
+  for (int i = 0; i < 100'000; ++i) deep.append("<testsuite>");
+  for (int i = 0; i < 100'000; ++i) deep.append("</testsuite>");
+  EXPECT_THAT(junit(deep).damage, HasSubstr("nested over 64"));
+  TestList list;
+  EXPECT_FALSE(read_junit("<coverage/>", "c.xml", list));
+}
+
+TEST(Tap, ReadsDirectivesSubtestsAndDiagnostics) {
+  const TestList list =
+      tap("\xef\xbb\xbfTAP version 14\r\n1..5\r\nnoise\r\nok 1 - a\r\nnot ok 2 b\n  ---\n  "
+          "message: off by 3\n  log: |\n    not ok 9\n  ...\n"
+          "ok 3 - c # SKIP no fp16\nnot ok 4 # TODO later\n    ok 1 - x\n    not ok 2 - y\n    # "
+          "got 7\n    1..2\nnot ok 5 - e\n");
+  EXPECT_THAT(rows_of(list), ElementsAre("a pass", "b wrong", "c skip", "4 skip", "e/x pass",
+                                         "e/y wrong", "e wrong"));
+  EXPECT_EQ(list.tests[1].message, "off by 3");
+  EXPECT_EQ(list.tests[5].message, "got 7");
+  EXPECT_EQ(list.unfinished, "");
+}
+
+TEST(Tap, SaysWhenItStoppedEarly) {
+  EXPECT_EQ(tap("1..3\nok 1\n").unfinished, "r.tap has 1 tests, and planned 3");
+  EXPECT_THAT(tap("ok 1\nBail out! no device\n").unfinished, HasSubstr("no device"));
+  TestList list;
+  EXPECT_FALSE(read_tap("ok\nok 20 frames\n1..10 are the sizes\n", "r.tap", list));
+}
+
+TEST(Cts, JoinsItsFileAndWhatItPrinted) {
+  TestList list;
+  EXPECT_TRUE(
+      read_cts_json("{\n\t\"cmd\": \"test_printf\",\n\t\"results\": {\n\t\t\"int\": "
+                    "\"pass\",\n\t\t\"half\": \"skip\",\n\t\t\"hex\": \"fail\"\n\t}\n}\n",
+                    "r.json", list));
+  read_cts_output(
+      "Compute Device Name = cpu\nint...\nint passed\nhex...\nERROR: clFinish failed! "
+      "(CL_OUT_OF_RESOURCES from a.cpp:3)\nhex FAILED\nlate...\nlate passed\ncrashed...\n",
+      list);
+  EXPECT_THAT(rows_of(list), ElementsAre("int pass", "half skip", "hex wrong", "late pass"));
+  EXPECT_EQ(failure_of(list.tests[2]).api_error, "CL_OUT_OF_RESOURCES");
+  EXPECT_EQ(list.damage, "");
+}
+
+TEST(Cts, DamageIsNamed) {
+  for (const std::string& text :
+       {std::string(R"({"cmd": "t", "results": {"a": "pass", "b": "fa)"),
+        std::string(R"({"cmd": "t", "results": {"a": "pass", "b": 3}})"),
+        R"({"cmd": "t", "results": {"a": "pass", "b": )" + std::string(100'000, '[')}) {
+    TestList list;
+    EXPECT_TRUE(read_cts_json(text, "r.json", list));
+    EXPECT_THAT(rows_of(list), ElementsAre("a pass"));
+    EXPECT_THAT(list.damage, HasSubstr("r.json"));
+  }
+}
+
+TEST(TestNames, AreUniqueAndTheSameOnEveryDriver) {
+  TestList list{{{"t[<Device 'cpu-zen 4' on 'rusticl' at 0x55d0c0ffee10>]"},
+                 {"rusticl at 0x10"},
+                 {"a"},
+                 {"a#2"},
+                 {"a"}}};
+  settle_names(list.tests, "rusticl", {"cpu-zen 4"});
+  EXPECT_THAT(rows_of(list),
+              ElementsAre("t[<Device 'DEVICE' on 'PLATFORM'>] pass", "rusticl at 0x10 pass",
+                          "a pass", "a#2 pass", "a#2#2 pass"));
+}
+
+TEST(TestSignatures, FollowTheTestAndTheKindOfErrorButNoValue) {
+  const std::string id =
+      signature("AssertionError: assert array([1.5, nan]) == 'x' at /tmp/a1/b.py 0x7f00 3e-4").id;
+  EXPECT_EQ(
+      id,
+      signature("AssertionError: assert array([2, ..., True]) == 'why' at /var/c.py 0xabc 12").id);
+  EXPECT_NE(id, signature("AssertionError: assert array([2]) == 'x' at /a 0x1 2", "", "u").id);
+  EXPECT_NE(id, signature("ValueError: shapes differ").id);
+  EXPECT_EQ(signature("a.cc:12\nExpected equality of these values:\n  sum\n    Which is: 3").id,
+            signature("a.cc:14\nExpected equality of these values:\n  sum\n    Which is: 9").id);
+}
+
+TEST(TestSignatures, UseAnOpenClErrorOrABuildLog) {
+  EXPECT_EQ(signature("LogicError: clEnqueueNDRangeKernel failed: INVALID_WORK_GROUP_SIZE").title,
+            "t fails: clEnqueueNDRangeKernel CL_INVALID_WORK_GROUP_SIZE");
+  const std::string failed = "RuntimeError: clBuildProgram failed: BUILD_PROGRAM_FAILURE";
+  EXPECT_EQ(signature(failed, "error: /tmp/x/tempfile_ab.cl:3:5: unknown type name 'half8'").title,
+            "t fails: unknown type name 'half8'");
+  const TestList listed = junit(
+      "<testcase name='t'><failure message='assert 0'>  # not CL_INVALID_VALUE\nE   assert "
+      "0</failure></testcase>");
+  EXPECT_EQ(failure_of(listed.tests.at(0)).api_error, "");
+}
+
+TEST(Metrics, ARateIsTheTimeOfFixedWork) {
+  const auto read = [](const char* unit, const char* output) {
+    return read_metric({"m", "is : (\\S+)", unit}, output);
+  };
+  EXPECT_DOUBLE_EQ(read("us", "x\n is : 2.5\n is : 9").ns, 2500);
+  const MetricReading bandwidth = read("GBPS", "is : 40");
+  EXPECT_DOUBLE_EQ(bandwidth.work.bytes / bandwidth.ns, 40);
+  const MetricReading compute = read("TFLOP/s", "is : 2");
+  EXPECT_DOUBLE_EQ(compute.work.flops / compute.ns, 2000);
+  EXPECT_DOUBLE_EQ(read("MiB/s", "is : 1").ns, 1e18 / (1 << 20));
+  EXPECT_DOUBLE_EQ(read("frames/s", "is : 30").ns, 2 * read("frames/s", "is : 60").ns);
+  for (const char* output : {"nothing", "is : 0", "is : nan", "is : 1,5"})
+    EXPECT_THROW(read("us", output), InputError) << output;
+  EXPECT_THROW(check_metric({"m", "no group", "us"}), InputError);
+  EXPECT_THROW(check_metric({"m", "(", "us"}), InputError);
+  EXPECT_THROW(check_metric({"m", "(.)", "furlongs"}), InputError);
+}
+
+}  // namespace
+}  // namespace clbench::suites
