@@ -23,6 +23,20 @@ function(clbench_library name)
   target_link_libraries(clbench_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATELY})
 endfunction()
 
+# clbench_module(NAME SOURCES files... USES libraries...)
+# libclbench-NAME.so, which other programs load. bench looks beside itself, and in ../lib/clbench.
+function(clbench_module name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  add_library(clbench-${name} MODULE ${ARG_SOURCES})
+  target_include_directories(clbench-${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(clbench-${name} PRIVATE ${ARG_USES})
+  # Nothing of ours but its entry points may stand in for a name of the program's.
+  target_link_options(clbench-${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+  set_target_properties(clbench-${name} PROPERTIES CXX_VISIBILITY_PRESET hidden
+                        INSTALL_RPATH_USE_LINK_PATH ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  install(TARGETS clbench-${name} LIBRARY DESTINATION lib/clbench)
+endfunction()
+
 # clbench_embed(TARGET PART FUNCTION FOLDER)
 # Compiles every file under FOLDER into TARGET. `std::span<const EmbeddedFile> clbench::PART::FUNCTION()`
 # lists them, named by their paths below FOLDER.

@@ -3,4 +3,4 @@ clbench_library(opencl
   USES clbench::results OpenCL::OpenCL)
 target_include_directories(clbench_opencl SYSTEM PUBLIC ${CLHPP_INCLUDE_DIR})
 target_compile_definitions(clbench_opencl PUBLIC
-  CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=110)
+  CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=110)

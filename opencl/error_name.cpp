@@ -1,10 +1,11 @@
+#include <CL/cl_ext.h>
 #include <fmt/format.h>
 
-#include "opencl/session.hpp"
+#include "opencl/error_name.hpp"
 
 namespace clbench::opencl {
 
-std::string error_name(cl_int code) {
+std::string error_name(std::int32_t code) {
 #define CLBENCH_NAME(constant) \
   case constant:               \
     return #constant;

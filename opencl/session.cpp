@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "support/text.hpp"
 
 namespace clbench::opencl {
@@ -41,16 +42,25 @@ cl::Program Session::build(const cl::Context& context, const cl::Device& device,
                         [&](cl_int* error) { return cl::Program(context, source, false, error); });
   announce("clBuildProgram");
   cl_device_id id = device();
-  const cl_int code = clBuildProgram(program(), 1, &id, options.c_str(), nullptr, nullptr);
-  if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS) {
-    const auto log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+  require_built(clBuildProgram(program(), 1, &id, options.c_str(), nullptr, nullptr), program,
+                device);
+  return program;
+}
+
+void Session::require_built(cl_int code, const cl::Program& program,
+                            const cl::Device& device) const {
+  const auto refusals = {CL_BUILD_PROGRAM_FAILURE,   CL_INVALID_BUILD_OPTIONS,
+                         CL_COMPILE_PROGRAM_FAILURE, CL_INVALID_COMPILER_OPTIONS,
+                         CL_LINK_PROGRAM_FAILURE,    CL_INVALID_LINKER_OPTIONS};
+  if (std::ranges::count(refusals, code) != 0) {
+    const std::string log =
+        program() == nullptr ? "" : program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
     auto ended = ending(Status::build_error, first_diagnostic(log));
     ended.failure.api_error = error_name(code);
     ended.failure.build_log = log;
     throw ended;
   }
   require(code);
-  return program;
 }
 
 void Session::finish(const cl::CommandQueue& queue, const cl::Event& event) {

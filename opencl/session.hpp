@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "opencl/error_name.hpp"
 #include "results/failure.hpp"
 
 namespace clbench::opencl {
@@ -16,9 +17,6 @@ class CaseEnded : public std::exception {
   const char* what() const noexcept override { return failure.detail.c_str(); }
   Failure failure;
 };
-
-/// "CL_INVALID_VALUE" for -30.
-std::string error_name(cl_int code);
 
 /// Makes OpenCL calls out loud: each is announced before it is made, so that the parent knows
 /// where the process died, and checked afterwards.
@@ -54,6 +52,9 @@ class Session {
   /// Ends the case as a `build_error`, with the log, if the source does not compile.
   cl::Program build(const cl::Context& context, const cl::Device& device, const std::string& source,
                     const std::string& options = {});
+
+  /// As require, after a call that builds, compiles or links. `program` may be null.
+  void require_built(cl_int code, const cl::Program& program, const cl::Device& device) const;
 
   /// Waits for the queue, then for `event`, unless it is null, to say that its command really ran.
   void finish(const cl::CommandQueue& queue, const cl::Event& event);

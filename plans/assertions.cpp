@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "plans/element_checker.hpp"
+#include "plans/snapshot_check.hpp"
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
@@ -56,12 +57,16 @@ std::optional<Mismatch> mismatch_in(const ExpectedOutput& output, const std::str
                                     const Outputs& outputs) {
   ElementChecker checker(outputs, output.buffer, output.type, output.name, kernel);
   const auto got = outputs.view<std::uint8_t>(output.buffer);
+  if (std::holds_alternative<ExpectedSnapshot>(output.values) ||
+      std::holds_alternative<ExpectedChange>(output.values))
+    return snapshot_mismatch(output, kernel, got);
   std::visit(
       Overloaded{[&](const ExpectedBits& bits) { checker.expect_repeated(bits.pattern); },
                  [&](const ExpectedNumbers& numbers) {
                    expect_numbers(checker, numbers, output.type, got);
                  },
-                 [&](const ExpectedReals& reals) { expect_reals(checker, reals, output.type); }},
+                 [&](const ExpectedReals& reals) { expect_reals(checker, reals, output.type); },
+                 [](const auto&) {}},
       output.values);
   return checker.mismatch();
 }

@@ -111,7 +111,12 @@ std::string mistake_in(const Program& program, const Failure& failure) {
 void excuse_build(Failure& failure, const Program& program, const DeviceFacts& device,
                   bool unchecked) {
   if (failure.status != Status::build_error) return;
-  if (const std::string mistake = unchecked ? mistake_in(program, failure) : ""; !mistake.empty()) {
+  if (program.may_fail) {
+    failure.status = Status::skip;
+    failure.detail =
+        "it does not build here, and nothing shows that it is portable: " + failure.detail;
+  } else if (const std::string mistake = unchecked ? mistake_in(program, failure) : "";
+             !mistake.empty()) {
     failure.status = Status::error;
     failure.detail = mistake;
   } else if (const std::string lack = lacked_by(device, program, failure.detail); !lack.empty()) {

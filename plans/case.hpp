@@ -40,6 +40,14 @@ using Recipe = std::variant<Plan, ApiProbe, Command, Skip>;
 /// A pure function: it reads no file. Throws InputError for impossible parameters.
 using Planner = std::function<Recipe(const DeviceFacts&)>;
 
+class Witnesses;
+
+/// A planner whose oracle came from witnesses, and the parameters to store with its results.
+struct Refereed {
+  Planner planner;
+  Parameters parameters;
+};
+
 /// One row of the matrix. A source of work is whatever makes these.
 struct Case {
   std::string id;
@@ -53,6 +61,8 @@ struct Case {
   bool has_parts = false;       ///< it may report cases of its own, whose ids start with its id
   /// The subcommand and the last words of a command line that runs it, if `run --case ID` does not.
   std::pair<std::string, std::string> command_line;
+  /// In place of `open`, for a case that does not know its right outputs.
+  std::function<Refereed(Witnesses&)> open_with;
 };
 
 }  // namespace clbench

@@ -32,6 +32,12 @@ struct DeviceFacts {
   std::uint64_t max_constant_buffer = 65536;
   std::size_t base_alignment = 128;  ///< of a sub-buffer, in bytes
   std::array<std::size_t, 2> max_image_size{8192, 8192};
+  std::array<std::size_t, 3> max_image3d_size{2048, 2048, 2048};
+  std::size_t max_image_layers = 2048;
+  std::size_t max_image_buffer = 65536;  ///< in pixels
+  int spirv_version = 10;                ///< the newest that it takes; 0 for none
+  bool svm = true;                       ///< coarse-grained
+  bool linker = true;
   bool compiler = true;
   bool int64 = true;
   bool uneven_groups = true;

@@ -10,12 +10,14 @@ namespace {
 std::uint64_t tag_of(Poison) { return 0; }
 std::uint64_t tag_of(const Literal&) { return 1; }
 std::uint64_t tag_of(const Random&) { return 2; }
+std::uint64_t tag_of(const Snapshot&) { return 3; }
 
 std::uint64_t tag_of(BufferId) { return 0; }
 std::uint64_t tag_of(const Value&) { return 1; }
 std::uint64_t tag_of(LocalMemory) { return 2; }
 std::uint64_t tag_of(const Sampler&) { return 3; }
 std::uint64_t tag_of(NullBuffer) { return 4; }
+std::uint64_t tag_of(const BufferPart&) { return 5; }
 
 std::uint64_t tag_of(const Launch&) { return 0; }
 std::uint64_t tag_of(const FillBuffer&) { return 1; }
@@ -55,12 +57,24 @@ class PlanDigest {
   void put(const Value& value) { add(value.bytes); }
   void put(LocalMemory local) { add(local.bytes); }
   void put(const Sampler& sampler) { add(sampler.normalized, sampler.addressing, sampler.filter); }
-  void put(const Program& program) { add(program.source, program.options, program.must_fail); }
+  void put(const Chunk& chunk) { add(chunk.digest); }
+  void put(const Snapshot& snapshot) { add(snapshot.chunks); }
+  void put(const BufferPart& part) { add(part.buffer, part.offset, part.bytes); }
+
+  // A field that release 1.0.0 lacked counts only where it is used.
+  void put(const Program& program) {
+    add(program.source, program.options, program.must_fail);
+    for (const auto& [id, value] : program.constants) add(id, value);
+    if (!program.units.empty()) add(program.units);
+  }
+
   void put(const FillBuffer& fill) { add(fill.buffer, fill.pattern); }
   void put(const Buffer& buffer) {
     const ImageShape image = buffer.image.value_or(ImageShape{});
     add(buffer.bytes, buffer.contents, buffer.reset, image.channel_order, image.channel_type,
         image.width, image.height);
+    if (image.kind != ImageKind::two_d) add(image.kind, image.depth);
+    if (buffer.svm_address) add(*buffer.svm_address);
   }
   void put(const Launch& launch) {
     add(launch.program, launch.kernel, launch.arguments, launch.global, launch.local,

@@ -5,8 +5,10 @@
 #include <variant>
 #include <vector>
 
+#include "plans/layout.hpp"
 #include "plans/parameters.hpp"
 #include "plans/scalar.hpp"
+#include "plans/snapshot.hpp"
 
 namespace clbench {
 
@@ -38,11 +40,29 @@ struct ExpectedReals {
   std::vector<double> tolerances;
 };
 
+/// The output is what a referee left there, give or take what arithmetic allows.
+struct ExpectedSnapshot {
+  Snapshot values;
+  Layout layout;
+  double ulps = 0;      ///< for every floating-point number
+  double absolute = 0;  ///< for every number
+  /// For each number, in its own type and place, a further tolerance. An infinite one accepts even
+  /// NaN. Empty for none.
+  Snapshot slack;
+  std::uint64_t outliers = 0;  ///< how many numbers may be beyond all that
+};
+
+/// Any values are right, so long as the output is no longer `before`.
+struct ExpectedChange {
+  Snapshot before;
+};
+
 struct ExpectedOutput {
   BufferId buffer{};
   Scalar type = Scalar::u8;
   std::string name;  ///< for messages
-  std::variant<ExpectedBits, ExpectedNumbers, ExpectedReals> values;
+  std::variant<ExpectedBits, ExpectedNumbers, ExpectedReals, ExpectedSnapshot, ExpectedChange>
+      values;
 };
 
 /// What one kernel must leave in its outputs.
@@ -66,6 +86,10 @@ struct Oracle {
   std::optional<BuiltInCheck> check;
   std::string citation;             ///< the rule that a wrong result breaks, or empty
   std::vector<std::string> prints;  ///< lines that the kernels must print, in any order
+  /// Why it can blame no driver. The case is then a `skip` unless there are assertions, and they
+  /// hold.
+  std::string doubt;
+  std::string finding;  ///< what a pass should say of how far it was checked
 };
 
 }  // namespace clbench

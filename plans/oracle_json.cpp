@@ -23,6 +23,29 @@ std::vector<double> reals_from(const Json& in, const Blobs& blobs) {
   return {reals.begin(), reals.end()};
 }
 
+Json expected_snapshot_json(const ExpectedSnapshot& expected, Blobs& blobs) {
+  Json fields = Json::array();
+  for (const Field& field : expected.layout.fields)
+    fields.push_back({field.offset, c_name_of(field.type)});
+  return {{"snapshot", snapshot_json(expected.values, blobs)},
+          {"fields", fields},
+          {"stride", expected.layout.stride},
+          {"ulps", expected.ulps},
+          {"absolute", expected.absolute},
+          {"slack", snapshot_json(expected.slack, blobs)},
+          {"outliers", expected.outliers}};
+}
+
+ExpectedSnapshot expected_snapshot_from(const Json& in, const Blobs& blobs) {
+  Layout layout{{}, in.at("stride")};
+  for (const Json& field : in.at("fields"))
+    layout.fields.push_back(
+        {field.at(0), scalar_with_c_name(field.at(1).get<std::string>()).value()});
+  return {
+      snapshot_from(in.at("snapshot"), blobs), layout,           in.at("ulps"), in.at("absolute"),
+      snapshot_from(in.at("slack"), blobs),    in.at("outliers")};
+}
+
 Json output_json(const ExpectedOutput& output, Blobs& blobs) {
   Json out = std::visit(
       Overloaded{
@@ -33,6 +56,10 @@ Json output_json(const ExpectedOutput& output, Blobs& blobs) {
                         {"in_ulps", numbers.tolerance.in_ulps},
                         {"padded", numbers.padded},
                         {"flushes_denormals", numbers.flushes_denormals}};
+          },
+          [&](const ExpectedSnapshot& expected) { return expected_snapshot_json(expected, blobs); },
+          [&](const ExpectedChange& change) {
+            return tagged("differs_from", snapshot_json(change.before, blobs));
           },
           [&](const ExpectedReals& reals) {
             return Json{{"reals", reals_json(reals.values, blobs)},
@@ -48,6 +75,10 @@ ExpectedOutput output_from(const Json& in, const Blobs& blobs) {
       in.at("buffer"), scalar_with_c_name(in.at("type").get<std::string>()).value(), in.at("name")};
   if (in.contains("bits")) {
     output.values = ExpectedBits{bytes_from(in["bits"], blobs)};
+  } else if (in.contains("snapshot")) {
+    output.values = expected_snapshot_from(in, blobs);
+  } else if (in.contains("differs_from")) {
+    output.values = ExpectedChange{snapshot_from(in["differs_from"], blobs)};
   } else if (in.contains("reals")) {
     output.values =
         ExpectedReals{reals_from(in["reals"], blobs), reals_from(in.at("tolerances"), blobs)};
@@ -79,7 +110,10 @@ Json parameters_json(const Parameters& parameters) {
 }
 
 Json oracle_json(const Oracle& oracle, Blobs& blobs) {
-  Json out{{"assertions", Json::array()}, {"citation", oracle.citation}};
+  Json out{{"assertions", Json::array()},
+           {"citation", oracle.citation},
+           {"doubt", oracle.doubt},
+           {"finding", oracle.finding}};
   for (const Assertion& assertion : oracle.assertions) {
     Json outputs = Json::array();
     for (const ExpectedOutput& output : assertion.outputs)
@@ -98,7 +132,9 @@ Json oracle_json(const Oracle& oracle, Blobs& blobs) {
 }
 
 Oracle oracle_from(const Json& in, const Blobs& blobs) {
-  Oracle oracle{.citation = in.at("citation")};
+  Oracle oracle{.citation = in.at("citation"),
+                .doubt = in.value("doubt", ""),
+                .finding = in.value("finding", "")};
   for (const Json& fields : in.at("assertions")) {
     Assertion& assertion = oracle.assertions.emplace_back(
         Assertion{fields.at("kernel"), {}, fields.at("title"), fields.at("must_differ")});

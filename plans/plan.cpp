@@ -48,8 +48,9 @@ std::optional<BufferId> Plan::find(std::string_view name) const {
 }
 
 Bytes initial_bytes(const Buffer& buffer) {
+  if (const auto* snapshot = std::get_if<Snapshot>(&buffer.contents)) return memory_of(*snapshot);
   Bytes bytes(buffer.bytes, poison_byte);
-  std::visit(Overloaded{[](Poison) {},
+  std::visit(Overloaded{[](Poison) {}, [](const Snapshot&) {},
                         [&](const Literal& literal) { repeat_pattern(literal.bytes, bytes); },
                         [&](const Random& random) {
                           with_host_type(random.type,
@@ -57,6 +58,20 @@ Bytes initial_bytes(const Buffer& buffer) {
                         }},
              buffer.contents);
   return bytes;
+}
+
+std::optional<BufferId> buffer_of(const Argument& argument) {
+  if (const auto* part = std::get_if<BufferPart>(&argument)) return part->buffer;
+  const auto* id = std::get_if<BufferId>(&argument);
+  return id == nullptr ? std::nullopt : std::optional(*id);
+}
+
+std::vector<Snapshot*> snapshots_in(Plan& plan) {
+  std::vector<Snapshot*> snapshots;
+  for (Buffer& buffer : plan.buffers) {
+    if (auto* snapshot = std::get_if<Snapshot>(&buffer.contents)) snapshots.push_back(snapshot);
+  }
+  return snapshots;
 }
 
 }  // namespace clbench

@@ -34,14 +34,26 @@ struct Random {
   double low = 0;
   double high = 1;
 };
-using Contents = std::variant<Poison, Literal, Random>;
+using Contents = std::variant<Poison, Literal, Random, Snapshot>;
 
-/// Makes a buffer a 2-D image, which has no guard zones. The format is in OpenCL's constants.
+/// With OpenCL's numbers.
+enum class ImageKind : unsigned {
+  two_d = 0x10f1,
+  three_d,
+  two_d_array,
+  one_d,
+  one_d_array,
+  one_d_buffer,
+};
+
+/// Makes a buffer an image, which has no guard zones. The format is in OpenCL's constants.
 struct ImageShape {
   unsigned channel_order = 0;
   unsigned channel_type = 0;
   std::size_t width = 0;
-  std::size_t height = 0;
+  std::size_t height = 0;  ///< or the layers of a 1-D array
+  std::size_t depth = 1;   ///< or the layers of a 2-D array
+  ImageKind kind = ImageKind::two_d;
 };
 
 struct Buffer {
@@ -51,6 +63,8 @@ struct Buffer {
   bool output = false;  ///< read back for the check
   bool reset = false;   ///< given its contents again before each timed repetition
   std::optional<ImageShape> image;
+  /// Makes it coarse-grained SVM. Wherever it really is, the plan's pointers take it to be here.
+  std::optional<std::uint64_t> svm_address;
 };
 
 struct Value {
@@ -66,12 +80,29 @@ struct Sampler {
   unsigned filter = 0;
 };
 struct NullBuffer {};
-using Argument = std::variant<BufferId, Value, LocalMemory, Sampler, NullBuffer>;
+/// A sub-buffer, or a pointer into SVM.
+struct BufferPart {
+  BufferId buffer{};
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+};
+
+using Argument = std::variant<BufferId, Value, LocalMemory, Sampler, NullBuffer, BufferPart>;
+
+/// The buffer that an argument is, or is a part of.
+std::optional<BufferId> buffer_of(const Argument& argument);
 
 struct Program {
   std::string source;
   std::string options;
   bool must_fail = false;  ///< the program is invalid, and building it is the driver's error
+  bool is_spirv = false;   ///< `source` is a SPIR-V module
+  std::map<unsigned, Bytes> constants;  ///< SPIR-V's specialisation constants, by id
+  /// If there are any, they are compiled apart and linked with `options`. They have no units.
+  std::vector<Program> units;
+  bool may_fail = false;  ///< nothing shows that it is portable, so refusing it is a `skip`
+
+  bool operator==(const Program&) const = default;
 };
 
 struct Launch {
@@ -144,6 +175,9 @@ Bytes initial_bytes(const Buffer& buffer);
 
 /// The plan in the form that every later release reads.
 PackedPlan packed(const Plan& plan);
+
+/// Every snapshot of the plan's buffers, so that their frames can be filled in or taken out.
+std::vector<Snapshot*> snapshots_in(Plan& plan);
 
 /// The inverse of packed. Throws InputError if that is not a plan.
 Plan unpacked(const PackedPlan& plan);

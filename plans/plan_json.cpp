@@ -8,7 +8,8 @@
 
 namespace clbench {
 
-CLBENCH_JSON(ImageShape, channel_order, channel_type, width, height)
+CLBENCH_JSON(ImageShape, channel_order, channel_type, width, height, depth, kind)
+CLBENCH_JSON(BufferPart, buffer, offset, bytes)
 CLBENCH_JSON(Sampler, normalized, addressing, filter)
 CLBENCH_JSON(LibraryCall, function, buffers, sizes)
 
@@ -16,6 +17,9 @@ namespace {
 
 Json contents_json(const Contents& contents, Blobs& blobs) {
   return std::visit(Overloaded{[](Poison) { return Json("poison"); },
+                               [&](const Snapshot& snapshot) {
+                                 return tagged("snapshot", snapshot_json(snapshot, blobs));
+                               },
                                [&](const Literal& literal) {
                                  return tagged("literal", bytes_json(literal.bytes, blobs));
                                },
@@ -30,6 +34,7 @@ Json contents_json(const Contents& contents, Blobs& blobs) {
 
 Contents contents_from(const Json& in, const Blobs& blobs) {
   if (in == "poison") return Poison{};
+  if (in.contains("snapshot")) return snapshot_from(in["snapshot"], blobs);
   if (in.contains("literal")) return Literal{bytes_from(in["literal"], blobs)};
   const Json& random = in.at("random");
   return Random{scalar_with_c_name(random.at("type").get<std::string>()).value(), random.at("seed"),
@@ -43,12 +48,14 @@ Json argument_json(const Argument& argument, Blobs& blobs) {
                                },
                                [](LocalMemory local) { return tagged("local", local.bytes); },
                                [](const Sampler& sampler) { return tagged("sampler", sampler); },
+                               [](const BufferPart& part) { return tagged("part", part); },
                                [](NullBuffer) { return Json(); }},
                     argument);
 }
 
 Argument argument_from(const Json& in, const Blobs& blobs) {
   if (in.is_null()) return NullBuffer{};
+  if (in.contains("part")) return in["part"].get<BufferPart>();
   if (in.contains("buffer")) return in["buffer"].get<BufferId>();
   if (in.contains("value")) return Value{bytes_from(in["value"], blobs)};
   if (in.contains("local")) return LocalMemory{in["local"]};
@@ -89,16 +96,40 @@ Step step_from(const Json& in, const Blobs& blobs) {
   return launch;
 }
 
+Json program_json(const Program& program, Blobs& blobs) {
+  Json out{{"source", text_json(program.source, blobs)},
+           {"options", text_json(program.options, blobs)},
+           {"must_fail", program.must_fail},
+           {"may_fail", program.may_fail},
+           {"is_spirv", program.is_spirv}};
+  for (const auto& [id, value] : program.constants)
+    out["constants"].push_back({id, bytes_json(value, blobs)});
+  for (const Program& unit : program.units) out["units"].push_back(program_json(unit, blobs));
+  return out;
+}
+
+Program program_from(const Json& in, const Blobs& blobs) {
+  Program program{.source = text_from(in.at("source"), blobs),
+                  .options = text_from(in.at("options"), blobs),
+                  .must_fail = in.at("must_fail"),
+                  .is_spirv = in.value("is_spirv", false),
+                  .may_fail = in.value("may_fail", false)};
+  for (const Json& constant : in.value("constants", Json::array()))
+    program.constants[constant.at(0)] = bytes_from(constant.at(1), blobs);
+  for (const Json& unit : in.value("units", Json::array()))
+    program.units.push_back(program_from(unit, blobs));
+  return program;
+}
+
 Plan plan_from(const Json& in, const Blobs& blobs) {
   Plan plan{.timed = in.at("timed"), .unchecked = in.value("unchecked", false)};
-  for (const Json& program : in.at("programs")) {
-    plan.programs.push_back({text_from(program.at("source"), blobs),
-                             text_from(program.at("options"), blobs), program.at("must_fail")});
-  }
+  for (const Json& program : in.at("programs"))
+    plan.programs.push_back(program_from(program, blobs));
   for (const Json& buffer : in.at("buffers")) {
     plan.add({buffer.at("name"), buffer.at("bytes"), contents_from(buffer.at("contents"), blobs),
               buffer.at("output"), buffer.at("reset"),
-              buffer.at("image").get<std::optional<ImageShape>>()});
+              buffer.at("image").get<std::optional<ImageShape>>(),
+              buffer.value("svm_address", Json()).get<std::optional<std::uint64_t>>()});
   }
   for (const Json& step : in.at("steps")) plan.steps.push_back(step_from(step, blobs));
   const Json& work = in.at("work");
@@ -119,18 +150,16 @@ PackedPlan packed(const Plan& plan) {
            {"unchecked", plan.unchecked},
            {"work",
             {{"bytes", plan.work.bytes}, {"flops", plan.work.flops}, {"items", plan.work.items}}}};
-  for (const Program& program : plan.programs) {
-    out["programs"].push_back({{"source", text_json(program.source, blobs)},
-                               {"options", text_json(program.options, blobs)},
-                               {"must_fail", program.must_fail}});
-  }
+  for (const Program& program : plan.programs)
+    out["programs"].push_back(program_json(program, blobs));
   for (const Buffer& buffer : plan.buffers) {
     out["buffers"].push_back({{"name", buffer.name},
                               {"bytes", buffer.bytes},
                               {"contents", contents_json(buffer.contents, blobs)},
                               {"output", buffer.output},
                               {"reset", buffer.reset},
-                              {"image", buffer.image}});
+                              {"image", buffer.image},
+                              {"svm_address", buffer.svm_address}});
   }
   for (const Step& step : plan.steps) out["steps"].push_back(step_json(step, blobs));
   out["oracle"] = oracle_json(plan.oracle, blobs);

@@ -1,6 +1,6 @@
 clbench_library(support
-  SOURCES embedded.cpp file.cpp hash.cpp text.cpp
+  SOURCES compress.cpp embedded.cpp file.cpp hash.cpp text.cpp
   USES fmt::fmt
-  PRIVATELY PkgConfig::XXHASH)
+  PRIVATELY PkgConfig::XXHASH PkgConfig::ZSTD)
 target_include_directories(clbench_support SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_compile_definitions(clbench_support PUBLIC CLBENCH_VERSION="${PROJECT_VERSION}")

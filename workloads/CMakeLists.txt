@@ -27,7 +27,6 @@ clbench_library(workloads
     piglit/arguments.cpp
     piglit/entries.cpp
     piglit/image_formats.cpp
-    piglit/includes.cpp
     piglit/kernel_case.cpp
     piglit/numbers.cpp
     piglit/parser.cpp

@@ -12,9 +12,12 @@ add_executable(bench
   main.cpp
   manual.cpp
   merge.cpp
+  record.cpp
+  replay.cpp
   report.cpp
   repro.cpp
   run.cpp
+  run_cases.cpp
   runs.cpp
   show.cpp
   stored_names.cpp
@@ -24,6 +27,7 @@ target_link_libraries(bench PRIVATE
   clbench::config
   clbench::export
   clbench::matrix
+  clbench::record
   clbench::repro
   clbench::verdicts
   clbench::web

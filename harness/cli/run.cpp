@@ -1,31 +1,13 @@
-#include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 
-#include "harness/cli/flag_values.hpp"
-#include "harness/cli/selection_options.hpp"
-#include "harness/cli/show.hpp"
+#include "harness/cli/run_cases.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "harness/config/user_cases.hpp"
-#include "harness/matrix/run_matrix.hpp"
 #include "support/text.hpp"
 
 namespace clbench::cli {
 namespace {
-
-Shard shard_from(const std::string& text) {
-  Shard shard;
-  char rest = 0;
-  if (!text.empty() &&
-      (std::sscanf(text.c_str(), "%6d/%6d%c", &shard.index, &shard.count, &rest) != 2 ||
-       shard.index < 1 || shard.index > shard.count)) {
-    throw InputError(
-        fmt::format("--shard must be I/N with I from 1 to N, such as 2/4, not '{}'", text));
-  }
-  return shard;
-}
 
 /// The one case of `bench run -- PROGRAM`, which it also selects.
 Case program_case(const std::vector<std::string>& argv, matrix::Selection& selection) {
@@ -38,57 +20,11 @@ Case program_case(const std::vector<std::string>& argv, matrix::Selection& selec
   return test;
 }
 
-ExitStatus run_cases(const Invocation& invocation, const matrix::RunArguments& arguments,
-                     const std::vector<Case>& cases) {
-  const matrix::StoredRun run =
-      matrix::run_matrix(arguments, cases, invocation.settings, invocation.database, invocation.log,
-                         isatty(STDERR_FILENO) != 0);
-  const bool unexpected =
-      print_run(invocation, store::Store::open_to_read(invocation.database), run.id);
-  if (!run.nothing_ran.empty()) throw InputError("nothing could run: " + run.nothing_ran);
-  return unexpected || run.lost_cases ? ExitStatus::act : ExitStatus::fine;
-}
-
 }  // namespace
 
 Subcommand run_command() {
-  auto given = std::make_shared<matrix::RunArguments>();
-  auto shard = std::make_shared<std::string>();
+  auto given = std::make_shared<RunCommandLine>();
   auto program = std::make_shared<std::vector<std::string>>();
-  std::vector<Option> options = selection_options(given->selection);
-  options.insert(
-      options.end(),
-      {{"--label", "TEXT", "A name for the run, which other commands accept in place of its id",
-        &given->label},
-       {"--host", "NAME", "This machine's identity (default: its CPU, cores and architecture)",
-        &given->host},
-       {"--timeout", "SECONDS", "How long one worker or command may run (default: 60)",
-        &given->flags.timeout},
-       {"--rounds", "N",
-        "Time each case in exactly N fresh processes (default: until the verdict is clear; for one "
-        "driver 10, or 5 in smoke)",
-        &given->flags.rounds},
-       {"--budget", "SECONDS",
-        "Add no rounds to a case after this long, for each two drivers (default: 10)",
-        &given->flags.budget},
-       threshold_option(given->flags.threshold),
-       {"--retries", "N",
-        "Run a failed case again N times, or a hung one once, to learn its rate (default: 3)",
-        &given->flags.retries},
-       {"--jobs", "N", "Run N untimed cases at once; timed ones always run alone (default: 1)",
-        &given->flags.jobs},
-       {"--memory-limit", "MB",
-        "For a worker, and for a case's workers together (default: 90% of what is free)",
-        &given->flags.memory_limit},
-       {"--shard", "I/N", "Run only the I-th of N parts, counted from 1", shard.get()},
-       {"--resume", "",
-        "Finish the last run with these flags, or with none the last interrupted one",
-        &given->resume},
-       {"--dump", "DIR", "Write the devices' outputs here, in a folder for each driver and case",
-        &given->flags.dump},
-       {"--no-batch", "", "Give each untimed case a process of its own", &given->flags.no_batch},
-       {"--no-trace", "", "Take no stacks, so that a debugger can attach to the workers",
-        &given->flags.no_trace}});
   return {
       .name = "run",
       .summary = "Run cases, or the program after --, on each driver, and store the results",
@@ -96,14 +32,13 @@ Subcommand run_command() {
                    "bench run --suite nightly --label 2026-03-01 --shard 1/4",
                    "bench run -- python3 simulate.py --steps 10"},
       .formats = {"text", "json", "markdown"},
-      .options = std::move(options),
+      .options = run_options(*given),
       .run =
-          [given, shard, program](const Invocation& invocation) {
-            given->shard = shard_from(*shard);
+          [given, program](const Invocation& invocation) {
             return run_cases(invocation, *given,
                              program->empty()
                                  ? config::all_cases(invocation.settings)
-                                 : std::vector{program_case(*program, given->selection)});
+                                 : std::vector{program_case(*program, given->arguments.selection)});
           },
       .program = program.get()};
 }

@@ -3,10 +3,25 @@
 #include <algorithm>
 
 #include "harness/cli/subcommands.hpp"
+#include "harness/record/document.hpp"
 #include "results/report/views/json.hpp"
 #include "results/report/views/run_document.hpp"
 
 namespace clbench::cli {
+
+namespace {
+
+ExitStatus show_recording(const Invocation& invocation, const std::filesystem::path& file) {
+  if (invocation.format == "json") {
+    invocation.out << record::recording_json(file, invocation.settings.policy);
+  } else {
+    record::recording_document(file, invocation.settings.policy, false)
+        .print(invocation.out, invocation.format, invocation.colour);
+  }
+  return ExitStatus::fine;
+}
+
+}  // namespace
 
 bool print_run(const Invocation& invocation, const store::Store& store, RunId run) {
   const report::RunSummary summary = report::summarise_run(store, run, invocation.settings.policy);
@@ -21,12 +36,16 @@ bool print_run(const Invocation& invocation, const store::Store& store, RunId ru
 Subcommand show_command() {
   const auto run = std::make_shared<std::string>();
   return {.name = "show",
-          .summary = "Print one run's results",
+          .summary = "Print one run's results, or what a recording holds",
           .examples = {"bench show", "bench show nightly --format markdown",
-                       "bench show 12 --format json"},
+                       "bench show 12 --format json", "bench show bug.clrec"},
           .formats = {"text", "json", "markdown"},
-          .options = {{"RUN", "", "A run's id or label (default: the newest run)", run.get()}},
+          .options = {{"RUN", "",
+                       "A run's id or label (default: the newest run), or a recording's file",
+                       run.get()}},
           .run = [run](const Invocation& invocation) {
+            if (run->ends_with(".clrec") || recording::is_recording(*run))
+              return show_recording(invocation, *run);
             const store::Store store = store::Store::open_to_read(invocation.database);
             print_run(invocation, store, store.find_run(*run).id);
             return ExitStatus::fine;

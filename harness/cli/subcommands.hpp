@@ -13,6 +13,8 @@ std::vector<Subcommand> all_subcommands();
 Subcommand devices_command();
 Subcommand list_command();
 Subcommand run_command();
+Subcommand record_command();
+Subcommand replay_command();
 Subcommand runs_command();
 Subcommand show_command();
 Subcommand compare_command();

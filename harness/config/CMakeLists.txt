@@ -1,4 +1,4 @@
 clbench_library(config
   SOURCES settings.cpp table.cpp user_cases.cpp
-  USES clbench::workloads
+  USES clbench::recording clbench::workloads
   PRIVATELY tomlplusplus::tomlplusplus)

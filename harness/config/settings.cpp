@@ -158,6 +158,18 @@ Expectation expectation_in(const SettingsTable& entry) {
   return expectation;
 }
 
+std::vector<FileSettings> files_in(const SettingsTable& top, const std::string& table) {
+  std::vector<FileSettings> patterns;
+  for (const auto& entry : top.entries(table)) {
+    entry.allow_only({"files", "suites"});
+    if (entry.texts("files").empty())
+      throw entry.error("files", fmt::format("[[{}]] needs 'files'", table));
+    for (const auto& pattern : entry.texts("files"))
+      patterns.push_back({pattern, suites_in(entry), entry.place("files")});
+  }
+  return patterns;
+}
+
 Policy policy_in(const SettingsTable& top) {
   Policy policy;
   if (const auto compare = top.table("compare")) {
@@ -191,7 +203,8 @@ toml::table parsed_toml(const fs::path& file) {
 Settings load_settings(const fs::path& file) {
   const toml::table document = parsed_toml(file);
   const SettingsTable top(document, "the settings");
-  top.allow_only({"driver", "kernels", "command", "case", "expect", "compare", "signatures"});
+  top.allow_only(
+      {"driver", "kernels", "recordings", "command", "case", "expect", "compare", "signatures"});
 
   Settings settings{.file = fs::absolute(file).lexically_normal(), .policy = policy_in(top)};
   const fs::path folder = settings.file.parent_path();
@@ -209,13 +222,8 @@ Settings load_settings(const fs::path& file) {
   for (const auto& entry : top.entries("case")) {
     claim(entry, "case " + settings.cases.emplace_back(case_in(entry, folder)).test.id);
   }
-  for (const auto& entry : top.entries("kernels")) {
-    entry.allow_only({"files", "suites"});
-    if (entry.texts("files").empty()) throw entry.error("files", "[[kernels]] needs 'files'");
-    for (const auto& pattern : entry.texts("files")) {
-      settings.kernels.push_back({pattern, suites_in(entry), entry.place("files")});
-    }
-  }
+  settings.kernels = files_in(top, "kernels");
+  settings.recordings = files_in(top, "recordings");
   return settings;
 }
 

@@ -28,8 +28,8 @@ struct CommandSettings {
   std::vector<std::string> suites;
 };
 
-/// One pattern of a `[[kernels]]` entry.
-struct KernelSettings {
+/// One pattern of a `[[kernels]]` or `[[recordings]]` entry.
+struct FileSettings {
   std::string pattern;  ///< relative to the settings file
   std::vector<std::string> suites;
   std::string place;  ///< "bench.toml:12:9"
@@ -46,7 +46,8 @@ struct CaseSettings {
 struct Settings {
   std::filesystem::path file;  ///< absolute; empty if there was none
   std::vector<DriverSettings> drivers;
-  std::vector<KernelSettings> kernels;
+  std::vector<FileSettings> kernels;
+  std::vector<FileSettings> recordings;
   std::vector<CommandSettings> commands;
   std::vector<CaseSettings> cases;
   Policy policy;

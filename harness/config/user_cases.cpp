@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "harness/recording/cases.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
 #include "workloads/catalogue.hpp"
@@ -35,32 +36,30 @@ void add_matches(const std::string& pattern, std::set<fs::path>& files) {
   globfree(&matches);
 }
 
-std::vector<Case> kernel_cases(const Settings& settings) {
+/// Calls `add(file, suites)` for each file that matches. Its id is `family` and its stem.
+template <class Add>
+void for_each_file(const Settings& settings, const std::vector<FileSettings>& patterns,
+                   const char* family, Add add) {
   const fs::path folder = glob_escaped(settings.file.parent_path());
-  std::vector<Case> cases;
   std::map<std::string, fs::path> file_of;
-  for (const KernelSettings& kernels : settings.kernels) {
+  for (const FileSettings& entry : patterns) {
     std::set<fs::path> files;
-    const bool from_home = kernels.pattern.starts_with("~/");
-    add_matches(from_home ? glob_escaped(with_home("~")) + kernels.pattern.substr(1)
-                          : (folder / kernels.pattern).string(),
+    const bool from_home = entry.pattern.starts_with("~/");
+    add_matches(from_home ? glob_escaped(with_home("~")) + entry.pattern.substr(1)
+                          : (folder / entry.pattern).string(),
                 files);
-    if (files.empty()) {
-      throw InputError(fmt::format("{}: no file matches '{}'", kernels.place, kernels.pattern));
-    }
+    if (files.empty())
+      throw InputError(fmt::format("{}: no file matches '{}'", entry.place, entry.pattern));
     for (const fs::path& file : files) {
-      const Case test = workloads::piglit::kernel_case(file, kernels.suites);
-      const std::string& id = test.id;
-      const auto [known, fresh] = file_of.emplace(id, file);
-      if (fresh) cases.push_back(test);
+      const auto [known, fresh] = file_of.emplace(file.stem(), file);
+      if (fresh) add(file, entry.suites);
       if (std::error_code unreadable;
           known->second != file && !fs::equivalent(known->second, file, unreadable)) {
-        throw InputError(fmt::format("{}: {} and {} would both be {}; rename one", kernels.place,
-                                     known->second.string(), file.string(), id));
+        throw InputError(fmt::format("{}: {} and {} would both be {}/{}; rename one", entry.place,
+                                     known->second.string(), file.string(), family, known->first));
       }
     }
   }
-  return cases;
 }
 
 /// Its files are read now, since impossible parameters are a mistake in the settings.
@@ -98,7 +97,15 @@ Case command_case(const CommandSettings& entry) {
 }
 
 std::vector<Case> user_cases(const Settings& settings) {
-  std::vector<Case> cases = kernel_cases(settings);
+  std::vector<Case> cases;
+  for_each_file(settings, settings.kernels, "kernel",
+                [&](const fs::path& file, const auto& suites) {
+                  cases.push_back(workloads::piglit::kernel_case(file, suites));
+                });
+  for_each_file(
+      settings, settings.recordings, "recording", [&](const fs::path& file, const auto& suites) {
+        std::ranges::move(recording::listed_cases(file, suites), std::back_inserter(cases));
+      });
   for (const CaseSettings& entry : settings.cases) cases.push_back(workload_case(entry));
   for (const CommandSettings& entry : settings.commands) cases.push_back(command_case(entry));
   return cases;

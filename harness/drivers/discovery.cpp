@@ -48,29 +48,6 @@ fs::path icd_under(const fs::path& prefix) {
                         files.size()));
 }
 
-/// The inherited variables that change what a driver does, and so belong to its build.
-Properties inherited_settings() {
-  const std::vector<std::string> patterns{
-      "OPENCL_LAYERS", "POCL_*", "OCLGRIND_*", "CLVK_*",
-      // Mesa
-      "RUSTICL_*", "CLOVER_*", "LP_*", "GALLIVM_*", "GALLIUM_*", "MESA_*", "NIR_DEBUG", "AMD_DEBUG",
-      "INTEL_DEBUG",
-      // Intel
-      "CL_CONFIG_*", "DPCPP_CPU_*", "IGC_*", "NEO_*", "NEOReadDebugKeys",
-      "OverrideDefaultFP64Settings", "ZE_AFFINITY_MASK",
-      // AMD
-      "AMD_OCL_*", "AMD_COMGR_*", "HSA_*", "ROCR_*", "ROC_*", "GPU_MAX_*", "GPU_FORCE_*",
-      "GPU_SINGLE_*", "GPU_ENABLE_*", "GPU_DEVICE_ORDINAL",
-      // NVIDIA
-      "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_*", "CUDA_FORCE_*", "CUDA_LAUNCH_BLOCKING",
-      "CUDA_CACHE_DISABLE"};
-  Properties found = supervisor::own_environment();
-  std::erase_if(found,
-                [&](const auto& variable) { return !passes_filter(patterns, variable.first); });
-  for (const char* variable : cache_variables) found.erase(variable);
-  return found;
-}
-
 Driver located(const config::DriverSettings& settings) {
   Driver driver{
       .build = {.name = settings.name, .revision = settings.revision, .environment = settings.env},
@@ -140,6 +117,28 @@ std::vector<Driver> installed_drivers() {
 }
 
 }  // namespace
+
+Properties inherited_settings() {
+  const std::vector<std::string> patterns{
+      "OPENCL_LAYERS", "POCL_*", "OCLGRIND_*", "CLVK_*",
+      // Mesa
+      "RUSTICL_*", "CLOVER_*", "LP_*", "GALLIVM_*", "GALLIUM_*", "MESA_*", "NIR_DEBUG", "AMD_DEBUG",
+      "INTEL_DEBUG",
+      // Intel
+      "CL_CONFIG_*", "DPCPP_CPU_*", "IGC_*", "NEO_*", "NEOReadDebugKeys",
+      "OverrideDefaultFP64Settings", "ZE_AFFINITY_MASK",
+      // AMD
+      "AMD_OCL_*", "AMD_COMGR_*", "HSA_*", "ROCR_*", "ROC_*", "GPU_MAX_*", "GPU_FORCE_*",
+      "GPU_SINGLE_*", "GPU_ENABLE_*", "GPU_DEVICE_ORDINAL",
+      // NVIDIA
+      "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_*", "CUDA_FORCE_*", "CUDA_LAUNCH_BLOCKING",
+      "CUDA_CACHE_DISABLE"};
+  Properties found = supervisor::own_environment();
+  std::erase_if(found,
+                [&](const auto& variable) { return !passes_filter(patterns, variable.first); });
+  for (const char* variable : cache_variables) found.erase(variable);
+  return found;
+}
 
 std::vector<Driver> find_drivers(const config::Settings& settings) {
   if (settings.drivers.empty()) return installed_drivers();

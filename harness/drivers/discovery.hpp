@@ -10,6 +10,9 @@ namespace clbench::drivers {
 /// loaded, so none has devices yet; one whose files are missing has a problem.
 std::vector<Driver> find_drivers(const config::Settings& settings);
 
+/// The inherited variables that change what a driver does, and so belong to its build.
+Properties inherited_settings();
+
 /// What to tell a user for whom find_drivers finds nothing.
 inline constexpr const char* no_driver_advice =
     "no OpenCL driver is installed: the loader alone runs nothing, and its vendors folder has no "

@@ -1,12 +1,31 @@
 #include "harness/drivers/simulator_log.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <algorithm>
 #include <string>
+#include "plans/witnesses.hpp"
 #include "support/text.hpp"
 
 namespace clbench::drivers {
+namespace {
+
+/// From "At line 9 (column 80) of input.cl:". The main source's name is Oclgrind's or ours.
+std::string place_in(const std::vector<std::string_view>& lines) {
+  for (std::string_view line : lines) {
+    line = trimmed(line);
+    if (!line.starts_with("At line ")) continue;
+    const std::string_view file = line.substr(std::min(line.size(), line.find(" of ") + 4));
+    const bool in_header = file != "input.cl:" && !file.ends_with("source:") && file.ends_with(':');
+    return fmt::format(", at line {}{}{}", split(line, " ").at(2), in_header ? " of " : "",
+                       in_header ? file.substr(0, file.size() - 1) : "");
+  }
+  return {};
+}
+
+}  // namespace
+
 SimulatorLog::SimulatorLog(const Driver& driver, const std::filesystem::path& folder)
     : path_(folder / "oclgrind.log") {
   if (driver.devices.empty() || !driver.devices.front().facts.simulator) return;
@@ -29,11 +48,20 @@ std::optional<Failure> SimulatorLog::finding(Phase phase) const {
       static_cast<std::size_t>(std::max<ssize_t>(0, read(pipe_.get(), head.data(), head.size()))));
   const std::string report(trimmed(head));
   if (report.empty()) return std::nullopt;
-  return Failure{
-      .status = Status::error,
-      .activity = {.phase = phase},
-      .detail = "Oclgrind found the kernel at fault: " + report.substr(0, report.find('\n')),
-      .output = report};
+  const auto lines = split(report, "\n");
+  if (report.starts_with("OCLGRIND FATAL ERROR")) {
+    return Failure{
+        .status = Status::skip,
+        .activity = {.phase = phase},
+        .detail = "Oclgrind cannot run it: " +
+                  std::string(trimmed(lines[std::min<std::size_t>(1, lines.size() - 1)])),
+        .output = report};
+  }
+  return Failure{.status = Status::error,
+                 .activity = {phase, simulator_call},
+                 .detail = fmt::format("Oclgrind found the kernel at fault: {}{}", lines.front(),
+                                       place_in(lines)),
+                 .output = report};
 }
 
 }  // namespace clbench::drivers

@@ -152,7 +152,7 @@ std::optional<Failure> WorkerProcess::finish() {
   }
   supervisor::ProcessEnd end = child_.wait();
   peak_memory_ = end.peak_memory;
-  if (auto found = simulator_log_.finding(Phase::launch)) return found;
+  if (auto found = simulator_finding()) return found;
   const bool clean = end.cause == Cause::exited && end.exit_code == protocol::worker_clean_exit;
   if (clean && last_words_ && !last_words_->failure) return std::nullopt;
   Failure failure = judged(std::move(end));

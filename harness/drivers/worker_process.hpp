@@ -36,6 +36,9 @@ class WorkerProcess {
   /// Waits for the end. Nothing if the worker passed and exited cleanly.
   std::optional<Failure> finish();
 
+  /// What the simulator has reported since this was last asked.
+  std::optional<Failure> simulator_finding() const { return simulator_log_.finding(Phase::launch); }
+
   /// Known once it has finished; 0 if it was never seen.
   std::uint64_t peak_memory() const { return peak_memory_; }
 

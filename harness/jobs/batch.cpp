@@ -16,7 +16,11 @@ Outcome Batch::run(const Task& task) {
       process_.emplace(context_.supervisor, *task.driver, folder, task.limits);
     }
     WorkerJob job(*process_, task, cold, true);
-    if (!job.wait_for<protocol::Passed>()) job.wait_for_exit();
+    if (!job.wait_for<protocol::Passed>()) {
+      job.wait_for_exit();
+    } else {
+      job.outcome().failure = process_->simulator_finding();
+    }
     return std::move(job.outcome());
   });
 }

@@ -14,7 +14,7 @@ class Batch {
  public:
   explicit Batch(RunContext& context) : context_(context) {}
 
-  /// The first task starts the worker. Any outcome but a pass ends the worker.
+  /// The first task starts the worker. After any outcome but a pass, it takes no more.
   Outcome run(const Task& task);
 
   /// Ends a worker whose jobs have all passed. Nothing if it exits cleanly.

@@ -36,12 +36,12 @@ supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
   }
   for (const auto& [name, value] : command.env) environment[name] = filled_in(value);
 
-  // The shell only searches PATH: it never sees the arguments as code.
-  std::vector<std::string> argv{"/bin/sh", "-c", "exec \"$@\"", "sh"};
+  std::vector<std::string> argv;
   for (const std::string& argument : command.argv)
-    argv.push_back(filled_in(argv.back() == "-c" ? argument : with_home(argument)));
+    argv.push_back(
+        filled_in(!argv.empty() && argv.back() == "-c" ? argument : with_home(argument)));
   const drivers::ChildLimits& limits = task.limits;
-  return {.argv = std::move(argv),
+  return {.argv = supervisor::searched_on_path(argv),
           .environment = std::move(environment),
           .folder = command.cwd,
           .timeout = limits.timeout,
@@ -132,7 +132,7 @@ Outcome run_command_job(RunContext& context, Task task) {
   outcome.failure = simulator_log.finding(Phase::command);
   if (!outcome.failure) outcome.failure = wrong_driver(end, *task.driver);
   if (outcome.failure) return outcome;
-  outcome.failure = command_failure(end, task);
+  outcome.failure = command_failure(end, *task.driver, task.limits);
   if (!outcome.failure) outcome.finding = finding_in(end, *task.driver);
   suites::OutFolder out(folder.path() / "out", words_of(command));
   add_tests(outcome, tests_of(out, end), task);

@@ -61,14 +61,15 @@ const supervisor::HelperFault* fault_in_driver(const supervisor::ProcessEnd& end
   return found == end.helper_faults.end() ? nullptr : &*found;
 }
 
-std::optional<Failure> command_failure(supervisor::ProcessEnd end, const Task& task) {
+std::optional<Failure> command_failure(supervisor::ProcessEnd end, const drivers::Driver& driver,
+                                       const drivers::ChildLimits& limits) {
   const int code = end.exit_code;
   if (end.cause == Cause::exited && code == 0) return std::nullopt;
   if (end.cause == Cause::signalled || (end.cause == Cause::exited && code != skip_exit))
-    look_through_wrappers(end, *task.driver);
+    look_through_wrappers(end, driver);
   // Apart, because the order of the two streams in the output is partly chance.
   std::vector<std::string> last_words{last_line_of(end.stdout_tail), last_line_of(end.stderr_tail)};
-  Failure failure = drivers::failure_of(std::move(end), {.phase = Phase::command}, task.limits);
+  Failure failure = drivers::failure_of(std::move(end), {.phase = Phase::command}, limits);
   failure.last_words = std::move(last_words);
   if (!failure.exit_code) return failure;
 

@@ -5,7 +5,8 @@
 
 namespace clbench::jobs {
 /// What a command's end means. Nothing for a pass.
-std::optional<Failure> command_failure(supervisor::ProcessEnd end, const Task& task);
+std::optional<Failure> command_failure(supervisor::ProcessEnd end, const drivers::Driver& driver,
+                                       const drivers::ChildLimits& limits);
 
 /// The fault of a helper process that died with the driver's code on its stack; null if none did.
 const supervisor::HelperFault* fault_in_driver(const supervisor::ProcessEnd& end,

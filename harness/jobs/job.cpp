@@ -29,7 +29,7 @@ Job job_of(Plan plan, const DeviceFacts& device) {
   // Staging or outputs, the reference, and on a CPU the buffers themselves.
   job.host_bytes = driver_bytes + job.device_bytes * (device.type == "cpu" ? 3 : 2);
   for (const Program& program : plan.programs)
-    job.cache_key += '\n' + hash_text(program.source) + program.options;
+    job.cache_key += '\n' + fingerprint_of({.programs = {program}});
   for (const Step& step : plan.steps) {
     if (const auto* call = std::get_if<LibraryCall>(&step)) job.cache_key += '\n' + call->function;
   }

@@ -34,6 +34,7 @@ struct Outcome {
   std::vector<Picture> pictures;
   std::vector<Part> parts;
   std::vector<KeptFile> files;
+  protocol::Observed observed;
 
   Status status() const { return failure ? failure->status : Status::pass; }
 };

@@ -14,6 +14,8 @@ namespace {
 
 using Outcomes = std::vector<Outcome>;
 
+bool is_one_source(const Program& program) { return !program.is_spirv && program.units.empty(); }
+
 Outcome error_outcome(const Task& task, std::string cause) {
   return {.job = task.job,
           .failure = Failure{
@@ -86,8 +88,8 @@ std::optional<Failure> audit(RunContext& context, Task task, const Failure& fail
   const bool blames_driver = failure.status != Status::error && failure.status != Status::skip;
   const Phase phase = failure.activity.phase;
   const bool was_built = phase > Phase::build || failure.activity.call == "clCreateKernel";
-  if (plan == nullptr || !plan->unchecked || plan->steps.empty() || !blames_driver || !was_built ||
-      phase > Phase::timing)
+  if (plan == nullptr || !plan->unchecked || !std::ranges::all_of(plan->programs, is_one_source) ||
+      plan->steps.empty() || !blames_driver || !was_built || phase > Phase::timing)
     return std::nullopt;
   Job job = *task.job;
   job.timed = false;

@@ -28,6 +28,7 @@ struct Task {
   std::filesystem::path dump_folder;     ///< empty for no dump
   bool first = true;                     ///< no attempt came before it
   bool audit = false;                    ///< examine the plan, and do not run it
+  bool observe = false;                  ///< bring back its outputs, and do not judge them
   double pass_ns = 0;                    ///< the fastest pass of earlier attempts; 0 for none
 
   /// Caches are never shared between drivers or devices.

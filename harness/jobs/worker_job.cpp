@@ -17,7 +17,8 @@ WorkerJob::WorkerJob(drivers::WorkerProcess& worker, Task task, bool cold, bool 
                            .timed = task_.job->timed,
                            .pictures = task_.first,
                            .in_batch = in_batch,
-                           .audit = task_.audit};
+                           .audit = task_.audit,
+                           .observe = task_.observe};
   if (const auto* plan = std::get_if<Plan>(&task_.job->payload)) {
     message.plan = packed(*plan);
     message.facts.max_work_group_size = task_.job->max_work_group_size;
@@ -32,6 +33,8 @@ void WorkerJob::take(protocol::FromWorker& message) {
     worker_.send(planned_for(limit->max_work_group_size));
   } else if (auto* pictures = std::get_if<protocol::Pictures>(&message)) {
     outcome_.pictures = std::move(pictures->pictures);
+  } else if (auto* observed = std::get_if<protocol::Observed>(&message)) {
+    outcome_.observed = std::move(*observed);
   } else if (const auto* sample = std::get_if<protocol::PassTime>(&message)) {
     outcome_.samples.push_back(*sample);
   } else if (const auto* checked = std::get_if<protocol::Checked>(&message)) {

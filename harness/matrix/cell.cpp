@@ -22,20 +22,22 @@ std::filesystem::path dump_folder(std::filesystem::path folder, const Case& test
   return path_within(std::move(folder), driver + "/" + test.id);
 }
 
-Planner planner_or_refusal(const Case& test) {
+Refereed opened_or_refused(const Case& test, Witnesses& witnesses) {
   try {
-    return test.open();
+    return test.open_with ? test.open_with(witnesses) : Refereed{test.open(), test.parameters};
   } catch (const InputError& error) {
-    return [error](const DeviceFacts&) -> Recipe { throw InputError(error); };
+    return {[error](const DeviceFacts&) -> Recipe { throw InputError(error); }, test.parameters};
   }
 }
 
 }  // namespace
 
-OpenCase::OpenCase(const Case& opened, const std::filesystem::path& scratch)
-    : test(opened),
-      planner(planner_or_refusal(opened)),
-      reference_file(scratch / ("reference-" + hash_text(opened.id))) {}
+OpenCase::OpenCase(const Case& opened, const std::filesystem::path& scratch, Witnesses& witnesses)
+    : test(opened), reference_file(scratch / ("reference-" + hash_text(opened.id))) {
+  Refereed refereed = opened_or_refused(opened, witnesses);
+  planner = std::move(refereed.planner);
+  parameters = std::move(refereed.parameters);
+}
 
 OpenCase::~OpenCase() {
   std::error_code ignored;
@@ -48,7 +50,7 @@ MatrixCell::MatrixCell(std::shared_ptr<const OpenCase> test, Lane& lane, const R
       options_(&options),
       record_{{.case_id = case_->test.id,
                .target = lane.target,
-               .parameters = json_text(parameters_json(case_->test.parameters))}} {
+               .parameters = json_text(parameters_json(case_->parameters))}} {
   if (lane.device == nullptr) return;
   try {
     plan();

@@ -15,13 +15,14 @@ namespace clbench::matrix {
 /// A case whose files have been read. Its cells share it.
 class OpenCase {
  public:
-  OpenCase(const Case& opened, const std::filesystem::path& scratch);
+  OpenCase(const Case& opened, const std::filesystem::path& scratch, Witnesses& witnesses);
   ~OpenCase();
   OpenCase(const OpenCase&) = delete;
   OpenCase& operator=(const OpenCase&) = delete;
 
   const Case& test;
   Planner planner;  ///< if a file was bad, it throws that InputError
+  Parameters parameters;
   /// Where the first worker leaves the host's reference for the others.
   const std::filesystem::path reference_file;
 };

@@ -21,6 +21,8 @@ RunOptions options_from(const RunFlags& flags, double threshold, bool smoke) {
   if (flags.rounds) options.rounds = within("--rounds", flags.rounds, 1, 1, 10'000);
   if (smoke) options.usual_rounds = 5;
   options.budget = Seconds(within("--budget", flags.budget, options.budget.count(), 0.0, 1e7));
+  options.referee_timeout = Seconds(within("--referee-timeout", flags.referee_timeout,
+                                           options.referee_timeout.count(), 0.0, 1e7));
   options.retries = within("--retries", flags.retries, options.retries, 0, 1000);
   options.jobs = within("--jobs", flags.jobs, options.jobs, 1, 1024);
   options.threshold = within("--threshold", flags.threshold, 100 * threshold, 0.01, 1e4) / 100;
@@ -42,6 +44,7 @@ Properties stored_options(const RunFlags& flags, const RunOptions& options) {
                     {"retries", fmt::to_string(options.retries)},
                     {"jobs", fmt::to_string(options.jobs)}};
   if (options.rounds) stored["rounds"] = fmt::to_string(*options.rounds);
+  if (flags.referee_timeout) stored["referee-timeout"] = fmt::to_string(*flags.referee_timeout);
   if (!options.dump.empty()) stored["dump"] = options.dump;
   if (flags.no_trace) stored["no-trace"] = "true";
   if (flags.no_batch) stored["no-batch"] = "true";
@@ -54,6 +57,7 @@ RunFlags with_stored(RunFlags flags, const Properties& stored) {
   };
   restore("timeout", flags.timeout);
   restore("budget", flags.budget);
+  restore("referee-timeout", flags.referee_timeout);
   restore("threshold", flags.threshold);
   restore("rounds", flags.rounds);
   restore("retries", flags.retries);

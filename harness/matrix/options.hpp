@@ -12,6 +12,7 @@ namespace clbench::matrix {
 struct RunFlags {
   std::optional<double> timeout;
   std::optional<double> budget;
+  std::optional<double> referee_timeout;
   std::optional<double> threshold;  ///< in percent
   std::optional<int> rounds;
   std::optional<int> retries;
@@ -32,6 +33,7 @@ struct RunOptions {
   double threshold = 0.05;
   std::filesystem::path dump;  ///< absolute; empty for none
   bool batch = true;
+  Seconds referee_timeout{10};  ///< for each run on Oclgrind; 0 to do without it
 };
 
 /// Throws InputError for a value that is out of range. `threshold` is the settings'.

@@ -67,8 +67,8 @@ void Progress::print_line(const std::string& line) {
 }
 
 void Progress::redraw() {
-  if (!terminal_ || cells_ == 0) return;
-  std::string line = fmt::format("[{}/{}] ", finished_, cells_);
+  if (!terminal_) return;
+  std::string line = cells_ == 0 ? "" : fmt::format("[{}/{}] ", finished_, cells_);
   if (effort_spent_ > 0 && effort_spent_ < effort_) {
     line += fmt::format("about {} left: ", report::format_duration(clock_.elapsed_ns() *
                                                                    (effort_ / effort_spent_ - 1)));

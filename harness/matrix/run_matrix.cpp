@@ -141,7 +141,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
   try {
     Scheduler(supervisor, options, settings.file, database, progress,
               [&](const std::vector<Result>& results) { store.add_results(run.id, results); })
-        .run(schedule);
+        .run(schedule, drivers::find_drivers(settings));
   } catch (const supervisor::Interrupted&) {
     progress.warn(
         "interrupted; the finished cases are stored, and the same command with --resume runs the "

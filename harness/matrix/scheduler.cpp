@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "harness/jobs/health.hpp"
+#include "harness/jobs/panel.hpp"
 #include "harness/jobs/run.hpp"
 #include "harness/matrix/stopping.hpp"
 #include "harness/matrix/timed_row.hpp"
@@ -31,14 +32,21 @@ Scheduler::Scheduler(supervisor::Supervisor& supervisor, const RunOptions& optio
       progress_(progress),
       sink_(std::move(sink)) {}
 
-void Scheduler::run(Schedule& schedule) {
+void Scheduler::run(Schedule& schedule, std::vector<drivers::Driver> witnesses) {
+  std::set<DeviceKey> selected;
+  for (const Lane& lane : schedule.lanes) selected.insert(key_of(*lane.target));
+  std::optional<jobs::Panel> panel(std::in_place, context_, std::move(witnesses), selected,
+                                   options_.limits, options_.referee_timeout);
+
   std::vector<MatrixCell> decided;
   std::list<MatrixCell> untimed;
   std::list<TimedRow> timed;
   std::size_t cells = 0;
   // Every file is read before anything runs.
   for (const ScheduledCase& row : schedule.rows) {
-    const auto test = std::make_shared<const OpenCase>(*row.test, context_.supervisor.scratch());
+    progress_.working_on("opening " + row.test->id);
+    const auto test =
+        std::make_shared<const OpenCase>(*row.test, context_.supervisor.scratch(), *panel);
     std::vector<MatrixCell> together;
     for (Lane* lane : row.lanes) {
       MatrixCell cell(test, *lane, options_);
@@ -53,6 +61,7 @@ void Scheduler::run(Schedule& schedule) {
     }
     if (!together.empty()) timed.emplace_back(*this, std::move(together));
   }
+  panel.reset();
   double effort = untimed_effort * static_cast<double>(untimed.size());
   for (const TimedRow& row : timed) effort += row.effort_left();
   progress_.expect(cells, effort);

@@ -26,7 +26,8 @@ class Scheduler {
             std::filesystem::path settings_file, const std::filesystem::path& database,
             Progress& progress, ResultSink sink);
 
-  void run(Schedule& schedule);
+  /// `witnesses` are listed only if a case needs a referee.
+  void run(Schedule& schedule, std::vector<drivers::Driver> witnesses);
 
   // For the untimed and the timed phase.
 

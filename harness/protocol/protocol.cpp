@@ -18,13 +18,23 @@ namespace clbench {
 
 // Both ends are of one build, so no field is ever missing.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PackedPlan, json, blobs)
+
+void to_json(Json& out, const Chunk& chunk) {
+  out = Json::array({chunk.digest, chunk.frame ? Json(*chunk.frame) : Json()});
+}
+void from_json(const Json& in, Chunk& chunk) {
+  chunk = {in.at(0), in.at(1).is_null() ? nullptr : std::make_shared<const std::string>(in.at(1))};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, bytes, chunks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, type, platform, profile, opencl_version,
                                    c_version, extensions, platform_extensions, compute_units,
                                    native_float_width, max_work_group_size, max_work_item_sizes,
                                    global_memory, max_allocation, local_memory, images,
                                    denormal_floats, simulator, compiler, int64, uneven_groups,
                                    c_versions, c_features, base_alignment, max_constant_buffer,
-                                   max_image_size)
+                                   max_image_size, max_image3d_size, max_image_layers,
+                                   max_image_buffer, spirv_version, svm, linker)
 
 }  // namespace clbench
 
@@ -38,7 +48,8 @@ void from_json(const Json& /*unused*/, Passed& /*unused*/) {}
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListJob, library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, plan, probe, device, facts, reference_file, dump_folder,
-                                   timed, pictures, in_batch, audit)
+                                   timed, pictures, in_batch, audit, observe)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observed, buffers, parameter_types)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewPlan, plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TakeTurn, passes, lead_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, load_error, platform, platform_version, driver_version,

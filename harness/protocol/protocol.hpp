@@ -36,7 +36,8 @@ struct RunJob {
   bool pictures = false;  ///< a wrong result has them regardless
   /// After a pass the worker says Passed, and waits for another job or Finish. Otherwise it exits.
   bool in_batch = false;
-  bool audit = false;  ///< only hold the plan against its kernels' declarations
+  bool audit = false;    ///< only hold the plan against its kernels' declarations
+  bool observe = false;  ///< answer with an Observed in place of a check
 };
 
 /// The answer to a GroupLimit.
@@ -86,6 +87,12 @@ struct PassTime {
   double host_ns = 0;
 };
 
+/// Chunks that the plan came with have no frames.
+struct Observed {
+  std::vector<Snapshot> buffers;
+  std::vector<std::string> parameter_types;
+};
+
 struct Passed {};
 
 /// A worker's last words. A `skip` is a failure here.
@@ -94,8 +101,8 @@ struct Ended {
 };
 
 /// A worker starts by announcing the phase `prepare`, and only then reads its job.
-using FromWorker =
-    std::variant<Activity, Listing, GroupLimit, Pictures, Checked, PassTime, Passed, Ended>;
+using FromWorker = std::variant<Activity, Listing, GroupLimit, Pictures, Checked, PassTime, Passed,
+                                Ended, Observed>;
 
 std::string encoded(const ToWorker& message);
 std::string encoded(const FromWorker& message);

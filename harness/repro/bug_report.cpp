@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "harness/repro/c_steps.hpp"
 #include "results/report/markdown.hpp"
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
@@ -51,14 +52,18 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
     write_file(folder / name, content);
     written.push_back({std::move(name), std::move(description)});
   };
-  for (std::size_t i = 0; i < plan.programs.size(); ++i) {
-    const Program& program = plan.programs[i];
-    attach(i == 0 ? "kernel.cl" : fmt::format("kernel{}.cl", i), program.source,
-           program.options.empty() ? "built with no options" : "built with " + program.options);
+  for (const Program& program : plan.programs) {
+    for (const Program& unit : program.units.empty() ? std::vector{program} : program.units) {
+      attach(fmt::format("kernel{}.{}", written.empty() ? "" : std::to_string(written.size()),
+                         unit.is_spirv ? "spv" : "cl"),
+             unit.source,
+             unit.options.empty() ? "built with no options" : "built with " + unit.options);
+    }
   }
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     const Buffer& buffer = plan.buffers[i];
-    if (std::holds_alternative<Poison>(buffer.contents) || buffer.bytes > max_attached_input)
+    if (std::holds_alternative<Poison>(buffer.contents) ||
+        (buffer.bytes > max_attached_input && !needs_input_file(buffer)))
       continue;
     const Bytes bytes = initial_bytes(buffer);
     attach(fmt::format("input{}.bin", i), chars_of(bytes),

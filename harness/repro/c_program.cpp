@@ -31,6 +31,7 @@ constexpr std::string_view c_program_head =
 #define SEEN_VERSION {version}
 #define SEEN_TYPE CL_DEVICE_TYPE_{type}
 #define TIMEOUT_SECONDS {timeout}
+#define CL_TARGET_OPENCL_VERSION {opencl}
 )";
 
 std::string c_name(const std::string& name) { return c_text(printable_line(name)); }
@@ -50,15 +51,18 @@ bool stands_alone(const Plan& plan) {
 
 std::string c_program(const std::string& id, const Plan& plan, const Failure& failure,
                       const Target& target, double timeout_seconds) {
+  const CSteps steps = c_steps(plan, failure);
   std::string text = fmt::format(
       c_program_head, fmt::arg("id", id), fmt::arg("platform", c_name(target.driver.platform)),
       fmt::arg("version", c_name(target.driver.version)),
       fmt::arg("device", c_name(target.device.name)),
-      fmt::arg("type", c_device_type(target.device.type)), fmt::arg("timeout", timeout_seconds));
-  const CSteps steps = c_steps(plan, failure);
+      fmt::arg("type", c_device_type(target.device.type)), fmt::arg("timeout", timeout_seconds),
+      fmt::arg("opencl", steps.needs.contains("svm") || steps.needs.contains("spirv") ? 300 : 120));
+
   // Each part may use those before it.
-  for (const std::string part : {"common", "build", "finish", "launch", "memory", "buffer", "image",
-                                 "sampler", "half", "random", "expect", "prints"}) {
+  for (const std::string part :
+       {"common", "source", "spirv", "build", "link", "finish", "launch", "memory", "input",
+        "buffer", "image", "svm", "sampler", "half", "random", "expect", "prints"}) {
     if (part != "common" && !steps.needs.contains(part)) continue;
     text += fmt::format("\n{}", embedded_text(repro_runtime_files(), part + ".c"));
   }

@@ -39,29 +39,56 @@ int passes_for(const Plan& plan, const Failure& failure) {
 class StepWriter {
  public:
   void add_program(std::size_t index, const Program& program) {
-    needs_.insert("build");
-    sources_ +=
-        fmt::format("\nstatic const char source{}[] =\n    {};\n", index, c_text(program.source));
-    set_up_ += fmt::format("  cl_program program{0} = build(source{0}, {1}, {2:d});\n", index,
-                           c_text(program.options), program.must_fail);
-    release_at_end("clReleaseProgram", fmt::format("program{}", index));
+    const std::string name = fmt::format("program{}", index);
+    if (program.units.empty()) {
+      set_up_ += fmt::format("  cl_program {} = build({}, {}, {:d});\n", name,
+                             unbuilt(std::to_string(index), program), c_text(program.options),
+                             program.must_fail);
+    } else {
+      needs_.insert("link");
+      std::string units;
+      for (std::size_t i = 0; i < program.units.size(); ++i) {
+        units += fmt::format("      compile({}, {}),\n",
+                             unbuilt(fmt::format("{}_{}", index, i), program.units[i]),
+                             c_text(program.units[i].options));
+      }
+      set_up_ += fmt::format(
+          "  cl_program units{0}[] = {{\n{1}  }};\n  cl_program {2} = link_units(units{0}, {3}, "
+          "{4});\n",
+          index, units, name, program.units.size(), c_text(program.options));
+    }
+    release_at_end("clReleaseProgram", name);
   }
 
   void add_buffer(BufferId id, const Buffer& buffer) {
     const std::string memory = c_memory(id);
-    const std::string kind = buffer.image ? "image" : "buffer";
+    const std::string kind = buffer.image ? "image" : buffer.svm_address ? "svm" : "buffer";
     needs_.insert({"memory", kind});
     set_up_ += fmt::format("  struct memory {} = make_{}({}, {}", memory, kind, c_text(buffer.name),
                            buffer.bytes);
     if (const auto& image = buffer.image) {
-      set_up_ += fmt::format(", {:#x}, {:#x}, {}, {}", image->channel_order, image->channel_type,
-                             image->width, image->height);
+      set_up_ += fmt::format(", {:#x}, {:#x}, {:#x}, {}, {}, {}",
+                             static_cast<unsigned>(image->kind), image->channel_order,
+                             image->channel_type, image->width, image->height, image->depth);
+    }
+    if (buffer.svm_address) {
+      set_up_ += fmt::format(", {:#x}ULL", *buffer.svm_address);
+      svm_.insert(id);
     }
     set_up_ += ");\n";
-    add_contents(memory, buffer.contents);
-    pass_ += fmt::format("    upload(&{});\n", memory);
-    checks_ += fmt::format("    download(&{});\n", memory);
-    tear_down_.insert(0, fmt::format("  release(&{});\n", memory));
+    if (needs_input_file(buffer)) {
+      needs_.insert("input");
+      pass_ += fmt::format("    load_bytes(&{}, \"input{}.bin\");\n", memory,
+                           static_cast<std::size_t>(id));
+    } else {
+      add_contents(memory, std::holds_alternative<Snapshot>(buffer.contents)
+                               ? Literal{initial_bytes(buffer)}
+                               : buffer.contents);
+    }
+    const char* suffix = buffer.svm_address ? "_svm" : "";
+    pass_ += fmt::format("    upload{}(&{});\n", suffix, memory);
+    checks_ += fmt::format("    download{}(&{});\n", suffix, memory);
+    tear_down_.insert(0, fmt::format("  release{}(&{});\n", suffix, memory));
   }
 
   void add_launch(std::size_t step, const Launch& launch) {
@@ -70,9 +97,20 @@ class StepWriter {
     set_up_ += fmt::format("\n  cl_kernel {} = make_kernel(program{}, {});\n", kernel,
                            launch.program, c_text(launch.kernel));
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
-      const std::string value = size_and_value(launch.arguments[index]);
-      set_up_ += fmt::format("  argument({}, {}, {});\n", kernel, index, value);
+      const Argument& argument = launch.arguments[index];
+      if (const auto id = buffer_of(argument); id && svm_.contains(*id)) {
+        const auto* part = std::get_if<BufferPart>(&argument);
+        set_up_ += fmt::format("  svm_argument({}, {}, &{}, {});\n", kernel, index, c_memory(*id),
+                               part == nullptr ? 0 : part->offset);
+        continue;
+      }
+      const std::string value = size_and_value(argument);
+      set_up_ +=
+          fmt::format("  {}argument({}, {}, {});\n",
+                      !svm_.empty() && std::holds_alternative<Value>(argument) ? "moved_" : "",
+                      kernel, index, value);
     }
+    if (!svm_.empty()) set_up_ += fmt::format("  allow_all_svm({});\n", kernel);
     pass_ += fmt::format("    launch({}, {}, {}, {}, {});\n    finish();\n", kernel,
                          launch.global.size(), c_sizes(launch.offset), c_sizes(launch.global),
                          c_sizes(launch.local));
@@ -143,6 +181,7 @@ class StepWriter {
     return std::visit(
         Overloaded{
             [](BufferId id) { return "sizeof(cl_mem), &" + c_memory(id) + ".object"; },
+            [&](const BufferPart& part) { return "sizeof(cl_mem), &" + add_sub_buffer(part); },
             [](NullBuffer) { return std::string("sizeof(cl_mem), NULL"); },
             [](LocalMemory local) { return fmt::format("{}, NULL", local.bytes); },
             [](const Value& value) {
@@ -152,9 +191,30 @@ class StepWriter {
         argument);
   }
 
+  /// An expression for the program as it is before it is built.
+  std::string unbuilt(const std::string& number, const Program& program) {
+    needs_.insert({"build", program.is_spirv ? "spirv" : "source"});
+    sources_ += fmt::format(
+        "\nstatic const char source{}[] =\n    {};\n", number,
+        program.is_spirv ? c_bytes(bytes_of_each(program.source)) : c_text(program.source));
+    if (!program.is_spirv) return fmt::format("from_source(source{})", number);
+    std::string made = fmt::format("from_spirv(source{0}, sizeof source{0} - 1)", number);
+    for (const auto& [id, value] : program.constants)
+      made = fmt::format("specialised({}, {}, {}, {})", made, id, value.size(), c_bytes(value));
+    return made;
+  }
+
+  std::string add_sub_buffer(const BufferPart& part) {
+    std::string name = fmt::format("part{}", objects_++);
+    set_up_ += fmt::format("  cl_mem {} = sub_buffer(&{}, {}, {});\n", name, c_memory(part.buffer),
+                           part.offset, part.bytes);
+    release_at_end("clReleaseMemObject", name);
+    return name;
+  }
+
   std::string add_sampler(const Sampler& sampler) {
     needs_.insert("sampler");
-    std::string name = fmt::format("sampler{}", samplers_++);
+    std::string name = fmt::format("sampler{}", objects_++);
     set_up_ += fmt::format("  cl_sampler {} = make_sampler({:d}, {:#x}, {:#x});\n", name,
                            sampler.normalized, sampler.addressing, sampler.filter);
     release_at_end("clReleaseSampler", name);
@@ -167,10 +227,16 @@ class StepWriter {
 
   std::string sources_, set_up_, pass_, checks_, tear_down_;
   std::set<std::string> needs_;
-  std::size_t samplers_ = 0;
+  std::set<BufferId> svm_;
+  std::size_t objects_ = 0;
 };
 
 }  // namespace
+
+bool needs_input_file(const Buffer& buffer) {
+  constexpr std::size_t most_inline = 64 << 10;
+  return std::holds_alternative<Snapshot>(buffer.contents) && buffer.bytes > most_inline;
+}
 
 CSteps c_steps(const Plan& plan, const Failure& failure) {
   StepWriter writer;

@@ -16,4 +16,7 @@ struct CSteps {
 /// The plan must stand alone.
 CSteps c_steps(const Plan& plan, const Failure& failure);
 
+/// Whether repro.c reads the buffer from inputN.bin, as it is too large to list.
+bool needs_input_file(const Buffer& buffer);
+
 }  // namespace clbench::repro

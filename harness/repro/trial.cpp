@@ -31,8 +31,13 @@ supervisor::ProcessEnd compile_reproducer(supervisor::Supervisor& supervisor,
 
 supervisor::ProcessEnd run_reproducer(supervisor::Supervisor& supervisor,
                                       const drivers::Driver& driver, const Device& device,
-                                      double timeout_seconds) {
+                                      const std::filesystem::path& inputs, double timeout_seconds) {
+  // Drivers drop files in the working folder.
   const TemporaryFolder folder(supervisor.scratch());
+  for (const auto& file : std::filesystem::directory_iterator(inputs)) {
+    if (file.path().extension() == ".bin")
+      create_symlink(file.path(), folder.path() / file.path().filename());
+  }
   Properties environment = drivers::driver_environment(driver, folder.path());
   environment.erase("REPRO_TIMEOUT");
   // The program's own watchdog comes first.
@@ -62,8 +67,8 @@ Trial try_reproducer(const std::filesystem::path& source, const config::Settings
     return untried("`cc repro.c -lOpenCL` does not work here", compiled.output);
   }
   for (int attempt = 1;; ++attempt) {
-    const supervisor::ProcessEnd end =
-        run_reproducer(supervisor, *driver, target.device, timeout_seconds);
+    const supervisor::ProcessEnd end = run_reproducer(
+        supervisor, *driver, target.device, absolute(source).parent_path(), timeout_seconds);
     const auto seen = end.cause == supervisor::ProcessEnd::Cause::exited
                           ? status_of_repro_exit(end.exit_code)
                           : std::nullopt;

@@ -63,7 +63,8 @@ bool OutFolder::read_file_of_results(const std::string& name, TestList& list) co
   };
   const bool junit = is_named(".xml") || (start.starts_with('<') && holds("<testsuite")) ||
                      (start.empty() && file.extension() == ".xml");
-  const bool cts = is_named(".json") || (start.starts_with('{') && holds("\"cmd\"")) ||
+  const bool cts = is_named(".json") ||
+                   ((start.starts_with('{') || file.extension() == ".json") && holds("\"cmd\"")) ||
                    (start.empty() && file.extension() == ".json");
   const bool tap = file.extension() == ".tap" || start.starts_with("TAP version ");
   // Google Benchmark's JSON has a reader of its own.

@@ -56,7 +56,11 @@ Child::Child(Supervisor& supervisor, ProcessSpec spec)
     }
   }
   const Descriptor err = open_pipe(output_pipe_);
-  const Descriptor out = spec_.keep_stdout ? open_pipe(stdout_pipe_) : Descriptor();
+  // Behind a pipe, a program would hold back what it writes for a terminal.
+  const bool to_terminal = isatty(spec_.echo_stdout.value_or(-1)) != 0;
+  const Descriptor out = to_terminal ? Descriptor(fcntl(*spec_.echo_stdout, F_DUPFD_CLOEXEC, 0))
+                         : spec_.keep_stdout || spec_.echo_stdout ? open_pipe(stdout_pipe_)
+                                                                  : Descriptor();
   const Descriptor far_end = spec_.channel ? open_channel(channel_) : Descriptor();
   watcher_ = std::make_unique<Watcher>(
       spec_, ChildEnds{out.is_open() ? out.get() : err.get(), err.get(), far_end.get()});
@@ -76,6 +80,12 @@ void Child::kill() {
   ended_ = true;
 }
 
+void Child::give_up() {
+  limit_passed_ = ProcessEnd::Cause::timed_out;
+  watcher_->examine_and_kill();
+  ended_ = true;
+}
+
 bool Child::read_output(Descriptor& pipe) {
   std::array<char, 1 << 16> block;
   const ssize_t count = read(pipe.get(), block.data(), block.size());
@@ -88,7 +98,13 @@ bool Child::read_output(Descriptor& pipe) {
   };
   add_to_tail(seen_.output);
   add_to_tail(&pipe == &stdout_pipe_ ? seen_.stdout_tail : seen_.stderr_tail);
-  if (&pipe == &stdout_pipe_) {
+  if (spec_.echo_stdout) {
+    std::FILE* stream =
+        &pipe == &stdout_pipe_ && spec_.echo_stdout == STDOUT_FILENO ? stdout : stderr;
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
+  }
+  if (&pipe == &stdout_pipe_ && spec_.keep_stdout) {
     seen_.stdout_cut = seen_.kept_stdout.size() >= max_kept_stdout_bytes;
     if (!seen_.stdout_cut) seen_.kept_stdout += text;
   }

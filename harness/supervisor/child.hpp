@@ -33,6 +33,9 @@ class Child {
   void pause();
   void resume();
   void kill();
+
+  /// Ends it as its timeout would, with the stack of every thread.
+  void give_up();
   /// Gives the process its whole timeout again.
   void restart_clock() { waited_ = {}; }
   /// The files whose code it has loaded.

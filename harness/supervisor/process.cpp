@@ -29,4 +29,11 @@ Properties own_environment() {
   return variables;
 }
 
+std::vector<std::string> searched_on_path(const std::vector<std::string>& argv) {
+  // The shell never sees the arguments as code.
+  std::vector<std::string> words{"/bin/sh", "-c", "exec \"$@\"", "sh"};
+  words.insert(words.end(), argv.begin(), argv.end());
+  return words;
+}
+
 }  // namespace clbench::supervisor

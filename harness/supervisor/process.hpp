@@ -26,6 +26,8 @@ struct ProcessSpec {
   /// If set, an exit with any other code is unwound as a fatal signal is.
   std::optional<int> clean_exit;
   bool note_modules = false;
+  /// If set, it has our stdin, its stderr is copied to ours, and its stdout to this descriptor.
+  std::optional<int> echo_stdout;
 };
 
 /// A fault that ended a process which the child had started.
@@ -68,6 +70,9 @@ std::string signal_name(int signal);
 
 /// Whether a process brings the signal on itself, as it does SIGSEGV and SIGABRT.
 bool is_fault_signal(int signal);
+
+/// The argv that finds a program on the child's own PATH, and exits 127 if there is none.
+std::vector<std::string> searched_on_path(const std::vector<std::string>& argv);
 
 /// This process's environment.
 Properties own_environment();

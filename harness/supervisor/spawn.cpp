@@ -19,11 +19,11 @@ namespace {
 
 // From the fork to the exec, only async-signal-safe calls may be made.
 
-bool connect_descriptors(ChildEnds ends) {
+bool connect_descriptors(ChildEnds ends, bool keeps_stdin) {
   constexpr int channel = protocol::channel_descriptor;
-  close(STDIN_FILENO);
-  if (open("/dev/null", O_RDONLY) != STDIN_FILENO || dup2(ends.out, STDOUT_FILENO) < 0 ||
-      dup2(ends.err, STDERR_FILENO) < 0)
+  if (!keeps_stdin) close(STDIN_FILENO);
+  if ((!keeps_stdin && open("/dev/null", O_RDONLY) != STDIN_FILENO) ||
+      dup2(ends.out, STDOUT_FILENO) < 0 || dup2(ends.err, STDERR_FILENO) < 0)
     return false;
   close(channel);
   // When memory runs out, the kernel should take the child and leave us.
@@ -43,7 +43,8 @@ void reset_signals() {
 /// If it cannot, it writes errno to `complaints`.
 [[noreturn]] void become(const ProcessSpec& spec, ChildEnds ends, int complaints, char* const* argv,
                          char* const* environment) {
-  if (setsid() >= 0 && chdir(spec.folder.c_str()) == 0 && connect_descriptors(ends)) {
+  if (setsid() >= 0 && chdir(spec.folder.c_str()) == 0 &&
+      connect_descriptors(ends, spec.echo_stdout.has_value())) {
     complaints = dup2(complaints, protocol::channel_descriptor + 1);
     fcntl(complaints, F_SETFD, FD_CLOEXEC);
     closefrom(protocol::channel_descriptor + 2);

@@ -101,4 +101,19 @@ std::filesystem::path Supervisor::worker_program() {
   return path;
 }
 
+std::filesystem::path Supervisor::own_library(const std::string& name) {
+  const auto folder = worker_program().parent_path();
+  for (const auto& path : {folder / name, folder.parent_path() / "lib/clbench" / name}) {
+    if (exists(path)) return path;
+  }
+  return {};
+}
+
+void Supervisor::forget_interruption() const {
+  pollfd waiting{signals_.notice(), POLLIN};
+  for (signalfd_siginfo signal{};
+       poll(&waiting, 1, 0) > 0 && read(waiting.fd, &signal, sizeof signal) > 0;) {
+  }
+}
+
 }  // namespace clbench::supervisor

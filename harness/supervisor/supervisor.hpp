@@ -49,6 +49,12 @@ class Supervisor {
   void require_executable_scratch() const;
   /// The path of `bench-worker`, which stands beside this program. Throws InputError if not.
   static std::filesystem::path worker_program();
+
+  /// The path of a library that is built and installed with this program; empty if it is absent.
+  static std::filesystem::path own_library(const std::string& name);
+
+  /// Takes back the signal that caused an Interrupted, so that it does not end this process.
+  void forget_interruption() const;
   /// Whether the system lets us trace a child. It starts one to find out.
   bool may_trace();
 

@@ -11,10 +11,26 @@
 namespace clbench::worker {
 namespace {
 
+struct ImageName {
+  ImageKind kind;
+  std::string_view type;
+  std::string_view words;
+};
+
+constexpr ImageName image_names[] = {
+    {ImageKind::two_d, "image2d_t", "an image"},
+    {ImageKind::three_d, "image3d_t", "a 3-D image"},
+    {ImageKind::two_d_array, "image2d_array_t", "an array of images"},
+    {ImageKind::one_d, "image1d_t", "a 1-D image"},
+    {ImageKind::one_d_array, "image1d_array_t", "an array of 1-D images"},
+    {ImageKind::one_d_buffer, "image1d_buffer_t", "a buffer's image"}};
+
 /// What the driver says that a kernel's parameter is. Empty if it does not say.
 std::string_view kind_of_parameter(cl_kernel_arg_address_qualifier space, std::string_view type) {
   if (type.empty()) return "";
-  if (type.starts_with("image2d_t")) return "an image";
+  for (const ImageName& image : image_names) {
+    if (type.starts_with(image.type)) return image.words;
+  }
   if (type == "sampler_t") return "a sampler";
   if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) return "local memory";
   if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) return "a value";
@@ -24,8 +40,11 @@ std::string_view kind_of_parameter(cl_kernel_arg_address_qualifier space, std::s
 }
 
 std::string_view kind_of_argument(const Argument& argument, const Plan& plan) {
-  if (const auto* id = std::get_if<BufferId>(&argument))
-    return plan.buffer(*id).image ? "an image" : "a buffer";
+  if (const auto id = buffer_of(argument)) {
+    const auto& image = plan.buffer(*id).image;
+    return image ? std::ranges::find(image_names, image->kind, &ImageName::kind)->words
+                 : "a buffer";
+  }
   if (std::holds_alternative<Value>(argument)) return "a value";
   if (std::holds_alternative<Sampler>(argument)) return "a sampler";
   return std::holds_alternative<LocalMemory>(argument) ? "local memory" : "a buffer";

@@ -3,8 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "opencl/newer_calls.hpp"
 
 namespace clbench::worker {
+
+namespace {
+
+constexpr std::array<std::size_t, 3> image_origin{};
+
+}  // namespace
 
 DeviceMemory::DeviceMemory(opencl::Session& session, cl::CommandQueue queue, const Buffer& buffer,
                            std::size_t guard)
@@ -18,25 +25,49 @@ DeviceMemory::DeviceMemory(opencl::Session& session, cl::CommandQueue queue, con
     make_image(context, *buffer.image);
     return;
   }
-  whole_ = session.create("clCreateBuffer", [&](cl_int* error) {
-    return cl::Buffer(context, CL_MEM_READ_WRITE, bytes_ + 2 * guard_, nullptr, error);
-  });
-  object_ = whole_;
+  if (buffer.svm_address) {
+    make_svm(context);
+  } else {
+    object_ = whole_ = session.create("clCreateBuffer", [&](cl_int* error) {
+      return cl::Buffer(context, CL_MEM_READ_WRITE, bytes_ + 2 * guard_, nullptr, error);
+    });
+  }
   if (guard_ == 0) return;
-
   const Bytes zone(guard_, guard_byte);
   write_at(0, zone);
   write_at(guard_ + bytes_, zone);
-  const cl_buffer_region region{guard_, bytes_};
-  object_ = session.create("clCreateSubBuffer", [&](cl_int* error) {
-    return whole_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, error);
+  if (!svm_) object_ = sub_buffer(0, bytes_);
+}
+
+cl::Buffer DeviceMemory::sub_buffer(std::size_t offset, std::size_t bytes) const {
+  const cl_buffer_region region{guard_ + offset, bytes};
+  return session_->create("clCreateSubBuffer", [&](cl_int* error) {
+    return cl::Buffer(clCreateSubBuffer(whole_(), CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
+                                        &region, error));
   });
+}
+
+void DeviceMemory::make_svm(const cl::Context& context) {
+  auto* release = opencl::newer_call<void(cl_context, void*)>(*session_, "clSVMFree");
+  void* block = opencl::newer_call<void*(cl_context, cl_bitfield, std::size_t, cl_uint)>(
+      *session_, "clSVMAlloc")(context(), CL_MEM_READ_WRITE, bytes_ + 2 * guard_, 0);
+  session_->require(block == nullptr ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_SUCCESS);
+  svm_.reset(static_cast<std::uint8_t*>(block),
+             [context, release](void* own) { release(context(), own); });
+}
+
+void DeviceMemory::copy_svm(void* to, const void* from, std::size_t bytes) const {
+  using Copy = cl_int(cl_command_queue, cl_bool, void*, const void*, std::size_t, cl_uint,
+                      const cl_event*, cl_event*);
+  session_->require(opencl::newer_call<Copy>(*session_, "clEnqueueSVMMemcpy")(
+      queue_(), CL_TRUE, to, from, bytes, 0, nullptr, nullptr));
 }
 
 void DeviceMemory::make_image(const cl::Context& context, const ImageShape& shape) {
   std::vector<cl::ImageFormat> formats;
   session_->call("clGetSupportedImageFormats", [&] {
-    return context.getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
+    return context.getSupportedImageFormats(CL_MEM_READ_WRITE,
+                                            static_cast<cl_mem_object_type>(shape.kind), &formats);
   });
   if (std::ranges::none_of(formats, [&](const cl::ImageFormat& format) {
         return format.image_channel_order == shape.channel_order &&
@@ -46,21 +77,40 @@ void DeviceMemory::make_image(const cl::Context& context, const ImageShape& shap
                            fmt::format("needs images of channel order {:#x} and type {:#x}",
                                        shape.channel_order, shape.channel_type));
   }
-  image_size_ = {shape.width, shape.height, 1};
+  image_size_ = {shape.width, shape.height, shape.depth};
+  if (shape.kind == ImageKind::one_d_buffer) {
+    whole_ = session_->create("clCreateBuffer", [&](cl_int* error) {
+      return cl::Buffer(context, CL_MEM_READ_WRITE, bytes_, nullptr, error);
+    });
+  }
+  const cl_image_format format{shape.channel_order, shape.channel_type};
+  cl_image_desc description{static_cast<cl_mem_object_type>(shape.kind), shape.width};
+  if (shape.kind == ImageKind::one_d_array) description.image_array_size = shape.height;
+  if (shape.kind == ImageKind::two_d_array) description.image_array_size = shape.depth;
+  if (shape.kind == ImageKind::three_d) description.image_depth = shape.depth;
+  if (shape.kind < ImageKind::one_d) description.image_height = shape.height;
+  description.buffer = whole_();
   image_ = session_->create("clCreateImage", [&](cl_int* error) {
-    return cl::Image2D(context, CL_MEM_READ_WRITE, {shape.channel_order, shape.channel_type},
-                       shape.width, shape.height, 0, nullptr, error);
+    // OpenCL 1.1 has only this call.
+    if (shape.kind == ImageKind::two_d)
+      return cl::Memory(cl::Image2D(context, CL_MEM_READ_WRITE,
+                                    {shape.channel_order, shape.channel_type}, shape.width,
+                                    shape.height, 0, nullptr, error));
+    return cl::Memory(
+        clCreateImage(context(), CL_MEM_READ_WRITE, &format, &description, nullptr, error), false);
   });
   object_ = image_;
 }
 
 void DeviceMemory::write_at(std::size_t offset, const Bytes& bytes) const {
+  if (svm_) return copy_svm(svm_.get() + offset, bytes.data(), bytes.size());
   session_->call("clEnqueueWriteBuffer", [&] {
     return queue_.enqueueWriteBuffer(whole_, CL_TRUE, offset, bytes.size(), bytes.data());
   });
 }
 
 void DeviceMemory::read_at(std::size_t offset, Bytes& bytes) const {
+  if (svm_) return copy_svm(bytes.data(), svm_.get() + offset, bytes.size());
   session_->call("clEnqueueReadBuffer", [&] {
     return queue_.enqueueReadBuffer(whole_, CL_TRUE, offset, bytes.size(), bytes.data());
   });
@@ -69,14 +119,16 @@ void DeviceMemory::read_at(std::size_t offset, Bytes& bytes) const {
 void DeviceMemory::write(const Bytes& bytes) const {
   if (image_() == nullptr) return write_at(guard_, bytes);
   session_->call("clEnqueueWriteImage", [&] {
-    return queue_.enqueueWriteImage(image_, CL_TRUE, {0, 0, 0}, image_size_, 0, 0, bytes.data());
+    return clEnqueueWriteImage(queue_(), image_(), CL_TRUE, image_origin.data(), image_size_.data(),
+                               0, 0, bytes.data(), 0, nullptr, nullptr);
   });
 }
 
 void DeviceMemory::read(Bytes& bytes) const {
   if (image_() == nullptr) return read_at(guard_, bytes);
   session_->call("clEnqueueReadImage", [&] {
-    return queue_.enqueueReadImage(image_, CL_TRUE, {0, 0, 0}, image_size_, 0, 0, bytes.data());
+    return clEnqueueReadImage(queue_(), image_(), CL_TRUE, image_origin.data(), image_size_.data(),
+                              0, 0, bytes.data(), 0, nullptr, nullptr);
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include "opencl/session.hpp"
 #include "plans/plan.hpp"
 
@@ -15,6 +16,10 @@ class DeviceMemory {
   /// What a kernel is given.
   const cl::Memory& object() const { return object_; }
   cl::Buffer as_buffer() const { return cl::Buffer(object_(), true); }
+  cl::Buffer sub_buffer(std::size_t offset, std::size_t bytes) const;
+  /// In place of all those, for SVM; else null.
+  std::uint8_t* svm() const { return svm_ ? svm_.get() + guard_ : nullptr; }
+  void* svm_block() const { return svm_.get(); }
 
   /// These wait for the transfer. `bytes` is the whole of an image, or a buffer's start.
   void write(const Bytes& bytes) const;
@@ -25,6 +30,8 @@ class DeviceMemory {
 
  private:
   void make_image(const cl::Context& context, const ImageShape& shape);
+  void make_svm(const cl::Context& context);
+  void copy_svm(void* to, const void* from, std::size_t bytes) const;
   void write_at(std::size_t offset, const Bytes& bytes) const;
   void read_at(std::size_t offset, Bytes& bytes) const;
 
@@ -35,7 +42,8 @@ class DeviceMemory {
   std::size_t guard_;
   cl::array<cl::size_type, 3> image_size_{};
   cl::Buffer whole_;
-  cl::Image2D image_;
+  cl::Memory image_;
+  std::shared_ptr<std::uint8_t> svm_;
   cl::Memory object_;
 };
 

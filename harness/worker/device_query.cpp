@@ -87,6 +87,26 @@ void add_optional_features(const cl::Device& device, DeviceFacts& facts) {
       facts.c_features.push_back(tidy({one.name, sizeof one.name}));
     }
   }
+  constexpr cl_device_info svm_capabilities = 0x1053;
+  constexpr cl_device_info il_version = 0x105B;
+  const auto svm = listed<cl_bitfield>(device, svm_capabilities);
+  facts.svm = facts.opencl_version >= 20 && !svm.empty() && (svm.front() & 1) != 0;
+  const auto languages = listed<char>(device, il_version);
+  facts.spirv_version = 0;
+  for (const std::string& language : words_of({languages.begin(), languages.end()})) {
+    if (language.starts_with("SPIR-V_") && facts.opencl_version >= 21)
+      facts.spirv_version = std::max(facts.spirv_version, version_in(language));
+  }
+  const auto size = [&](cl_device_info query) {
+    const auto list = listed<std::size_t>(device, query);
+    return list.empty() ? 0 : list.front();
+  };
+  facts.max_image3d_size = {size(CL_DEVICE_IMAGE3D_MAX_WIDTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
+                            size(CL_DEVICE_IMAGE3D_MAX_DEPTH)};
+  facts.max_image_layers = size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
+  facts.max_image_buffer = size(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
+  facts.linker =
+      listed<cl_bool>(device, CL_DEVICE_LINKER_AVAILABLE) == std::vector<cl_bool>{CL_TRUE};
   facts.int64 = facts.profile != "EMBEDDED_PROFILE" || facts.has("cles_khr_int64");
 }
 

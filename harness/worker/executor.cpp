@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/worker/programs.hpp"
+#include "opencl/newer_calls.hpp"
 #include "plans/build_excuse.hpp"
 #include "plans/device_limits.hpp"
 #include "support/overloaded.hpp"
@@ -21,8 +23,7 @@ std::string last_user(const Plan& plan, BufferId buffer) {
     const auto* launch = std::get_if<Launch>(&step);
     if (launch == nullptr) continue;
     for (const Argument& argument : launch->arguments) {
-      const auto* id = std::get_if<BufferId>(&argument);
-      if (id != nullptr && *id == buffer) kernel = launch->kernel;
+      if (buffer_of(argument) == buffer) kernel = launch->kernel;
     }
   }
   return kernel;
@@ -73,16 +74,17 @@ Executor::Executor(opencl::Session& session, cl::Context context, cl::Device dev
 }
 
 bool Executor::only_warned(const Program& program) const {
-  return program.options.find("-Werror") != std::string::npos &&
+  return !program.is_spirv && program.units.empty() &&
+         program.options.find("-Werror") != std::string::npos &&
          cl::Program(context_, program.source).build(device_, (program.options + " -w").c_str()) ==
              CL_SUCCESS;
 }
 
 cl::Program Executor::built(const Program& program, bool unchecked) {
-  cl::Program& known = programs_[{program.source, program.options}];
+  cl::Program& known = programs_[fingerprint_of({.programs = {program}})];
   if (known() != nullptr) return known;
   try {
-    known = session_.build(context_, device_, program.source, program.options);
+    known = build_program(session_, context_, device_, program);
   } catch (opencl::CaseEnded& ended) {
     if (unchecked && !program.must_fail && ended.failure.status == Status::build_error &&
         only_warned(program)) {
@@ -138,11 +140,20 @@ void Executor::load(const Plan& plan) {
   outputs_.buffers.resize(plan.buffers.size());
   // Oclgrind checks every access itself, but not against a sub-buffer's end.
   const std::size_t guard = facts_.simulator ? 0 : guard_bytes_on(facts_);
+  const Stopwatch allocating;
+  for (const Buffer& buffer : plan.buffers) {
+    const auto address = reinterpret_cast<std::uint64_t>(
+        memory_.emplace_back(session_, queue_, buffer, guard).svm());
+    if (buffer.svm_address.value_or(0) == 0) continue;
+    to_device_.push_back({*buffer.svm_address, address, buffer.bytes});
+    from_device_.push_back({address, *buffer.svm_address, buffer.bytes});
+  }
+  transfer_ns_ += allocating.elapsed_ns();
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     const Buffer& buffer = plan.buffers[i];
     Bytes contents = initial_bytes(buffer);
     const Stopwatch writing;
-    memory_.emplace_back(session_, queue_, buffer, guard).write(contents);
+    write(i, contents);
     transfer_ns_ += writing.elapsed_ns();
     if (buffer.reset) reset_contents_[i] = contents;
     if (buffer.output) poisoned_heads_[i] = head_of(buffer, contents);
@@ -151,15 +162,52 @@ void Executor::load(const Plan& plan) {
   for (auto& [step, kernel] : kernels_) bind(kernel, std::get<Launch>(plan.steps[step]));
 }
 
+void Executor::write(std::size_t buffer, const Bytes& bytes) const {
+  if (to_device_.empty()) return memory_[buffer].write(bytes);
+  Bytes moved = bytes;
+  relocate(moved, to_device_);
+  memory_[buffer].write(moved);
+}
+
+void Executor::read(std::size_t buffer, Bytes& bytes) const {
+  memory_[buffer].read(bytes);
+  if (!from_device_.empty()) relocate(bytes, from_device_);
+}
+
+std::vector<std::string> Executor::parameter_types() const {
+  std::vector<std::string> types;
+  if (kernels_.empty()) return types;
+  const cl::Kernel& kernel = kernels_.begin()->second;
+  for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index)
+    types.emplace_back(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index).c_str());
+  return types;
+}
+
 void Executor::bind(cl::Kernel& kernel, const Launch& launch) {
   session_.enter(Phase::launch, launch.kernel);
   cl_uint index = 0;
   const auto set = [&](std::size_t bytes, const void* value) {
     session_.call("clSetKernelArg", [&] { return kernel.setArg(index++, bytes, value); });
   };
+  const auto set_svm = [&](const void* pointer) {
+    session_.require(opencl::newer_call<cl_int(cl_kernel, cl_uint, const void*)>(
+        session_, "clSetKernelArgSVMPointer")(kernel(), index++, pointer));
+  };
   const Overloaded visitor{
-      [&](BufferId id) { set(sizeof(cl_mem), &memory(id).object()()); },
-      [&](const Value& value) { set(value.bytes.size(), value.bytes.data()); },
+      [&](BufferId id) {
+        memory(id).svm() != nullptr ? set_svm(memory(id).svm())
+                                    : set(sizeof(cl_mem), &memory(id).object()());
+      },
+      [&](const BufferPart& part) {
+        const DeviceMemory& whole = memory(part.buffer);
+        if (whole.svm() != nullptr) return set_svm(whole.svm() + part.offset);
+        set(sizeof(cl_mem),
+            &sub_buffers_.emplace_back(whole.sub_buffer(part.offset, part.bytes))());
+      },
+      [&](Value value) {
+        relocate(value.bytes, to_device_);
+        set(value.bytes.size(), value.bytes.data());
+      },
       [&](LocalMemory local) { set(local.bytes, nullptr); },
       [&](NullBuffer /*unused*/) { set(sizeof(cl_mem), nullptr); },
       [&](Sampler sampler) {
@@ -170,6 +218,16 @@ void Executor::bind(cl::Kernel& kernel, const Launch& launch) {
         set(sizeof(cl_sampler), &samplers_.back()());
       }};
   for (const Argument& argument : launch.arguments) std::visit(visitor, argument);
+  if (to_device_.empty()) return;
+  // The kernel may reach any of them through a pointer.
+  std::vector<void*> blocks;
+  for (const DeviceMemory& one : memory_) {
+    if (one.svm_block() != nullptr) blocks.push_back(one.svm_block());
+  }
+  constexpr cl_uint svm_pointers = 0x11B6;
+  session_.require(opencl::newer_call<cl_int(cl_kernel, cl_uint, std::size_t, const void*)>(
+      session_, "clSetKernelExecInfo")(kernel(), svm_pointers, blocks.size() * sizeof(void*),
+                                       blocks.data()));
 }
 
 /// The event is null for a library's call, which may be any number of commands.
@@ -230,7 +288,7 @@ const Outputs& Executor::fetch() {
       throw ended;
     }
     const Stopwatch reading;
-    if (plan_->buffers[i].output) memory_[i].read(outputs_.buffers[i]);
+    if (plan_->buffers[i].output) read(i, outputs_.buffers[i]);
     transfer_ns_ += reading.elapsed_ns();
   }
   return outputs_;
@@ -242,21 +300,21 @@ void Executor::poison_outputs() {
     if (!buffer.output || buffer.reset) continue;
     outputs_.buffers[i] = Bytes();  // so that the host never holds two copies
     outputs_.buffers[i] = initial_bytes(buffer);
-    memory_[i].write(outputs_.buffers[i]);
+    write(i, outputs_.buffers[i]);
   }
 }
 
 Executor::Heads Executor::read_heads() const {
   Heads heads = poisoned_heads_;
-  for (auto& [buffer, head] : heads) memory_[buffer].read(head);
+  for (auto& [buffer, head] : heads) read(buffer, head);
   return heads;
 }
 
 protocol::PassTime Executor::timed_pass() {
   for (const auto& [buffer, head] : poisoned_heads_) {
-    if (!reset_contents_.contains(buffer)) memory_[buffer].write(head);
+    if (!reset_contents_.contains(buffer)) write(buffer, head);
   }
-  for (const auto& [buffer, contents] : reset_contents_) memory_[buffer].write(contents);
+  for (const auto& [buffer, contents] : reset_contents_) write(buffer, contents);
   session_.finish(queue_, {});
   std::vector<cl::Event> events(plan_->steps.size());
 

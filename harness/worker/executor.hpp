@@ -6,6 +6,7 @@
 #include "harness/worker/device_memory.hpp"
 #include "harness/worker/peers/peers.hpp"
 #include "plans/device_facts.hpp"
+#include "plans/pointers.hpp"
 
 namespace clbench::worker {
 
@@ -38,6 +39,9 @@ class Executor {
   Heads read_heads() const;
   const Heads& poisoned_heads() const { return poisoned_heads_; }
 
+  /// The types of the first launch's parameters, as the driver names them.
+  std::vector<std::string> parameter_types() const;
+
   /// Time spent so far in `load` and `fetch` on moving the plan's data.
   double transfer_ns() const { return transfer_ns_; }
 
@@ -46,6 +50,8 @@ class Executor {
   cl::Program built(const Program& program, bool unchecked);
   void bind(cl::Kernel& kernel, const Launch& launch);
   cl::Event enqueue(std::size_t step);
+  void write(std::size_t buffer, const Bytes& bytes) const;
+  void read(std::size_t buffer, Bytes& bytes) const;
   const DeviceMemory& memory(BufferId id) const { return memory_.at(static_cast<std::size_t>(id)); }
 
   opencl::Session& session_;
@@ -53,10 +59,13 @@ class Executor {
   DeviceFacts facts_;
   cl::Context context_;
   cl::CommandQueue queue_;
-  std::map<std::pair<std::string, std::string>, cl::Program> programs_;
+  std::map<std::string, cl::Program> programs_;  ///< by fingerprint
   const Plan* plan_ = nullptr;
   std::vector<DeviceMemory> memory_;
   std::vector<cl::Sampler> samplers_;
+  std::vector<cl::Buffer> sub_buffers_;
+  std::vector<Relocation> to_device_;
+  std::vector<Relocation> from_device_;
   std::map<std::size_t, cl::Kernel> kernels_;  ///< by step
   std::map<std::size_t, std::size_t> exceeded_limits_;
   std::map<std::size_t, PeerStep> peer_steps_;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <variant>
 
+#include <set>
 #include "harness/worker/audit.hpp"
 #include "harness/worker/stdout_capture.hpp"
 #include "harness/worker/turn.hpp"
@@ -21,6 +22,19 @@ std::uint64_t digest_of(const Outputs& outputs) {
   std::uint64_t digest = 0;
   for (const Bytes& bytes : outputs.buffers) digest = digest * 31 + hash64(chars_of(bytes));
   return digest;
+}
+
+std::vector<Snapshot> snapshots_of(const Outputs& outputs, Plan& plan) {
+  std::set<std::string> sent;
+  for (const Snapshot* snapshot : snapshots_in(plan)) {
+    for (const Chunk& chunk : snapshot->chunks) sent.insert(chunk.digest);
+  }
+  std::vector<Snapshot> snapshots;
+  snapshots.reserve(outputs.buffers.size());
+  for (const Bytes& bytes : outputs.buffers)
+    snapshots.push_back(
+        snapshot_of(bytes, [&](const std::string& digest) { return sent.contains(digest); }));
+  return snapshots;
 }
 
 }  // namespace
@@ -51,7 +65,10 @@ void PlanRunner::run(const cl::Context& context, const cl::Device& device) {
 
   const Outputs& outputs = executor_->fetch();
   checked.transfer_ns = executor_->transfer_ns();
+  if (job_.observe)
+    parent_.send(protocol::Observed{snapshots_of(outputs, plan_), executor_->parameter_types()});
   check(outputs);
+  checked.finding = plan_.oracle.finding;
   if (capture) {
     const std::string missing = missing_line(plan_.oracle.prints, capture->text());
     capture.reset();
@@ -105,6 +122,9 @@ void PlanRunner::check(const Outputs& outputs) {
   auto mismatch = judge_->compare(outputs, reference_);
   if (mismatch || std::exchange(job_.pictures, false))
     parent_.send(protocol::Pictures{judge_->pictures(outputs, reference_)});
+  const Oracle& oracle = plan_.oracle;
+  if (!oracle.doubt.empty() && (mismatch || oracle.assertions.empty()))
+    throw session_.ending(Status::skip, oracle.doubt + (mismatch ? ": " + mismatch->detail : ""));
   if (!mismatch) return;
   opencl::CaseEnded ended = session_.ending(Status::wrong, mismatch->detail);
   ended.failure.activity.kernel = mismatch->kernel;

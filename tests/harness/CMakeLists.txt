@@ -10,3 +10,4 @@ add_dependencies(harness_test bench bench-worker)
 # Some tests start workers themselves, which are looked for beside the running program.
 file(CREATE_LINK ../bench-worker ${PROJECT_BINARY_DIR}/tests/bench-worker SYMBOLIC)
 add_subdirectory(repro)
+add_subdirectory(record)

@@ -21,6 +21,7 @@ Answers requested_answers() {
                                     {"version", CL_DRIVER_VERSION},
                                     {"device-version", CL_DEVICE_VERSION},
                                     {"c-version", CL_DEVICE_OPENCL_C_VERSION},
+                                    {"platform-name", CL_PLATFORM_NAME},
                                     {"platform-version", CL_PLATFORM_VERSION}}) {
     if (const Quirk* quirk = find(name)) answers[query] = quirk->text(0) + '\0';
   }

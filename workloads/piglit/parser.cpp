@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <regex.h>
 
+#include "plans/includes.hpp"
 #include "support/file.hpp"
-#include "workloads/piglit/includes.hpp"
 #include "workloads/piglit/test_section.hpp"
 
 namespace clbench::workloads::piglit {

@@ -1,5 +1,6 @@
 #define _DEFAULT_SOURCE
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>
 #else

@@ -5,7 +5,7 @@ static cl_kernel make_kernel(cl_program program, const char *name) {
   return kernel;
 }
 
-static void argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+static inline void argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
   check(clSetKernelArg(kernel, index, size, value), "clSetKernelArg");
 }
 

@@ -3,6 +3,7 @@
 #include "results/record_json.hpp"
 #include "results/report/format.hpp"
 #include "results/report/views/json_fields.hpp"
+#include "results/report/views/wording.hpp"
 
 namespace clbench::report {
 namespace {
@@ -69,6 +70,7 @@ Json result_fields(const JudgedResult& row) {
   fields["timing_group"] = timing ? or_null(timing->group) : Json();
   fields["peak_memory"] = result.peak_memory;
   fields["parameters"] = result.parameters.empty() ? Json() : Json::parse(result.parameters);
+  fields["referee"] = or_null(referee_of(result));
   const auto& batch = result.batch_failure;
   fields["batch_failure"] =
       batch ? Json{{"after", batch->after}, {"jobs", batch->jobs}, {"failure", batch->failure}}

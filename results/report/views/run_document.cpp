@@ -38,6 +38,7 @@ void add_device_results(Document& document, const DeviceRows& rows) {
                {"GB/s", Align::right},
                {"GFLOP/s", Align::right},
                {"build", Align::right},
+               {"referee"},
                {"signature"},
                {"detail"}});
   constexpr std::size_t most_quiet_tests = 100;
@@ -51,7 +52,7 @@ void add_device_results(Document& document, const DeviceRows& rows) {
     table.add_row({result.case_id, status_cell(*row), ns ? format_duration(*ns) : "",
                    ns && clocks.size() > 1 ? name_of(result.timing->clock) : "",
                    format_rate(work.bytes, ns.value_or(0)), format_rate(work.flops, ns.value_or(0)),
-                   result.build_ns ? format_duration(*result.build_ns) : "",
+                   result.build_ns ? format_duration(*result.build_ns) : "", referee_of(result),
                    row->signature ? row->signature->id : "",
                    abridged(result.detail, detail_width)});
   }

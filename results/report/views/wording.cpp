@@ -9,6 +9,7 @@
 
 #include "results/names.hpp"
 #include "support/hash.hpp"
+#include "support/json.hpp"
 
 namespace clbench::report {
 namespace {
@@ -39,6 +40,13 @@ Cell status_cell(const JudgedResult& row) {
   std::string text(name_of(result.status));
   if (!notes.empty()) text += fmt::format(" ({})", fmt::join(notes, ", "));
   return {text, row.expected ? Tone::warning : tone_of(result.status)};
+}
+
+std::string referee_of(const Result& result) {
+  const Json parameters = Json::parse(result.parameters, nullptr, false);
+  return parameters.contains("referee") && parameters["referee"].is_string()
+             ? parameters["referee"].get<std::string>()
+             : "";
 }
 
 std::string counts_in_words(const std::map<Status, std::size_t>& counts) {

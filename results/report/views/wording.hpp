@@ -12,6 +12,9 @@ namespace clbench::report {
 
 /// "crash", "crash (3 of 4)" for a flake, "crash (expected)".
 Cell status_cell(const JudgedResult& row);
+
+/// By whose word the result was judged; empty for a case that knows its right outputs.
+std::string referee_of(const Result& result);
 Tone tone_of(Status status);
 
 /// "40 pass, 1 crash, 2 skip"; "no results" for none.

@@ -1,4 +1,4 @@
-#include "workloads/piglit/includes.hpp"
+#include "plans/includes.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 #include "support/file.hpp"
 #include "support/text.hpp"
 
-namespace clbench::workloads::piglit {
+namespace clbench {
 namespace {
 
 namespace fs = std::filesystem;
@@ -58,7 +58,8 @@ std::vector<fs::path> include_folders(std::string_view options, const fs::path& 
 
 class Inliner {
  public:
-  explicit Inliner(std::vector<fs::path> folders) : folders_(std::move(folders)) {}
+  Inliner(std::vector<fs::path> folders, const Headers& given)
+      : folders_(std::move(folders)), given_(given) {}
 
   std::string run(std::string_view source, const fs::path& file) && {
     copy(source, file, "");
@@ -95,28 +96,36 @@ class Inliner {
     const auto end = operand.find_first_of("\">", 1);
     if (end == std::string_view::npos) return false;
     const std::string name(operand.substr(1, end - 1));
+    const fs::path header =
+        located(name, operand.starts_with('"') ? std::optional(from.parent_path()) : std::nullopt);
+    if (header.empty()) return false;
+    // A header that comes round to itself is guarded, or it would never end.
+    if (std::ranges::count(open_, header) > 0) return true;
+    if (open_.size() == max_include_depth || text_.size() > max_input_bytes) {
+      throw InputError(fmt::format("{}: includes nest over {} deep or exceed {} MiB", from.string(),
+                                   max_include_depth, max_input_bytes >> 20));
+    }
+    open_.push_back(header);
+    text_ += fmt::format("#line 1 \"{}\"\n", name);
+    copy(given_.contains(name) ? given_.at(name) : read_text(header), header, name);
+    open_.pop_back();
+    return true;
+  }
+
+  fs::path located(const std::string& name, const std::optional<fs::path>& beside) const {
+    if (given_.contains(name)) return name;
     std::vector<fs::path> folders = folders_;
-    if (operand.starts_with('"')) folders.insert(folders.begin(), from.parent_path());
+    if (beside) folders.insert(folders.begin(), *beside);
     for (const fs::path& folder : folders) {
       std::error_code error;
-      const fs::path header = fs::canonical(folder / name, error);
-      if (error || !fs::is_regular_file(header)) continue;
-      // A header that comes round to itself is guarded, or it would never end.
-      if (std::ranges::count(open_, header) > 0) return true;
-      if (open_.size() == max_include_depth || text_.size() > max_input_bytes) {
-        throw InputError(fmt::format("{}: includes nest over {} deep or exceed {} MiB",
-                                     from.string(), max_include_depth, max_input_bytes >> 20));
-      }
-      open_.push_back(header);
-      text_ += fmt::format("#line 1 \"{}\"\n", name);
-      copy(read_text(header), header, name);
-      open_.pop_back();
-      return true;
+      fs::path header = fs::canonical(folder / name, error);
+      if (!error && fs::is_regular_file(header)) return header;
     }
-    return false;
+    return {};
   }
 
   std::vector<fs::path> folders_;
+  const Headers& given_;
   std::vector<fs::path> open_;
   std::map<fs::path, std::size_t> once_ids_;
   std::string text_;
@@ -124,8 +133,23 @@ class Inliner {
 
 }  // namespace
 
-std::string with_headers(std::string_view source, const fs::path& file, std::string_view options) {
-  return Inliner(include_folders(options, file.parent_path())).run(source, file);
+std::string with_headers(std::string_view source, const fs::path& file, std::string_view options,
+                         const Headers& given) {
+  return Inliner(include_folders(options, file.parent_path()), given).run(source, file);
 }
 
-}  // namespace clbench::workloads::piglit
+std::string without_include_folders(std::string_view options) {
+  std::string kept;
+  while (!(options = trimmed(options)).empty()) {
+    const bool is_folder = options.starts_with("-I");
+    if (is_folder) options = trimmed(options.substr(2));
+    std::size_t end = 0;
+    for (bool quoted = false; end < options.size() && (quoted || options[end] != ' '); ++end)
+      quoted ^= options[end] == '"';
+    if (!is_folder) kept.append(kept.empty() ? "" : " ").append(options.substr(0, end));
+    options.remove_prefix(end);
+  }
+  return kept;
+}
+
+}  // namespace clbench

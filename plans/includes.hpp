@@ -1,15 +1,22 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
-namespace clbench::workloads::piglit {
+namespace clbench {
+
+/// Headers that are in no file, by the names that include them.
+using Headers = std::map<std::string, std::string>;
 
 /// `source` with the text of each header that it includes from `file`'s folder or from an `-I`
 /// folder of `options`, which is relative to that one. A plan then holds all of its code: its
 /// fingerprint follows the headers, and its reproducer needs none. Other includes are left to the
 /// compiler. Throws InputError if the result is too large or too deeply nested.
 std::string with_headers(std::string_view source, const std::filesystem::path& file,
-                         std::string_view options);
+                         std::string_view options, const Headers& given = {});
 
-}  // namespace clbench::workloads::piglit
+/// Build options less each `-I` and its folder.
+std::string without_include_folders(std::string_view options);
+
+}  // namespace clbench

@@ -1,0 +1,96 @@
+#include "harness/record/record.hpp"
+#include <fmt/format.h>
+#include "harness/cli/subcommands.hpp"
+#include "harness/drivers/discovery.hpp"
+#include "harness/matrix/selection.hpp"
+#include "harness/record/document.hpp"
+#include "results/report/format.hpp"
+#include "support/range.hpp"
+#include "support/text.hpp"
+
+namespace clbench::cli {
+namespace {
+
+struct RecordArguments {
+  record::Request request;
+  std::string file;
+  std::string driver;
+  std::optional<int> launches;
+  std::optional<double> megabytes;
+  std::optional<double> timeout;
+  bool no_trace = false;
+};
+
+ExitStatus record_once(const Invocation& invocation, const RecordArguments& arguments) {
+  record::Request request = arguments.request;
+  if (request.command.empty())
+    throw InputError("name the program after --, as in `bench record --out bug.clrec -- ./app`");
+  request.file = arguments.file;
+  request.stdout_is_ours = invocation.format == "json";
+  request.limits = {.timeout = drivers::timeout_from(arguments.timeout.value_or(1e7)),
+                    .trace = !arguments.no_trace};
+  recording::Choices& choices = request.choices;
+  choices.launches = static_cast<std::uint64_t>(
+      within("--launches", arguments.launches, static_cast<int>(choices.launches), 1, 100'000));
+  choices.bytes = static_cast<std::uint64_t>(1e6 * within("--max-size", arguments.megabytes,
+                                                          static_cast<double>(choices.bytes) / 1e6,
+                                                          0.01, 3500.0));
+  if (!arguments.driver.empty()) {
+    request.driver = matrix::selected_drivers(drivers::find_drivers(invocation.settings),
+                                              {.drivers = {arguments.driver}})
+                         .front();
+    if (!request.driver->problem.empty())
+      throw InputError(
+          fmt::format("{} is unusable: {}", arguments.driver, request.driver->problem));
+    request.limits.trace &= request.driver->trace;
+  }
+  record::record_program(request);
+  if (invocation.format == "json") {
+    invocation.out << record::recording_json(request.file, invocation.settings.policy);
+  } else {
+    // Stdout is the program's.
+    invocation.log << '\n';
+    record::recording_document(request.file, invocation.settings.policy, true)
+        .print(invocation.log, "text", false);
+  }
+  invocation.log << printable(fmt::format(
+      "Wrote {} ({} MB). It holds the program's command line, its kernels' source "
+      "and data, and its last output if it failed; "
+      "of the environment, only the drivers' variables.\n`bench replay {}` runs its "
+      "launches on every driver.\n",
+      arguments.file, report::format_number(static_cast<double>(file_size(request.file)) / 1e6),
+      shell_quoted(arguments.file)));
+  return ExitStatus::fine;
+}
+
+}  // namespace
+
+Subcommand record_command() {
+  const auto given = std::make_shared<RecordArguments>();
+  return {
+      .name = "record",
+      .summary = "Run the program after -- once, and write what it did in OpenCL to a file",
+      .examples = {"bench record --out bug.clrec -- python3 simulate.py",
+                   "bench record --out fft.clrec --driver pocl-7.1 --kernel 'fft*' -- ./app"},
+      .formats = {"text", "json"},
+      .options = {{"--out", "FILE", "The recording to write", &given->file, true},
+                  {"--driver", "NAME",
+                   "Run it on this driver (default: the one that it would load)", &given->driver},
+                  {"--kernel", "GLOB", "Only launches of these kernels (repeatable)",
+                   &given->request.choices.kernels},
+                  {"--launches", "N",
+                   "Distinct launches to keep of each kernel, and as many again with new work "
+                   "sizes (default: 4)",
+                   &given->launches},
+                  {"--max-size", "MB", "Leave out launches beyond this size (default: 150)",
+                   &given->megabytes},
+                  {"--timeout", "SECONDS",
+                   "End it as a hang after this long (default: never; Ctrl-C does the same)",
+                   &given->timeout},
+                  {"--no-trace", "", "Take no stacks, for a program that cannot run under ptrace",
+                   &given->no_trace}},
+      .run = [given](const Invocation& invocation) { return record_once(invocation, *given); },
+      .program = &given->request.command};
+}
+
+}  // namespace clbench::cli

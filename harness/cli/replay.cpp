@@ -1,0 +1,45 @@
+#include "harness/cli/run_cases.hpp"
+#include "harness/cli/subcommands.hpp"
+#include "harness/recording/cases.hpp"
+#include "support/text.hpp"
+
+namespace clbench::cli {
+namespace {
+
+ExitStatus replay(const Invocation& invocation, RunCommandLine& line,
+                  const std::filesystem::path& file) {
+  const auto recording = std::make_shared<recording::RecordingFile>(file);
+  if (recording->launches().empty())
+    throw InputError(file.string() + " holds no launch; `bench show` says why");
+  std::vector<Case> cases = recording::recording_cases(recording, absolute(file), {});
+  for (Case& test : cases)
+    test.command_line = {"replay", shell_words({"--case", glob_escaped(test.id), absolute(file)})};
+  matrix::Selection& selection = line.arguments.selection;
+  if (!selection.suite.empty())
+    throw InputError("--suite does not apply to a recording; --case chooses among its launches");
+  if (selection.cases.empty()) selection.cases = {glob_escaped(recording::id_of(file)) + "/*"};
+  return run_cases(invocation, line, cases);
+}
+
+}  // namespace
+
+Subcommand replay_command() {
+  auto given = std::make_shared<RunCommandLine>();
+  auto file = std::make_shared<std::string>();
+  std::vector<Option> options = run_options(*given);
+  options.insert(
+      options.begin(),
+      {"FILE", "", "A file of `bench record`. Its kernels run as native code on CPU drivers",
+       file.get(), true});
+  return {
+      .name = "replay",
+      .summary = "Run a recording's launches on each driver, and say which gets one wrong",
+      .examples = {"bench replay bug.clrec", "bench replay bug.clrec --rounds 1 --case '*-fft'"},
+      .formats = {"text", "json", "markdown"},
+      .options = std::move(options),
+      .run = [given, file](const Invocation& invocation) {
+        return replay(invocation, *given, *file);
+      }};
+}
+
+}  // namespace clbench::cli

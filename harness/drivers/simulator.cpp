@@ -1,0 +1,45 @@
+#include "harness/drivers/simulator.hpp"
+
+#include "harness/supervisor/process.hpp"
+#include "harness/supervisor/supervisor.hpp"
+#include "support/text.hpp"
+
+namespace clbench::drivers {
+namespace {
+
+std::filesystem::path arithmetic_plugin() {
+  return supervisor::Supervisor::own_library("libclbench-oclgrind.so");
+}
+
+}  // namespace
+
+std::optional<Driver> installed_simulator() {
+  const std::string path = supervisor::own_environment()["PATH"];
+  for (const std::filesystem::path folder : split(path, ":")) {
+    if (!exists(folder / "oclgrind")) continue;
+    for (const char* libraries : {"lib/oclgrind", "lib", "lib64/oclgrind", "lib64"}) {
+      const auto library = canonical(folder / "oclgrind").parent_path().parent_path() / libraries /
+                           "liboclgrind-rt-icd.so";
+      if (!exists(library)) continue;
+      return Driver{.build = {.name = "oclgrind",
+                              .library = library,
+                              .environment = {{"OCLGRIND_MAX_WGSIZE", "8192"},
+                                              {"OCLGRIND_LOCAL_MEM_SIZE", "4194304"},
+                                              {"OCLGRIND_CONSTANT_MEM_SIZE", "16777216"}}},
+                    .trace = false};
+    }
+  }
+  return std::nullopt;
+}
+
+Driver with_scrutiny(Driver simulator, Scrutiny scrutiny) {
+  Properties& environment = simulator.build.environment;
+  if (scrutiny >= Scrutiny::arithmetic && can_check_arithmetic())
+    environment["OCLGRIND_PLUGINS"] = arithmetic_plugin();
+  if (scrutiny >= Scrutiny::uninitialised) environment["OCLGRIND_UNINITIALIZED"] = "1";
+  return simulator;
+}
+
+bool can_check_arithmetic() { return !arithmetic_plugin().empty(); }
+
+}  // namespace clbench::drivers

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include "harness/drivers/driver.hpp"
+#include "plans/witnesses.hpp"
+
+namespace clbench::drivers {
+
+/// Oclgrind where it is installed, with limits as high as real devices have. It is not yet listed.
+std::optional<Driver> installed_simulator();
+
+/// The simulator, set to look for more. Such checks are sound only on code that is not optimised.
+Driver with_scrutiny(Driver simulator, Scrutiny scrutiny);
+
+/// Whether our plugin for Scrutiny::arithmetic was built.
+bool can_check_arithmetic();
+
+inline constexpr const char* simulator_advice =
+    "Oclgrind is not installed (on Debian, `apt install oclgrind`)";
+
+}  // namespace clbench::drivers

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include "harness/jobs/batch.hpp"
+#include "plans/witnesses.hpp"
+#include "results/series.hpp"
+
+namespace clbench::jobs {
+
+/// Witnesses in warm workers, which start when they are first asked: Oclgrind, every driver's CPU
+/// devices, and such other devices as the user has selected.
+class Panel final : public Witnesses {
+ public:
+  /// `drivers` are not yet listed. With a `simulator_limit` of zero, Oclgrind is left out.
+  Panel(RunContext& context, std::vector<drivers::Driver> drivers, std::set<DeviceKey> selected,
+        drivers::ChildLimits limits, Seconds simulator_limit);
+
+  const std::vector<Witness>& all() override;
+  Testimony ask(const Witness& witness, Plan plan, Scrutiny scrutiny) override;
+
+ private:
+  struct Seat {
+    drivers::Driver driver;
+    std::size_t device = 0;
+    std::unique_ptr<Batch> batch;
+    int jobs = 0;
+  };
+
+  void seat(const drivers::Driver& driver, std::size_t device);
+
+  RunContext& context_;
+  std::vector<drivers::Driver> unlisted_;
+  std::set<DeviceKey> selected_;
+  drivers::ChildLimits limits_;
+  Seconds simulator_limit_;
+  std::vector<Witness> witnesses_;
+  std::map<std::pair<std::size_t, Scrutiny>, Seat> seats_;
+};
+
+}  // namespace clbench::jobs

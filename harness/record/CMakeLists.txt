@@ -1,0 +1,3 @@
+clbench_library(record
+  SOURCES document.cpp record.cpp
+  USES clbench::jobs clbench::recording clbench::views)

@@ -1,0 +1,8 @@
+# Apart from the file, so that the layer brings no SQLite into a program.
+clbench_library(spool
+  SOURCES recording.cpp recording_json.cpp spool.cpp
+  USES clbench::plans)
+clbench_library(recording
+  SOURCES cases.cpp file.cpp
+  USES clbench::spool clbench::referee
+  PRIVATELY SQLiteCpp SQLite::SQLite3)

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+#include "plans/plan.hpp"
+
+namespace clbench::recording {
+
+struct RecordedDevice {
+  std::string platform;
+  std::string platform_version;
+  std::string driver_version;
+  std::string name;
+  bool fp64 = false;
+};
+
+enum class LaunchEnd {
+  finished,
+  failed,      ///< the call or the command gave an error
+  unfinished,  ///< the program ended first
+};
+
+/// One launch of a kernel, or a build that did not succeed.
+struct RecordedLaunch {
+  std::uint64_t number = 0;  ///< from 1, among all the program's launches, or among its builds
+  std::string kernel;        ///< empty for a build
+  RecordedDevice device;
+  Plan plan;                    ///< with no oracle
+  std::vector<Snapshot> after;  ///< of each buffer; none if they could not be taken
+  LaunchEnd end = LaunchEnd::unfinished;
+};
+
+struct FailedCall {
+  std::uint64_t number = 0;  ///< from 1, among the calls that failed
+  std::string call;
+  std::vector<std::string> arguments;
+  std::string error;
+  std::string build_log;
+  std::string callback_text;  ///< what the context's callback had been told since the last one
+};
+
+struct KernelCount {
+  std::uint64_t launches = 0;
+  std::uint64_t recorded = 0;
+  std::map<std::string, std::uint64_t> left_out;  ///< by the reason
+};
+
+/// All of a recording but its launches.
+struct Summary {
+  std::vector<std::string> command;  ///< only ever shown
+  std::string clbench_version;
+  std::string system;
+  RecordedDevice device;
+  Properties environment;  ///< the drivers' variables
+  std::optional<Failure> failure;
+  std::string last_kernel;  ///< that was launched
+  std::uint64_t failed_call_count = 0;
+  std::vector<FailedCall> failed_calls;  ///< the first and the last few
+  std::vector<std::string> callback_texts;
+  std::map<std::string, KernelCount> kernels;
+
+  /// Of all the kernels together.
+  KernelCount total() const;
+};
+
+/// "12-fft", or "build-3".
+std::string launch_name(const RecordedLaunch& launch);
+
+/// Throws InputError unless a worker can run the launch with no fault of its own.
+void require_sound(const RecordedLaunch& launch);
+
+inline constexpr std::uint64_t max_launch_bytes = std::uint64_t{8} << 30;
+inline constexpr std::uint64_t max_launches = 100'000;
+
+}  // namespace clbench::recording

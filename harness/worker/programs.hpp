@@ -1,0 +1,12 @@
+#pragma once
+
+#include "opencl/session.hpp"
+#include "plans/plan.hpp"
+
+namespace clbench::worker {
+
+/// Builds source or SPIR-V, or compiles and links units. Throws CaseEnded.
+cl::Program build_program(opencl::Session& session, const cl::Context& context,
+                          const cl::Device& device, const Program& program);
+
+}  // namespace clbench::worker
