@@ -15,13 +15,16 @@ inline constexpr const char* simulator_call = "Oclgrind";
 struct Witness {
   std::string name;  ///< its driver's
   DeviceFacts facts;
+  int index = 0;  ///< among its driver's devices
 };
 
 /// What the simulator looks for. Each level includes those before it.
 enum class Scrutiny {
+  none,           ///< for a real driver: it is given the plan exactly as it is
   accesses,       ///< bad accesses, races and divergent barriers
   arithmetic,     ///< overflow, division by zero, and pointers that leave a struct's member
   uninitialised,  ///< the use of values that were never set
+  same_writes,    ///< races in which every work-item writes the same value
 };
 
 /// What came of one run.

@@ -5,6 +5,7 @@
 
 #include "results/names.hpp"
 #include "results/result.hpp"
+#include "results/workaround.hpp"
 #include "support/json.hpp"
 
 namespace clbench {
@@ -35,6 +36,7 @@ CLBENCH_JSON(Failure, status, activity, detail, signal, exit_code, api_error, ti
              last_words, mismatch, threads, build_log, output, kernel_log, test)
 CLBENCH_JSON(Work, bytes, flops, items)
 CLBENCH_JSON(Picture, name, png)
+CLBENCH_JSON(Workaround, env, options, local_size, effect, passes, time_ns, slowdown)
 CLBENCH_JSON(DriverBuild, name, version, platform, platform_version, revision, library, modules,
              environment)
 CLBENCH_JSON(Device, index, name, type, hardware, limits)

@@ -32,6 +32,7 @@ clbench_library(workloads
     piglit/parser.cpp
     piglit/recipe.cpp
     piglit/test_section.cpp
+    piglit/writer.cpp
     propagate/check.cpp
     propagate/experiment.cpp
     propagate/pipeline.cpp

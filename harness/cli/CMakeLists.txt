@@ -16,12 +16,15 @@ add_executable(bench
   replay.cpp
   report.cpp
   repro.cpp
+  reproducer.cpp
   run.cpp
   run_cases.cpp
   runs.cpp
   show.cpp
+  shrink.cpp
   stored_names.cpp
   subcommands.cpp
+  workaround.cpp
 )
 target_link_libraries(bench PRIVATE
   clbench::config
@@ -29,7 +32,9 @@ target_link_libraries(bench PRIVATE
   clbench::matrix
   clbench::record
   clbench::repro
+  clbench::shrink
   clbench::verdicts
+  clbench::workaround
   clbench::web
   CLI11::CLI11
 )

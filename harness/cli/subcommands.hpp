@@ -20,6 +20,8 @@ Subcommand show_command();
 Subcommand compare_command();
 Subcommand crashes_command();
 Subcommand repro_command();
+Subcommand shrink_command();
+Subcommand workaround_command();
 Subcommand files_command();
 Subcommand history_command();
 Subcommand exclude_command();

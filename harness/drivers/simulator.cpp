@@ -37,6 +37,7 @@ Driver with_scrutiny(Driver simulator, Scrutiny scrutiny) {
   if (scrutiny >= Scrutiny::arithmetic && can_check_arithmetic())
     environment["OCLGRIND_PLUGINS"] = arithmetic_plugin();
   if (scrutiny >= Scrutiny::uninitialised) environment["OCLGRIND_UNINITIALIZED"] = "1";
+  if (scrutiny >= Scrutiny::same_writes) environment["OCLGRIND_UNIFORM_WRITES"] = "1";
   return simulator;
 }
 

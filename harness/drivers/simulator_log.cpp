@@ -18,7 +18,7 @@ std::string place_in(const std::vector<std::string_view>& lines) {
     if (!line.starts_with("At line ")) continue;
     const std::string_view file = line.substr(std::min(line.size(), line.find(" of ") + 4));
     const bool in_header = file != "input.cl:" && !file.ends_with("source:") && file.ends_with(':');
-    return fmt::format(", at line {}{}{}", split(line, " ").at(2), in_header ? " of " : "",
+    return fmt::format(" at line {}{}{}", split(line, " ").at(2), in_header ? " of " : "",
                        in_header ? file.substr(0, file.size() - 1) : "");
   }
   return {};
@@ -59,8 +59,8 @@ std::optional<Failure> SimulatorLog::finding(Phase phase) const {
   }
   return Failure{.status = Status::error,
                  .activity = {phase, simulator_call},
-                 .detail = fmt::format("Oclgrind found the kernel at fault: {}{}", lines.front(),
-                                       place_in(lines)),
+                 .detail = fmt::format("Oclgrind found the kernel at fault{}: {}", place_in(lines),
+                                       lines.front()),
                  .output = report};
 }
 

@@ -15,11 +15,15 @@ Outcome Batch::run(const Task& task) {
       const auto& folder = folder_.emplace(context_.supervisor.scratch()).path();
       process_.emplace(context_.supervisor, *task.driver, folder, task.limits);
     }
+    process_->child().set_timeout(task.limits.timeout);
     WorkerJob job(*process_, task, cold, true);
     if (!job.wait_for<protocol::Passed>()) {
       job.wait_for_exit();
     } else {
-      job.outcome().failure = process_->simulator_finding();
+      Outcome& outcome = job.outcome();
+      outcome.failure = process_->simulator_finding();
+      outcome.worker_lives = !outcome.failure;
+      if (!outcome.failure) outcome.failure = outcome.observed.refusal;
     }
     return std::move(job.outcome());
   });

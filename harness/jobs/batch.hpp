@@ -14,7 +14,7 @@ class Batch {
  public:
   explicit Batch(RunContext& context) : context_(context) {}
 
-  /// The first task starts the worker. After any outcome but a pass, it takes no more.
+  /// The first task starts the worker. After a failure it takes no more, unless its `worker_lives`.
   Outcome run(const Task& task);
 
   /// Ends a worker whose jobs have all passed. Nothing if it exits cleanly.

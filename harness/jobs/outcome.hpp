@@ -35,6 +35,7 @@ struct Outcome {
   std::vector<Part> parts;
   std::vector<KeptFile> files;
   protocol::Observed observed;
+  bool worker_lives = false;  ///< after its failure, and can take another job
 
   Status status() const { return failure ? failure->status : Status::pass; }
 };

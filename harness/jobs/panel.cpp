@@ -45,9 +45,12 @@ Panel::Panel(RunContext& context, std::vector<drivers::Driver> drivers,
 void Panel::seat(const drivers::Driver& driver, std::size_t device) {
   const std::size_t index = witnesses_.size();
   const DeviceFacts& facts =
-      witnesses_.emplace_back(Witness{driver.build.name, driver.devices[device].facts}).facts;
-  for (const Scrutiny scrutiny :
-       {Scrutiny::accesses, Scrutiny::arithmetic, Scrutiny::uninitialised}) {
+      witnesses_
+          .emplace_back(
+              Witness{driver.build.name, driver.devices[device].facts, static_cast<int>(device)})
+          .facts;
+  for (const Scrutiny scrutiny : {Scrutiny::none, Scrutiny::accesses, Scrutiny::arithmetic,
+                                  Scrutiny::uninitialised, Scrutiny::same_writes}) {
     seats_[{index, scrutiny}] = {
         facts.simulator ? drivers::with_scrutiny(driver, scrutiny) : driver, device};
   }
@@ -73,9 +76,10 @@ Testimony Panel::ask(const Witness& witness, Plan plan, Scrutiny scrutiny) {
   plan.timed = false;
   plan.oracle = {};
   for (Buffer& buffer : plan.buffers) buffer.output = true, buffer.reset = false;
-  for (Program& program : plan.programs)
-    add_option(program, scrutiny == Scrutiny::accesses ? " -cl-kernel-arg-info"
-                                                       : " -cl-kernel-arg-info -cl-opt-disable");
+  for (Program& program : plan.programs) {
+    if (scrutiny > Scrutiny::none) add_option(program, " -cl-kernel-arg-info");
+    if (scrutiny > Scrutiny::accesses) add_option(program, " -cl-opt-disable");
+  }
   auto planned = job_for([&](const DeviceFacts&) { return std::move(plan); }, witness.facts);
   if (const auto* skip = std::get_if<Skip>(&planned))
     return {Failure{.status = Status::skip, .detail = skip->reason}};
@@ -83,7 +87,7 @@ Testimony Panel::ask(const Witness& witness, Plan plan, Scrutiny scrutiny) {
   if (limits_.memory != 0 && job->host_bytes > limits_.memory / 2)
     return {Failure{.status = Status::skip, .detail = "needs more of the host's memory"}};
 
-  Seat& seat = seats_.at({static_cast<std::size_t>(&witness - witnesses_.data()), scrutiny});
+  Seat& seat = seat_of(witness, scrutiny);
   Task task{.job = job,
             .driver = &seat.driver,
             .device = &seat.driver.devices[seat.device],
@@ -93,10 +97,24 @@ Testimony Panel::ask(const Witness& witness, Plan plan, Scrutiny scrutiny) {
   if (!seat.batch || ++seat.jobs % most_jobs_in_a_worker == 0)
     seat.batch = std::make_unique<Batch>(context_);
   Outcome outcome = seat.batch->run(task);
-  if (outcome.failure) seat.batch.reset();
+  if (outcome.failure && !outcome.worker_lives) seat.batch.reset();
   fill_in_frames(outcome.observed.buffers, std::get<Plan>(job->payload));
   return {std::move(outcome.failure), std::move(outcome.observed.buffers),
           std::move(outcome.observed.parameter_types)};
+}
+
+Panel::Seat& Panel::seat_of(const Witness& witness, Scrutiny scrutiny) {
+  return seats_.at({static_cast<std::size_t>(&witness - witnesses_.data()), scrutiny});
+}
+
+std::optional<Failure> Panel::dismiss(const Witness& witness) {
+  const std::unique_ptr<Batch> batch = std::move(seat_of(witness, Scrutiny::none).batch);
+  return batch ? batch->finish() : std::nullopt;
+}
+
+void Panel::set_limits(const drivers::ChildLimits& limits, Seconds simulator_limit) {
+  limits_ = limits;
+  simulator_limit_ = simulator_limit;
 }
 
 }  // namespace clbench::jobs

@@ -20,6 +20,12 @@ class Panel final : public Witnesses {
   const std::vector<Witness>& all() override;
   Testimony ask(const Witness& witness, Plan plan, Scrutiny scrutiny) override;
 
+  /// Ends the worker that takes plans with no scrutiny. Nothing if it exits cleanly, or there is
+  /// none.
+  std::optional<Failure> dismiss(const Witness& witness);
+
+  void set_limits(const drivers::ChildLimits& limits, Seconds simulator_limit);
+
  private:
   struct Seat {
     drivers::Driver driver;
@@ -29,6 +35,7 @@ class Panel final : public Witnesses {
   };
 
   void seat(const drivers::Driver& driver, std::size_t device);
+  Seat& seat_of(const Witness& witness, Scrutiny scrutiny);
 
   RunContext& context_;
   std::vector<drivers::Driver> unlisted_;

@@ -49,7 +49,7 @@ void from_json(const Json& /*unused*/, Passed& /*unused*/) {}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListJob, library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, plan, probe, device, facts, reference_file, dump_folder,
                                    timed, pictures, in_batch, audit, observe)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observed, buffers, parameter_types)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observed, buffers, parameter_types, refusal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewPlan, plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TakeTurn, passes, lead_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, load_error, platform, platform_version, driver_version,

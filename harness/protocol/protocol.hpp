@@ -91,6 +91,7 @@ struct PassTime {
 struct Observed {
   std::vector<Snapshot> buffers;
   std::vector<std::string> parameter_types;
+  std::optional<Failure> refusal;  ///< in place of both: a failure that leaves the worker sound
 };
 
 struct Passed {};

@@ -52,10 +52,14 @@ void add_ending(report::Document& document, const Summary& summary,
 }
 
 void add_failed_calls(report::Document& document, const Summary& summary, bool brief) {
-  if (summary.failed_calls.empty()) return;
+  std::vector<recording::FailedCall> calls = summary.failed_calls;
+  // A query that fails is how a program learns that a feature is absent.
+  if (brief)
+    std::erase_if(calls,
+                  [](const recording::FailedCall& call) { return call.call.starts_with("clGet"); });
+  if (calls.empty()) return;
   document.heading(fmt::format("{} failed", report::counted(summary.failed_call_count, "call")));
-  for (const recording::FailedCall& call :
-       std::span(summary.failed_calls).last(brief ? 1 : summary.failed_calls.size())) {
+  for (const recording::FailedCall& call : std::span(calls).last(brief ? 1 : calls.size())) {
     document.line(
         {fmt::format("{}. {}({}): ", call.number, call.call, fmt::join(call.arguments, ", ")),
          {call.error, Tone::bad}});

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include "plans/image_format.hpp"
+#include "plans/snapshot_check.hpp"
 
 namespace clbench::referee {
 namespace {
@@ -38,7 +39,7 @@ Bytes slack_bytes(Scalar type, double slack) {
 
 Leeway::Leeway(const Plan& plan, const Traits& traits, const Layouts& layouts,
                const std::vector<Snapshot>& right)
-    : finite_only_(traits.finite_only) {
+    : traits_(traits) {
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     ExpectedSnapshot& buffer =
         buffers_.emplace_back(ExpectedSnapshot{.layout = layouts.buffers.at(i)});
@@ -66,7 +67,8 @@ Bytes Leeway::slack_of(std::size_t buffer, std::size_t chunk, const Snapshot& ri
   };
   std::vector<double> spread;
   for_each([&](std::size_t, std::size_t at, Scalar type) {
-    spread.push_back(finite_only_ && !std::isfinite(number_at(type, &memory[at])) ? infinite : 0);
+    spread.push_back(traits_.finite_only && !std::isfinite(number_at(type, &memory[at])) ? infinite
+                                                                                         : 0);
   });
   for (const NudgedRun& run : runs) {
     if (run.buffers.at(buffer).chunks.at(chunk) == right.chunks[chunk]) continue;
@@ -100,7 +102,13 @@ Bytes Leeway::slack_of(std::size_t buffer, std::size_t chunk, const Snapshot& ri
   return slack;
 }
 
-void Leeway::widen(const std::vector<Snapshot>& right, const std::vector<NudgedRun>& runs) {
+bool Leeway::measure(const Plan& plan, const Layouts& layouts, const std::vector<Snapshot>& right,
+                     const std::function<Testimony(const Plan&)>& run) {
+  std::vector<NudgedRun> runs;
+  for (const Nudge nudge : {Nudge{1, false}, Nudge{-1, false}, Nudge{1, true}, Nudge{-1, true}}) {
+    if (Testimony testimony = run(nudged(plan, layouts, traits_, nudge)); !testimony.failure)
+      runs.push_back({nudge, std::move(testimony.buffers)});
+  }
   for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
     Snapshot slack{right.at(buffer).bytes};
     std::uint64_t jumps = 0;
@@ -110,6 +118,7 @@ void Leeway::widen(const std::vector<Snapshot>& right, const std::vector<NudgedR
     // A number that honest rounding tips over a threshold escapes every nudge far more seldom.
     buffers_[buffer].outliers = jumps / 64;
   }
+  return runs.size() >= 2;
 }
 
 ExpectedOutput Leeway::expected(const Plan& plan, std::size_t buffer,
@@ -119,6 +128,23 @@ ExpectedOutput Leeway::expected(const Plan& plan, std::size_t buffer,
   expected.absolute = std::min(expected.absolute, std::numeric_limits<double>::max());
   return {BufferId{buffer}, expected.layout.fields.front().type, plan.buffers[buffer].name,
           std::move(expected)};
+}
+
+bool Leeway::allows(const Plan& plan, const std::vector<Snapshot>& right,
+                    const std::vector<Snapshot>& other) const {
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    if (snapshot_mismatch(expected(plan, i, right.at(i)), "", other.at(i))) return false;
+  }
+  return true;
+}
+
+double Leeway::widest(std::size_t buffer, const Snapshot& values) const {
+  const ExpectedSnapshot& leeway = buffers_.at(buffer);
+  const Scalar type = leeway.layout.fields.front().type;
+  const double rounding =
+      is_floating(type) ? leeway.ulps * ulp_at(type, largest_in(values, leeway.layout)) : 0;
+  return largest_in(leeway.slack, leeway.layout) + rounding +
+         std::min(leeway.absolute, std::numeric_limits<double>::max());
 }
 
 }  // namespace clbench::referee

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "harness/referee/nudges.hpp"
 
 namespace clbench::referee {
@@ -17,8 +18,16 @@ class Leeway {
   Leeway(const Plan& plan, const Traits& traits, const Layouts& layouts,
          const std::vector<Snapshot>& right);
 
-  /// Adds to each number's tolerance a multiple of how far it moved from `right` in these runs.
-  void widen(const std::vector<Snapshot>& right, const std::vector<NudgedRun>& runs);
+  /// Has nudged forms of the plan `run`, and adds to each number's tolerance a multiple of how far
+  /// it moved from `right`. False if too few of them ran to tell.
+  bool measure(const Plan& plan, const Layouts& layouts, const std::vector<Snapshot>& right,
+               const std::function<Testimony(const Plan&)>& run);
+
+  bool allows(const Plan& plan, const std::vector<Snapshot>& right,
+              const std::vector<Snapshot>& other) const;
+
+  /// The largest tolerance of any finite number in `values`.
+  double widest(std::size_t buffer, const Snapshot& values) const;
 
   /// What `buffer` must hold, if `values` are right.
   ExpectedOutput expected(const Plan& plan, std::size_t buffer, const Snapshot& values) const;
@@ -32,7 +41,7 @@ class Leeway {
   Bytes slack_of(std::size_t buffer, std::size_t chunk, const Snapshot& right,
                  const std::vector<NudgedRun>& runs, std::uint64_t& jumps);
 
-  bool finite_only_;
+  Traits traits_;
   std::vector<ExpectedSnapshot> buffers_;  ///< without values
   std::uint64_t widened_ = 0;
   std::uint64_t loose_ = 0;

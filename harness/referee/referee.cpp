@@ -7,7 +7,6 @@
 #include <set>
 #include "harness/referee/leeway.hpp"
 #include "plans/device_limits.hpp"
-#include "plans/snapshot_check.hpp"
 #include "results/signature/stack.hpp"
 
 namespace clbench::referee {
@@ -98,7 +97,7 @@ class Hearing {
   bool convicts(const Testimony& testimony) {
     if (!testimony.finds_fault()) return false;
     ruling_.referee = "oclgrind";
-    ruling_.fault = "the program's bug, not a driver's: " + testimony.failure->detail;
+    ruling_.fault = "the program's bug: " + testimony.failure->detail;
     return true;
   }
 
@@ -173,15 +172,6 @@ class Hearing {
     return ruling_.fault.empty();
   }
 
-  bool agrees(const Voice& voice, const Voice& right, const Leeway& leeway) const {
-    for (std::size_t i = 0; i < plan_.buffers.size(); ++i) {
-      if (snapshot_mismatch(leeway.expected(plan_, i, right.testimony.buffers.at(i)), "",
-                            voice.testimony.buffers.at(i)))
-        return false;
-    }
-    return true;
-  }
-
   /// Who sides with one voice, and who does not.
   struct Division {
     const Voice* right = nullptr;
@@ -196,7 +186,8 @@ class Hearing {
     division.with = division.against = {};
     division.dissenters.clear();
     for (const Voice& voice : voices_) {
-      const bool sides = agrees(voice, *division.right, division.leeway);
+      const bool sides =
+          division.leeway.allows(plan_, division.right->testimony.buffers, voice.testimony.buffers);
       (sides ? division.with : division.against).insert(voice.platform);
       if (!sides) division.dissenters.push_back(voice.name);
     }
@@ -210,13 +201,9 @@ class Hearing {
     if (division.against.empty() || !traits_.reals || right.witness == nullptr ||
         right.witness->facts.type != "cpu")
       return division;
-    std::vector<NudgedRun> runs;
-    for (const Nudge nudge : {Nudge{1, false}, Nudge{-1, false}, Nudge{1, true}, Nudge{-1, true}}) {
-      Testimony run = ask(*right.witness, nudged(plan_, layouts, traits_, nudge));
-      if (!run.failure) runs.push_back({nudge, std::move(run.buffers)});
-    }
-    division.measured = runs.size() >= 2;
-    division.leeway.widen(right.testimony.buffers, runs);
+    division.measured =
+        division.leeway.measure(plan_, layouts, right.testimony.buffers,
+                                [&](const Plan& plan) { return ask(*right.witness, plan); });
     count(division);
     return division;
   }

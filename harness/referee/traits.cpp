@@ -139,9 +139,12 @@ void read_tokens(Tokens tokens, const Launch& launch, Traits& traits) {
     if (at >= 3 && is_ordered_atomic(tokens, at)) traits.freedom = "the order of its atomics";
     if (word.find("sub_group_") != std::string_view::npos && word != "sub_group_barrier")
       traits.freedom = "the size of a sub-group";
-    if (launch.local.empty() &&
-        starts_with_any(word, {"get_local_", "get_group_id", "get_num_groups",
-                               "get_enqueued_local_size", "work_group_"}))
+    const bool asks_of_group = starts_with_any(
+        word,
+        {"get_local_", "get_group_id", "get_num_groups", "get_enqueued_local_size", "work_group_"});
+    traits.uses_groups |=
+        asks_of_group || word == "local" || word == "__local" || word == "reqd_work_group_size";
+    if (launch.local.empty() && asks_of_group)
       traits.freedom = "the size of a work-group, which it leaves to the driver";
   }
 }
@@ -182,6 +185,7 @@ void read_spirv(std::string_view module, const Launch& launch, Traits& traits) {
   }
   // Its functions cannot be nudged, so all its results get the room that those would need.
   traits.relaxed |= traits.reals;
+  traits.uses_groups = true;
 }
 
 }  // namespace

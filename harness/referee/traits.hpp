@@ -13,6 +13,7 @@ struct Traits {
   bool finite_only = false;  ///< an infinity or a NaN may come out as anything
   bool filters = false;      ///< it interpolates an image, to a precision that is not specified
   bool keeps_state = false;  ///< it has variables that outlive a launch
+  bool uses_groups = false;  ///< its work-groups cannot be given another size
   std::string freedom;  ///< what the values depend on that a driver may choose; empty if nothing
 };
 

@@ -74,7 +74,7 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
 
 std::string bug_report(const report::SignatureDetail& detail,
                        const std::vector<Attachment>& attachments,
-                       const std::optional<Trial>& trial) {
+                       const std::optional<Trial>& trial, const report::Document& findings) {
   const Result& result = detail.example.result;
   report::Document document;
   document.table(system_table(detail));
@@ -94,6 +94,7 @@ std::string bug_report(const report::SignatureDetail& detail,
 
   document.heading("What happened");
   document.append(report::evidence_document(detail.example.failure));
+  document.append(findings);
   document.table(report::builds_table(detail.builds), "Driver builds that ran it");
   report::Table files({{"file"}, {"content"}});
   for (const auto& [name, description] : attachments) files.add_row({name, description});

@@ -20,9 +20,10 @@ struct Attachment {
 std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
                                                  const std::filesystem::path& folder);
 
-/// report.md, for a vendor's tracker. `trial` is empty if there is no repro.c.
+/// report.md, for a vendor's tracker. `trial` is empty if there is no repro.c. `findings`
+/// follow the evidence.
 std::string bug_report(const report::SignatureDetail& detail,
                        const std::vector<Attachment>& attachments,
-                       const std::optional<Trial>& trial);
+                       const std::optional<Trial>& trial, const report::Document& findings);
 
 }  // namespace clbench::repro

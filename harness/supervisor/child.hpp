@@ -38,6 +38,7 @@ class Child {
   void give_up();
   /// Gives the process its whole timeout again.
   void restart_clock() { waited_ = {}; }
+  void set_timeout(Seconds timeout) { spec_.timeout = timeout; }
   /// The files whose code it has loaded.
   std::set<std::filesystem::path> modules() const;
 

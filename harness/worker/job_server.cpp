@@ -24,9 +24,17 @@ void JobServer::serve(protocol::RunJob job) {
 
 void JobServer::run_plan(protocol::RunJob job) {
   const int index = job.device;
+  const bool observes = job.observe;
   runner_.emplace(parent_, session_, std::move(job));
   open_device(index, true);
-  runner_->run(context_, device_);
+  try {
+    runner_->run(context_, device_);
+  } catch (const opencl::CaseEnded& ended) {
+    // Most candidates of a shrink do not compile, and a new worker costs far more than a build.
+    if (!observes || ended.failure.status != Status::build_error || ended.failure.build_log.empty())
+      throw;
+    parent_.send(protocol::Observed{.refusal = ended.failure});
+  }
   runner_.reset();
 }
 

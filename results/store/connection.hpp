@@ -32,6 +32,8 @@ RunId write_part(Database& database, const Run& part, std::optional<RunId> run);
 /// Drops the `not_run` results that stood in for the devices of a driver that the shard now has.
 void drop_stand_ins(Database& database, RunId run, const Run& shard);
 
+void merge_workarounds(Database& into, Database& from);
+
 /// Returns how many were stored, as new or in place of another.
 std::size_t write_results(Database& database, RunId run, const std::vector<Result>& results);
 

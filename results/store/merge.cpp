@@ -149,6 +149,7 @@ MergeCounts Store::merge(const std::vector<std::filesystem::path>& files, Second
     for (const auto& file : entry.second) {
       const Store source = open_to_read(file);
       const std::vector<Run> held = source.runs();
+      merge_workarounds(database, source.connection_->database);
       FileMerger merger(database, file, held, second_try);
       for (const Run& from : held) {
         const RunId to = merger.merge_parts(read_parts(*source.connection_, from.id));

@@ -14,6 +14,7 @@
 #include "results/result.hpp"
 #include "results/run.hpp"
 #include "results/series.hpp"
+#include "results/workaround.hpp"
 
 namespace clbench::store {
 
@@ -101,6 +102,13 @@ class Store {
 
   /// Notes that a gate has judged these results of the run, which are named by their keys.
   void set_reported(RunId run, const std::set<std::string>& keys);
+  /// What a search on one version of a driver found. It replaces what an earlier one did.
+  void set_workarounds(const std::string& signature, const DriverBuild& driver,
+                       const std::vector<Workaround>& found);
+  /// Nothing if there has been no such search.
+  std::optional<std::vector<Workaround>> workarounds(const std::string& signature,
+                                                     const DriverBuild& driver) const;
+
   /// Leaves a run out of history, or puts it back.
   void set_excluded(RunId run, bool excluded);
   /// Adds what the files hold and this lacks, in one transaction. Shards of one label, count and

@@ -74,6 +74,11 @@ Constant constant_called(const Word& word, std::span<const Constant> constants) 
                   fmt::format("{} is not one of: {}", cited(word.text), fmt::join(names, ", ")));
 }
 
+std::string_view name_for(unsigned value, std::span<const Constant> constants) {
+  const auto found = std::ranges::find(constants, value, &Constant::value);
+  return found == constants.end() ? "" : found->name;
+}
+
 /// The value of each of `names`, from pairs of words in any order.
 template <std::size_t count>
 std::array<Word, count> attribute_values(std::span<const Word> words,
@@ -120,6 +125,22 @@ Sampler parse_sampler(std::span<const Word> words, std::size_t line) {
   const auto [normalized, addressing, filter] = attribute_values(words, sampler_attributes, line);
   return {normalized.flag(), constant_called(addressing, addressing_modes).value,
           constant_called(filter, filter_modes).value};
+}
+
+std::optional<std::string> image_words(const ImageShape& image) {
+  const std::string_view order = name_for(image.channel_order, channel_orders);
+  const std::string_view type = name_for(image.channel_type, channel_types);
+  if (image.kind != ImageKind::two_d || order.empty() || type.empty()) return std::nullopt;
+  return fmt::format(
+      "image_type 2d image_width {} image_height {} image_channel_order {} image_channel_data_type "
+      "{}",
+      image.width, image.height, order, type);
+}
+
+std::string sampler_words(const Sampler& sampler) {
+  return fmt::format("normalized_coords {:d} addressing_mode {} filter_mode {}", sampler.normalized,
+                     name_for(sampler.addressing, addressing_modes),
+                     name_for(sampler.filter, filter_modes));
 }
 
 }  // namespace clbench::workloads::piglit

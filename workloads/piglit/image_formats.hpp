@@ -16,4 +16,8 @@ ImageShape parse_image(std::span<const Word> words, std::size_t pixel_bytes, std
 /// Reads `normalized_coords 0 addressing_mode NONE filter_mode LINEAR`. Throws LineError.
 Sampler parse_sampler(std::span<const Word> words, std::size_t line);
 
+/// The inverses of those two. Nothing for an image that the format lacks.
+std::optional<std::string> image_words(const ImageShape& image);
+std::string sampler_words(const Sampler& sampler);
+
 }  // namespace clbench::workloads::piglit

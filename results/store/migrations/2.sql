@@ -29,6 +29,14 @@ CREATE TABLE kept_file (
   PRIMARY KEY (result_id, name)
 ) WITHOUT ROWID;
 
+CREATE TABLE workarounds (
+  signature      TEXT NOT NULL,
+  driver         TEXT NOT NULL,
+  driver_version TEXT NOT NULL,
+  found          TEXT NOT NULL,  -- a JSON list
+  PRIMARY KEY (signature, driver, driver_version)
+) WITHOUT ROWID;
+
 DROP VIEW runs;
 CREATE VIEW runs AS
 SELECT run.id AS run, run.key, label,

@@ -1,0 +1,301 @@
+#include "harness/shrink/interestingness.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+#include "harness/referee/leeway.hpp"
+#include "harness/referee/referee.hpp"
+#include "harness/shrink/passes.hpp"
+#include "plans/assertions.hpp"
+#include "results/signature/signature.hpp"
+#include "support/error.hpp"
+
+namespace clbench::shrink {
+namespace {
+
+/// Clang's warnings of undefined behaviour, and of C that it accepts though the standard does not.
+constexpr std::array undefined_warnings{"uninitialized",
+                                        "unsequenced",
+                                        "return-type",
+                                        "array-bounds",
+                                        "division-by-zero",
+                                        "integer-overflow",
+                                        "implicit-int",
+                                        "implicit-function-declaration",
+                                        "int-conversion",
+                                        "incompatible-pointer-types",
+                                        "pointer-integer-compare",
+                                        "pointer-to-int-cast",
+                                        "int-to-pointer-cast",
+                                        "excess-initializers",
+                                        "return-stack-address",
+                                        "infinite-recursion",
+                                        "format",
+                                        "zero-length-array",
+                                        "gnu-empty-struct",
+                                        "gnu-empty-initializer",
+                                        "gnu-conditional-omitted-operand",
+                                        "missing-declarations",
+                                        "null-dereference"};
+
+std::string as_error(const char* warning) { return fmt::format(" -Werror={}", warning); }
+
+/// A kernel's name is part of some signatures, and shrinking changes it.
+std::string id_of(Failure failure, const Bug& bug) {
+  if (!failure.activity.kernel.empty()) failure.activity.kernel = bug.failure.activity.kernel;
+  if (failure.mismatch && bug.failure.mismatch)
+    failure.mismatch->kernel = bug.failure.mismatch->kernel;
+  return signatures::has_signature(failure.status)
+             ? signatures::signature_of(failure, bug.case_id, bug.policy).id
+             : "";
+}
+
+bool is_of_values(const Failure& failure) {
+  return failure.mismatch && (failure.mismatch->kind == WrongKind::value ||
+                              failure.mismatch->kind == WrongKind::unwritten);
+}
+
+Verdict invalid(const Failure& failure) {
+  const bool convicts =
+      failure.activity.call == simulator_call || failure.status == Status::build_error;
+  return {convicts ? failure.detail : "Oclgrind cannot check it: " + failure.detail, convicts};
+}
+
+}  // namespace
+
+/// Holds outputs against the simulator's. What is slow is done only when the bits differ.
+class Interestingness::Comparison {
+ public:
+  Comparison(Interestingness& owner, const Plan& plan, const Testimony& right)
+      : owner_(owner), plan_(plan), right_(right), traits_(referee::traits_of(plan)) {}
+
+  bool agrees(const Testimony& other) {
+    if (other.buffers == right_.buffers || !traits_.freedom.empty() || within_leeway(other))
+      return true;
+    return widen() && within_leeway(other);
+  }
+
+  /// The plan with one type and one tolerance for each output, as piglit's format has them.
+  Plan as_test(const Testimony& wrong) {
+    Plan test = plan_;
+    if (plan_.steps.empty()) return test;
+    widen();
+    Assertion assertion{kernel_in(plan_)};
+    for (std::size_t i = 0; i < plan_.buffers.size(); ++i) {
+      const auto& fields = layouts().buffers[i].fields;
+      const bool is_uniform =
+          std::ranges::count(fields, fields[0].type, &Field::type) == std::ssize(fields) &&
+          plan_.buffers[i].bytes % size_of(fields[0].type) == 0;
+      const Scalar type = is_uniform ? fields[0].type : Scalar::u8;
+      const Bytes values = memory_of(right_.buffers[i]);
+      const bool is_spoilt = !wrong.failure && wrong.buffers[i] != right_.buffers[i];
+      test.buffers[i].output =
+          (values != initial_bytes(plan_.buffers[i]) || is_spoilt) && traits_.freedom.empty();
+      assertion.outputs.push_back(
+          {BufferId{i}, type, plan_.buffers[i].name,
+           ExpectedNumbers{values, {is_uniform ? leeway().widest(i, right_.buffers[i]) : 0}}});
+    }
+    test.oracle.assertions = {std::move(assertion)};
+    return test;
+  }
+
+ private:
+  const referee::Layouts& layouts() {
+    if (!layouts_)
+      layouts_ =
+          owner_.layouts_.layouts_of(plan_, traits_, right_, owner_.panel_, owner_.simulator_);
+    return *layouts_;
+  }
+
+  referee::Leeway& leeway() {
+    return leeway_ ? *leeway_ : leeway_.emplace(plan_, traits_, layouts(), right_.buffers);
+  }
+
+  bool within_leeway(const Testimony& other) {
+    return leeway().allows(plan_, right_.buffers, other.buffers);
+  }
+
+  bool widen() {
+    if (!traits_.reals || std::exchange(widened_, true)) return false;
+    leeway().measure(plan_, layouts(), right_.buffers, [&](const Plan& nudged) {
+      return referee::simulated(owner_.panel_, *owner_.simulator_, nudged, Scrutiny::accesses);
+    });
+    return true;
+  }
+
+  Interestingness& owner_;
+  const Plan& plan_;
+  const Testimony& right_;
+  referee::Traits traits_;
+  std::optional<referee::Layouts> layouts_;
+  std::optional<referee::Leeway> leeway_;
+  bool widened_ = false;
+};
+
+Interestingness::Interestingness(jobs::RunContext& context,
+                                 const std::vector<drivers::Driver>& drivers, const Bug& bug,
+                                 const Method& method)
+    : bug_(bug),
+      signature_(id_of(bug.failure, bug)),
+      method_(method),
+      panel_(context, drivers, {bug.device}, method.limits, method.simulator_limit) {
+  for (const Witness& witness : panel_.all()) {
+    if (witness.facts.simulator) simulator_ = &witness;
+    if (!witness.facts.simulator && witness.name == bug.device.driver &&
+        witness.index == bug.device.index)
+      faulty_ = &witness;
+  }
+  if (simulator_ == nullptr)
+    throw InputError("Oclgrind does not load here; `oclgrind --version` may say why");
+  if (faulty_ == nullptr)
+    throw InputError(fmt::format(
+        "the failure is of {}'s device {}, which is not here; `bench devices` lists those that are",
+        bug.device.driver, bug.device.index));
+}
+
+void Interestingness::use(const Method& method) {
+  method_ = method;
+  panel_.set_limits(method.limits, method.simulator_limit);
+}
+
+std::optional<std::vector<Snapshot>> Interestingness::outputs_of(const Plan& plan) {
+  Testimony testimony = referee::simulated(panel_, *simulator_, plan, Scrutiny::accesses);
+  if (testimony.failure && !testimony.finds_fault())
+    testimony = panel_.ask(*faulty_, plan, Scrutiny::none);
+  return testimony.failure ? std::nullopt : std::optional(std::move(testimony.buffers));
+}
+
+Testimony Interestingness::simulate(Plan plan) {
+  plan = referee::without_needless_svm(std::move(plan), simulator_->facts);
+  plan.programs.at(0).options += method_.warnings;
+  return panel_.ask(*simulator_, std::move(plan), method_.scrutiny);
+}
+
+Testimony Interestingness::on_faulty(const Plan& plan) {
+  if (method_.fresh) panel_.dismiss(*faulty_);
+  Testimony testimony = panel_.ask(*faulty_, plan, Scrutiny::none);
+  if (method_.fresh && !testimony.failure) testimony.failure = panel_.dismiss(*faulty_);
+  return testimony;
+}
+
+bool Interestingness::shows_bug(const Testimony& testimony, Comparison& comparison) const {
+  if (is_of_values(bug_.failure)) return !testimony.failure && !comparison.agrees(testimony);
+  return testimony.failure && id_of(*testimony.failure, bug_) == signature_;
+}
+
+std::string Interestingness::objection_of(const Witness& control, const Plan& plan,
+                                          Comparison& comparison) {
+  const Testimony testimony = panel_.ask(control, plan, Scrutiny::none);
+  if (testimony.failure)
+    return fmt::format("it fails on {} too: {}", control.name, testimony.failure->detail);
+  return comparison.agrees(testimony) ? "" : control.name + " differs from Oclgrind too";
+}
+
+Verdict Interestingness::judge(const Plan& plan, bool wants_test) {
+  const Testimony right = simulate(plan);
+  if (right.failure) return invalid(*right.failure);
+  Comparison comparison(*this, plan, right);
+  const bool of_values = is_of_values(bug_.failure);
+  const auto is_as_it_was = [&](const Buffer& buffer) {
+    return std::get<Snapshot>(buffer.contents) ==
+           right.buffers[static_cast<std::size_t>(&buffer - plan.buffers.data())];
+  };
+  if (of_values && std::ranges::all_of(plan.buffers, is_as_it_was)) return {"it writes nothing"};
+
+  Testimony wrong;
+  int hits = 0;
+  for (int tries = 0; hits < method_.hits && method_.tries - tries >= method_.hits - hits;
+       ++tries) {
+    Testimony testimony = on_faulty(plan);
+    const bool shows = shows_bug(testimony, comparison);
+    if (shows || hits == 0) wrong = std::move(testimony);
+    hits += int{shows};
+  }
+  if (hits < method_.hits)
+    return {wrong.failure ? "it now fails otherwise: " + wrong.failure->detail
+                          : fmt::format("{} agrees with Oclgrind", faulty_->name)};
+
+  const auto control = std::ranges::find(panel_.all(), method_.control, &Witness::name);
+  Verdict verdict{control == panel_.all().end() ? "" : objection_of(*control, plan, comparison)};
+  if (!verdict.objection.empty() || !(wants_test || of_values)) return verdict;
+  verdict.test = comparison.as_test(wrong);
+  Outputs outputs;
+  for (const Snapshot& snapshot : wrong.buffers) outputs.buffers.push_back(memory_of(snapshot));
+  verdict.test_fails = !of_values || first_broken(verdict.test.oracle.assertions, outputs);
+  return verdict;
+}
+
+/// As strict as the first kernel allows.
+Verdict Interestingness::choose_checks(const Plan& plan, Testimony& right) {
+  method_.warnings.clear();
+  Stopwatch simulating;
+  for (method_.scrutiny = Scrutiny::same_writes; (right = simulate(plan)).failure;
+       simulating = {}) {
+    const bool is_pedantry = method_.scrutiny == Scrutiny::same_writes;
+    if (method_.scrutiny == Scrutiny::arithmetic || right.failure->status == Status::timeout ||
+        (invalid(*right.failure).is_invalid && !is_pedantry))
+      return invalid(*right.failure);
+    method_.scrutiny = is_pedantry ? Scrutiny::uninitialised : Scrutiny::arithmetic;
+  }
+  method_.simulator_limit = std::max(Seconds(2), 4 * simulating.elapsed());
+  const auto builds = [&] { return !simulate({.programs = plan.programs}).failure; };
+  for (const char* warning : undefined_warnings) method_.warnings += as_error(warning);
+  if (builds()) return {};
+  method_.warnings.clear();
+  for (const char* warning : undefined_warnings) {
+    const std::string before =
+        std::exchange(method_.warnings, method_.warnings + as_error(warning));
+    if (!builds()) method_.warnings = before;
+  }
+  return {};
+}
+
+void Interestingness::choose_control(const Plan& plan, Comparison& comparison) {
+  method_.control.clear();
+  // Another build of the same driver is the last resort, as it shares most bugs.
+  for (const bool same_platform : {false, true}) {
+    for (const Witness& witness : panel_.all()) {
+      if (witness.facts.simulator || witness.name == faulty_->name ||
+          (witness.facts.platform == faulty_->facts.platform) != same_platform)
+        continue;
+      if (!objection_of(witness, plan, comparison).empty()) continue;
+      method_.control = witness.name;
+      return;
+    }
+  }
+}
+
+Verdict Interestingness::calibrate(const Plan& plan) {
+  Testimony right;
+  if (Verdict refusal = choose_checks(plan, right); !refusal.objection.empty()) return refusal;
+  Comparison comparison(*this, plan, right);
+  method_.fresh = true;
+  const int samples = bug_.is_flaky ? 12 : 1;
+  int hits = 0;
+  Testimony last;
+  const Stopwatch trying;
+  for (int i = 0; i < samples; ++i) hits += int{shows_bug(last = on_faulty(plan), comparison)};
+  if (hits == 0)
+    return {last.failure ? "it now fails otherwise: " + last.failure->detail
+                         : fmt::format("{} agrees with Oclgrind", faulty_->name)};
+  if (bug_.failure.status != Status::timeout)
+    method_.limits.timeout =
+        std::min(method_.limits.timeout, Seconds(3) + 3 * trying.elapsed() / samples);
+
+  method_.tries = method_.hits = 1;
+  if (hits < samples) {
+    // Two failures, lest it drift to a kernel that hardly ever fails; and enough tries to see them
+    // nine times in ten.
+    method_.hits = 2;
+    method_.tries = static_cast<int>(std::ceil(4.0 * samples / hits));
+  } else if (!bug_.is_flaky) {
+    method_.fresh = false;
+    panel_.ask(*faulty_, {.programs = {{"kernel void warm(void) {}"}}}, Scrutiny::none);
+    method_.fresh = !shows_bug(on_faulty(plan), comparison);
+  }
+  choose_control(plan, comparison);
+  use(method_);
+  return {};
+}
+
+}  // namespace clbench::shrink

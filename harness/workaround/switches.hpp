@@ -1,0 +1,10 @@
+#pragma once
+
+#include "results/workaround.hpp"
+
+namespace clbench::workaround {
+
+/// The build options and documented variables that are worth trying on a platform.
+std::vector<Workaround> switches_for(const std::string& platform);
+
+}  // namespace clbench::workaround
