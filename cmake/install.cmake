@@ -32,6 +32,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
-# The peer libraries, what `bench repro` needs to try its program, and what the scripts use.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclblast1, libclfft2, gcc, ocl-icd-opencl-dev, jq")
+# The peer libraries, what `bench repro` and `bench shrink` need, and what the scripts use.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libclblast1, libclfft2, gcc, ocl-icd-opencl-dev, jq, oclgrind, cvise, clang-format")
 include(CPack)

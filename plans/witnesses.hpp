@@ -22,7 +22,8 @@ struct Witness {
 enum class Scrutiny {
   none,           ///< for a real driver: it is given the plan exactly as it is
   accesses,       ///< bad accesses, races and divergent barriers
-  arithmetic,     ///< overflow, division by zero, and pointers that leave a struct's member
+  arithmetic,     ///< overflow, division by zero, and pointers that leave a struct's member; unset
+                  ///< memory holds junk
   uninitialised,  ///< the use of values that were never set
   same_writes,    ///< races in which every work-item writes the same value
 };

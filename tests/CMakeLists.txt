@@ -33,7 +33,7 @@ add_subdirectory(scripts)
 add_subdirectory(workloads)
 
 clbench_test(install SOURCES install_test.cpp)
-add_dependencies(install_test bench-worker manual-pages)
+add_dependencies(install_test bench-worker clbench-layer clbench-oclgrind manual-pages)
 
 add_subdirectory(benchmarks/noise)
 add_subdirectory(benchmarks/overhead)

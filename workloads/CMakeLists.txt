@@ -28,6 +28,7 @@ clbench_library(workloads
     piglit/entries.cpp
     piglit/image_formats.cpp
     piglit/kernel_case.cpp
+    piglit/known_bugs.cpp
     piglit/numbers.cpp
     piglit/parser.cpp
     piglit/recipe.cpp

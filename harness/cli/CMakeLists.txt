@@ -8,6 +8,7 @@ add_executable(bench
   files.cpp
   gate.cpp
   history.cpp
+  known_bugs.cpp
   list.cpp
   main.cpp
   manual.cpp

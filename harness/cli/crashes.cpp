@@ -1,3 +1,4 @@
+#include "harness/cli/known_bugs.hpp"
 #include "harness/cli/stored_names.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "results/report/format.hpp"
@@ -20,10 +21,11 @@ signatures::FailureFilter checked_filter(const store::Store& store,
   return filter;
 }
 
-void print_signatures(const Invocation& invocation,
+void print_signatures(const Invocation& invocation, const store::Store& store,
                       const std::vector<signatures::SignatureGroup>& groups) {
   if (invocation.format == "json") {
-    invocation.out << report::signatures_json(groups);
+    invocation.out << with_known_bugs(report::signatures_json(groups),
+                                      recognised(invocation, store, groups));
   } else if (invocation.format == "expect") {
     for (const signatures::SignatureGroup& group : groups) {
       if (group.trend != signatures::Trend::gone) invocation.out << report::expect_entries(group);
@@ -34,6 +36,7 @@ void print_signatures(const Invocation& invocation,
     document.line(groups.empty() ? "No failures."
                                  : report::counted(groups.size(), "signature") +
                                        ". `bench crashes SIGNATURE` shows one in full.");
+    document.append(known_bugs_document(recognised(invocation, store, groups)));
     document.print(invocation.out, invocation.format, invocation.colour);
   }
 }
@@ -41,12 +44,14 @@ void print_signatures(const Invocation& invocation,
 void print_signature(const Invocation& invocation, const store::Store& store,
                      const signatures::SignatureGroup& group) {
   if (invocation.format == "json") {
-    invocation.out << report::signature_json(report::detail_of(store, group));
+    invocation.out << with_known_bugs(report::signature_json(report::detail_of(store, group)),
+                                      recognised(invocation, store, {group}));
   } else if (invocation.format == "expect") {
     invocation.out << report::expect_entries(group);
   } else {
-    report::signature_document(report::detail_of(store, group))
-        .print(invocation.out, invocation.format, invocation.colour);
+    report::Document document = report::signature_document(report::detail_of(store, group));
+    document.append(known_bugs_document(recognised(invocation, store, {group})));
+    document.print(invocation.out, invocation.format, invocation.colour);
   }
 }
 
@@ -54,29 +59,29 @@ void print_signature(const Invocation& invocation, const store::Store& store,
 
 Subcommand crashes_command() {
   const auto arguments = std::make_shared<CrashesArguments>();
-  return {.name = "crashes",
-          .summary = "List failures by signature, or show one signature in full",
-          .examples = {"bench crashes", "bench crashes --driver 'pocl-*' --run nightly",
-                       "bench crashes 3fa9c1d27b40", "bench crashes --format expect >> bench.toml"},
-          .formats = {"text", "json", "markdown", "expect"},
-          .options = {{"SIGNATURE", "", "An id, or the start of one", &arguments->signature},
-                      {"--driver", "GLOB", "Only these drivers (repeatable)",
-                       &arguments->filter.drivers},
-                      {"--case", "GLOB", "Only these cases (repeatable)", &arguments->filter.cases},
-                      {"--run", "RUN", "Only this run, by id or label", &arguments->run}},
-          .run = [arguments](const Invocation& invocation) {
-            const store::Store store = store::Store::open_to_read(invocation.database);
-            const Policy& policy = invocation.settings.policy;
-            const signatures::FailureFilter filter = checked_filter(store, *arguments);
-            if (arguments->signature.empty()) {
-              print_signatures(invocation, signatures::signature_groups(store, policy, filter));
-            } else {
-              print_signature(
-                  invocation, store,
-                  signatures::find_signature(store, policy, arguments->signature, filter));
-            }
-            return ExitStatus::fine;
-          }};
+  return {
+      .name = "crashes",
+      .summary = "List failures by signature, or show one signature in full",
+      .examples = {"bench crashes", "bench crashes --driver 'pocl-*' --run nightly",
+                   "bench crashes 3fa9c1d27b40", "bench crashes --format expect >> bench.toml"},
+      .formats = {"text", "json", "markdown", "expect"},
+      .options = {{"SIGNATURE", "", "An id, or the start of one", &arguments->signature},
+                  {"--driver", "GLOB", "Only these drivers (repeatable)",
+                   &arguments->filter.drivers},
+                  {"--case", "GLOB", "Only these cases (repeatable)", &arguments->filter.cases},
+                  {"--run", "RUN", "Only this run, by id or label", &arguments->run}},
+      .run = [arguments](const Invocation& invocation) {
+        const store::Store store = store::Store::open_to_read(invocation.database);
+        const Policy& policy = invocation.settings.policy;
+        const signatures::FailureFilter filter = checked_filter(store, *arguments);
+        if (arguments->signature.empty()) {
+          print_signatures(invocation, store, signatures::signature_groups(store, policy, filter));
+        } else {
+          print_signature(invocation, store,
+                          signatures::find_signature(store, policy, arguments->signature, filter));
+        }
+        return ExitStatus::fine;
+      }};
 }
 
 }  // namespace clbench::cli

@@ -16,7 +16,8 @@ std::string place_in(const std::vector<std::string_view>& lines) {
   for (std::string_view line : lines) {
     line = trimmed(line);
     if (!line.starts_with("At line ")) continue;
-    const std::string_view file = line.substr(std::min(line.size(), line.find(" of ") + 4));
+    std::string_view file = line.substr(std::min(line.size(), line.find(" of ") + 4));
+    file.remove_prefix(file.rfind('/') + 1);
     const bool in_header = file != "input.cl:" && !file.ends_with("source:") && file.ends_with(':');
     return fmt::format(" at line {}{}{}", split(line, " ").at(2), in_header ? " of " : "",
                        in_header ? file.substr(0, file.size() - 1) : "");

@@ -1,5 +1,6 @@
 // An Oclgrind plugin for what it does not report by itself: signed overflow, division by zero, a
-// conversion out of range, and a pointer that runs out of a struct's member.
+// conversion out of range, and a pointer that runs out of a struct's member. It also fills
+// unset memory with junk.
 
 #include <oclgrind/Context.h>
 #include <oclgrind/Plugin.h>
@@ -10,6 +11,7 @@
 #include <memory>
 #include <string_view>
 
+#include <oclgrind/Memory.h>
 #include "harness/oclgrind/llvm_c.hpp"
 
 namespace clbench::simulator {
@@ -44,6 +46,18 @@ class UndefinedBehaviour final : public oclgrind::Plugin {
 
   bool isThreadSafe() const override { return false; }
   void workItemComplete(const WorkItem* item) override { members_.erase(item); }
+
+  /// Oclgrind's new memory is zero. With other contents, a result that depends on them shows.
+  void memoryAllocated(const oclgrind::Memory* memory, std::size_t address, std::size_t bytes,
+                       cl_mem_flags /*flags*/, const std::uint8_t* contents) override {
+    const unsigned space = memory->getAddressSpace();
+    if (contents != nullptr ||
+        (space != oclgrind::AddrSpacePrivate && space != oclgrind::AddrSpaceLocal))
+      return;
+    auto* start = static_cast<std::uint8_t*>(memory->getPointer(address));
+    for (std::size_t at = 0; at < bytes; ++at)
+      start[at] = static_cast<std::uint8_t>(0x45 + 2 * (at % 7));
+  }
 
   void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
                            const TypedValue& result) override {

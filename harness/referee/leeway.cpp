@@ -130,21 +130,30 @@ ExpectedOutput Leeway::expected(const Plan& plan, std::size_t buffer,
           std::move(expected)};
 }
 
-bool Leeway::allows(const Plan& plan, const std::vector<Snapshot>& right,
-                    const std::vector<Snapshot>& other) const {
+std::optional<Mismatch> Leeway::excess(const Plan& plan, const std::vector<Snapshot>& right,
+                                       const std::vector<Snapshot>& other) const {
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (snapshot_mismatch(expected(plan, i, right.at(i)), "", other.at(i))) return false;
+    if (auto mismatch = snapshot_mismatch(expected(plan, i, right.at(i)), "", other.at(i)))
+      return mismatch;
   }
-  return true;
+  return std::nullopt;
 }
 
-double Leeway::widest(std::size_t buffer, const Snapshot& values) const {
+Tolerance Leeway::widest(std::size_t buffer, const Snapshot& values) const {
   const ExpectedSnapshot& leeway = buffers_.at(buffer);
-  const Scalar type = leeway.layout.fields.front().type;
-  const double rounding =
-      is_floating(type) ? leeway.ulps * ulp_at(type, largest_in(values, leeway.layout)) : 0;
-  return largest_in(leeway.slack, leeway.layout) + rounding +
-         std::min(leeway.absolute, std::numeric_limits<double>::max());
+  const Bytes memory = memory_of(values);
+  const Bytes slack = leeway.slack.bytes == 0 ? Bytes(memory.size()) : memory_of(leeway.slack);
+  Tolerance widest{0, is_floating(leeway.layout.fields.front().type)};
+  leeway.layout.for_each(0, memory.size(), [&](std::size_t at, Scalar type) {
+    const double value = number_at(type, &memory[at]);
+    const double room = number_at(type, &slack[at]) + leeway.absolute;
+    if (std::isfinite(value))
+      widest.amount =
+          std::max(widest.amount, widest.in_ulps ? room / ulp_at(type, value) + leeway.ulps : room);
+  });
+  constexpr double anything = 0x1p53;
+  widest.amount = std::ceil(std::min(widest.amount, anything));
+  return widest;
 }
 
 }  // namespace clbench::referee

@@ -23,11 +23,13 @@ class Leeway {
   bool measure(const Plan& plan, const Layouts& layouts, const std::vector<Snapshot>& right,
                const std::function<Testimony(const Plan&)>& run);
 
-  bool allows(const Plan& plan, const std::vector<Snapshot>& right,
-              const std::vector<Snapshot>& other) const;
+  /// Where `other` is further from `right` than this allows.
+  std::optional<Mismatch> excess(const Plan& plan, const std::vector<Snapshot>& right,
+                                 const std::vector<Snapshot>& other) const;
 
-  /// The largest tolerance of any finite number in `values`.
-  double widest(std::size_t buffer, const Snapshot& values) const;
+  /// The largest tolerance of any finite number in `values`. For reals it is in ulps, since
+  /// piglit's tester misreads an absolute one.
+  Tolerance widest(std::size_t buffer, const Snapshot& values) const;
 
   /// What `buffer` must hold, if `values` are right.
   ExpectedOutput expected(const Plan& plan, std::size_t buffer, const Snapshot& values) const;

@@ -180,16 +180,18 @@ class Hearing {
     Platforms with;
     Platforms against;
     std::vector<std::string> dissenters;
+    std::string example;  ///< of how the first of them differs
   };
 
   void count(Division& division) const {
     division.with = division.against = {};
     division.dissenters.clear();
     for (const Voice& voice : voices_) {
-      const bool sides =
-          division.leeway.allows(plan_, division.right->testimony.buffers, voice.testimony.buffers);
-      (sides ? division.with : division.against).insert(voice.platform);
-      if (!sides) division.dissenters.push_back(voice.name);
+      const auto excess =
+          division.leeway.excess(plan_, division.right->testimony.buffers, voice.testimony.buffers);
+      (excess ? division.against : division.with).insert(voice.platform);
+      if (excess && division.dissenters.empty()) division.example = excess->detail;
+      if (excess) division.dissenters.push_back(voice.name);
     }
   }
 
@@ -206,6 +208,19 @@ class Hearing {
                                 [&](const Plan& plan) { return ask(*right.witness, plan); });
     count(division);
     return division;
+  }
+
+  bool is_undefined(const Division& division) {
+    const Testimony strict = ask(*simulator_, plan_, Scrutiny::uninitialised);
+    if (convicts(strict)) return true;
+    if (strict.failure || !division.measured ||
+        !division.leeway.excess(plan_, division.right->testimony.buffers, strict.buffers))
+      return false;
+    ruling_.referee = "oclgrind";
+    ruling_.fault =
+        "the program's bug: on Oclgrind, its results change with the contents of memory that it "
+        "never set, or with optimisation";
+    return true;
   }
 
   /// Without the simulator, only this shows a race.
@@ -229,8 +244,7 @@ class Hearing {
     if (!traits_.freedom.empty()) return expect_change(first);
     const Division division = divided_by(first, layouts);
     if (first.is_simulator()) {
-      if (!division.against.empty() && convicts(ask(*simulator_, plan_, Scrutiny::uninitialised)))
-        return;
+      if (!division.against.empty() && is_undefined(division)) return;
       // It has bugs of its own, which two platforms that never side with it would show.
       const auto opposed = std::ranges::count_if(
           division.against,
@@ -250,8 +264,8 @@ class Hearing {
         return expect(other, "drivers");
     }
     doubt(first,
-          fmt::format("the results differ, and with no majority none is blamed: {} against {}",
-                      first.name, fmt::join(division.dissenters, ", ")));
+          fmt::format("the results differ, and with no majority none is blamed: {} against {} ({})",
+                      first.name, fmt::join(division.dissenters, ", "), division.example));
   }
 
   void expect_unanimous(const Division& division) {

@@ -76,14 +76,19 @@ std::vector<Tokens> reachable_from(std::string_view kernel,
     for (const std::string_view name : names_defined_by(definition))
       by_name.emplace(name, definition);
   }
-  if (!by_name.contains(kernel)) return definitions;
+  const auto hides_names = [](Tokens one) {
+    const bool calls_macro = one.size() > 1 && !one[0].in_directive && one[1].text == "(" &&
+                             one[0].text != "__attribute__";
+    return calls_macro || has_token(one, "##");
+  };
+  if (!by_name.contains(kernel) || std::ranges::any_of(definitions, hides_names))
+    return definitions;
   std::vector<Tokens> reached;
   for (std::vector names{kernel}; !names.empty();) {
     const std::string_view name = names.back();
     names.pop_back();
     while (const auto node = by_name.extract(name)) {
       for (const Token& token : reached.emplace_back(node.mapped())) {
-        if (token.text == "##") return definitions;
         if (by_name.contains(token.text)) names.push_back(token.text);
       }
     }

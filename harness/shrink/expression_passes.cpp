@@ -66,7 +66,11 @@ Changes remove_noise(const Plan& /*plan*/, const Syntax& syntax) {
   Changes changes;
   for (std::size_t at = 0; at < syntax.code.size(); ++at) {
     const std::string& token = syntax[at];
-    if (is_among(token,
+    // A function that is only `inline` has no definition to call.
+    const bool is_needed =
+        token == "static" && (syntax[at - 1] == "inline" || syntax[at + 1] == "inline");
+    if (!is_needed &&
+        is_among(token,
                  "const volatile restrict __restrict __restrict__ inline static private __private"))
       changes.push_back({{{{at, at + 1}}}});
     if (is_among(token, "__kernel __global __local __constant __read_only __write_only"))

@@ -38,7 +38,10 @@ constexpr std::array undefined_warnings{"uninitialized",
                                         "missing-declarations",
                                         "null-dereference"};
 
-std::string as_error(const char* warning) { return fmt::format(" -Werror={}", warning); }
+/// Oclgrind ignores -Werror.
+std::string as_error(const char* warning) {
+  return fmt::format("#pragma clang diagnostic error \"-W{}\"\n", warning);
+}
 
 /// A kernel's name is part of some signatures, and shrinking changes it.
 std::string id_of(Failure failure, const Bug& bug) {
@@ -53,6 +56,14 @@ std::string id_of(Failure failure, const Bug& bug) {
 bool is_of_values(const Failure& failure) {
   return failure.mismatch && (failure.mismatch->kind == WrongKind::value ||
                               failure.mismatch->kind == WrongKind::unwritten);
+}
+
+/// piglit's tester has no guard zones, so the bytes that are overrun must be in the buffer.
+std::size_t room_for_overrun(const Testimony& wrong, std::size_t buffer) {
+  const Mismatch damage = wrong.failure.value_or(Failure{}).mismatch.value_or(Mismatch{});
+  if (damage.kind != WrongKind::guard_after || damage.buffer != buffer) return 0;
+  constexpr std::size_t step = 16;
+  return (damage.first.at(0).index / step + 1) * step;
 }
 
 Verdict invalid(const Failure& failure) {
@@ -87,13 +98,22 @@ class Interestingness::Comparison {
           std::ranges::count(fields, fields[0].type, &Field::type) == std::ssize(fields) &&
           plan_.buffers[i].bytes % size_of(fields[0].type) == 0;
       const Scalar type = is_uniform ? fields[0].type : Scalar::u8;
-      const Bytes values = memory_of(right_.buffers[i]);
+      Bytes values = memory_of(right_.buffers[i]);
       const bool is_spoilt = !wrong.failure && wrong.buffers[i] != right_.buffers[i];
       test.buffers[i].output =
           (values != initial_bytes(plan_.buffers[i]) || is_spoilt) && traits_.freedom.empty();
+      if (const std::size_t room = room_for_overrun(wrong, i); room > 0) {
+        Bytes given = initial_bytes(plan_.buffers[i]);
+        for (Bytes* bytes : {&given, &values}) bytes->resize(bytes->size() + room, guard_byte);
+        test.buffers[i] = {.name = plan_.buffers[i].name,
+                           .bytes = given.size(),
+                           .contents = snapshot_of(given),
+                           .output = true};
+      }
       assertion.outputs.push_back(
           {BufferId{i}, type, plan_.buffers[i].name,
-           ExpectedNumbers{values, {is_uniform ? leeway().widest(i, right_.buffers[i]) : 0}}});
+           ExpectedNumbers{values,
+                           is_uniform ? leeway().widest(i, right_.buffers[i]) : Tolerance{}}});
     }
     test.oracle.assertions = {std::move(assertion)};
     return test;
@@ -112,7 +132,7 @@ class Interestingness::Comparison {
   }
 
   bool within_leeway(const Testimony& other) {
-    return leeway().allows(plan_, right_.buffers, other.buffers);
+    return !leeway().excess(plan_, right_.buffers, other.buffers);
   }
 
   bool widen() {
@@ -167,7 +187,7 @@ std::optional<std::vector<Snapshot>> Interestingness::outputs_of(const Plan& pla
 
 Testimony Interestingness::simulate(Plan plan) {
   plan = referee::without_needless_svm(std::move(plan), simulator_->facts);
-  plan.programs.at(0).options += method_.warnings;
+  plan.programs.at(0).source.insert(0, method_.warnings + "#line 1\n");
   return panel_.ask(*simulator_, std::move(plan), method_.scrutiny);
 }
 
@@ -189,6 +209,19 @@ std::string Interestingness::objection_of(const Witness& control, const Plan& pl
   if (testimony.failure)
     return fmt::format("it fails on {} too: {}", control.name, testimony.failure->detail);
   return comparison.agrees(testimony) ? "" : control.name + " differs from Oclgrind too";
+}
+
+/// For a kernel on which Oclgrind's own search for unset values may fail.
+std::string Interestingness::use_of_unset(const Plan& plan, Comparison& comparison) {
+  if (method_.scrutiny > Scrutiny::arithmetic) return {};
+  Plan plain = referee::without_needless_svm(plan, simulator_->facts);
+  const Testimony searched = panel_.ask(*simulator_, plain, Scrutiny::uninitialised);
+  if (searched.finds_fault()) return searched.failure->detail;
+  plain.programs.at(0).options += " -cl-opt-disable";
+  const Testimony on_zeros = panel_.ask(*simulator_, plain, Scrutiny::accesses);
+  return !on_zeros.failure && comparison.agrees(on_zeros)
+             ? ""
+             : "its results depend on memory that it never set";
 }
 
 Verdict Interestingness::judge(const Plan& plan, bool wants_test) {
@@ -215,6 +248,8 @@ Verdict Interestingness::judge(const Plan& plan, bool wants_test) {
     return {wrong.failure ? "it now fails otherwise: " + wrong.failure->detail
                           : fmt::format("{} agrees with Oclgrind", faulty_->name)};
 
+  if (std::string objection = use_of_unset(plan, comparison); !objection.empty())
+    return {std::move(objection), true};
   const auto control = std::ranges::find(panel_.all(), method_.control, &Witness::name);
   Verdict verdict{control == panel_.all().end() ? "" : objection_of(*control, plan, comparison)};
   if (!verdict.objection.empty() || !(wants_test || of_values)) return verdict;
@@ -269,6 +304,8 @@ Verdict Interestingness::calibrate(const Plan& plan) {
   Testimony right;
   if (Verdict refusal = choose_checks(plan, right); !refusal.objection.empty()) return refusal;
   Comparison comparison(*this, plan, right);
+  if (std::string objection = use_of_unset(plan, comparison); !objection.empty())
+    return {std::move(objection), true};
   method_.fresh = true;
   const int samples = bug_.is_flaky ? 12 : 1;
   int hits = 0;
@@ -280,7 +317,8 @@ Verdict Interestingness::calibrate(const Plan& plan) {
                          : fmt::format("{} agrees with Oclgrind", faulty_->name)};
   if (bug_.failure.status != Status::timeout)
     method_.limits.timeout =
-        std::min(method_.limits.timeout, Seconds(3) + 3 * trying.elapsed() / samples);
+        std::min(method_.limits.timeout, Seconds(1) + 1.5 * trying.elapsed() / samples);
+  use(method_);
 
   method_.tries = method_.hits = 1;
   if (hits < samples) {
@@ -294,7 +332,6 @@ Verdict Interestingness::calibrate(const Plan& plan) {
     method_.fresh = !shows_bug(on_faulty(plan), comparison);
   }
   choose_control(plan, comparison);
-  use(method_);
   return {};
 }
 

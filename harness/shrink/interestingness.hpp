@@ -18,7 +18,7 @@ struct Bug {
 /// How candidates are tried. Interestingness::calibrate finds the quickest that can be trusted.
 struct Method {
   Scrutiny scrutiny = Scrutiny::same_writes;
-  std::string warnings;  ///< options that make Clang's warnings errors
+  std::string warnings;  ///< pragmas that make Clang's warnings errors
   std::string control;   ///< a driver that must get it right; empty if there is none
   bool fresh = true;     ///< each try has a new process
   int tries = 1;
@@ -58,6 +58,7 @@ class Interestingness {
 
   Testimony simulate(Plan plan);
   Testimony on_faulty(const Plan& plan);
+  std::string use_of_unset(const Plan& plan, Comparison& comparison);
   bool shows_bug(const Testimony& testimony, Comparison& comparison) const;
   std::string objection_of(const Witness& control, const Plan& plan, Comparison& comparison);
   Verdict choose_checks(const Plan& plan, Testimony& right);

@@ -12,9 +12,9 @@ namespace {
 /// spent.
 constexpr ReductionPass coarse_passes[] = {{"unused code", remove_unused, true},
                                            {"work sizes", shrink_work},
-                                           {"qualifiers and brackets", remove_noise, true},
                                            {"statements", remove_statements, true},
                                            {"unused code", remove_unused, true},
+                                           {"qualifiers and brackets", remove_noise, true},
                                            {"branches and loops", unwrap_statements},
                                            {"braces", remove_braces, true},
                                            {"typedefs", expand_typedefs, true}};
@@ -147,7 +147,12 @@ bool Reducer::run_pass(const ReductionPass& pass) {
     const auto success =
         chunk == 0 ? std::nullopt : first_success(pass, syntax, changes, from, chunk);
     from = success.value_or(0);
-    if (!success) chunk /= chunk > 8 ? 3 : 2;
+    // If all of them worked at once, they may have made way for more.
+    if (success && chunk == changes.size() && pass.combines) {
+      chunk = SIZE_MAX;
+    } else if (!success) {
+      chunk /= chunk > 8 ? 3 : 2;
+    }
   }
   return history_.size() > before;
 }

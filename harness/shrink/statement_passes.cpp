@@ -26,6 +26,11 @@ Changes last_first(Changes changes) {
   return changes;
 }
 
+bool is_used(const Function& function, const Plan& plan, const Syntax& syntax) {
+  return syntax[function.name] == kernel_in(plan) ||
+         !syntax.uses_of(function.name, syntax.whole()).empty();
+}
+
 void add_unused_declarators(const Statement& statement, Edit removal, Range scope,
                             const Syntax& syntax, Changes& changes) {
   std::vector<Range> items;
@@ -67,9 +72,7 @@ Changes remove_unused(const Plan& plan, const Syntax& syntax) {
   for (const Statement& global : syntax.globals)
     add_unused_declarators(global, {global.all}, syntax.whole(), syntax, changes);
   for (const Function& function : syntax.functions) {
-    if (syntax[function.name] != kernel_in(plan) &&
-        syntax.uses_of(function.name, syntax.whole()).empty())
-      changes.push_back({{{function.all}}});
+    if (!is_used(function, plan, syntax)) changes.push_back({{{function.all}}});
   }
   syntax.for_each_statement(
       [&](const Statement& statement, const Statement& parent, const Function&) {
@@ -80,10 +83,18 @@ Changes remove_unused(const Plan& plan, const Syntax& syntax) {
   return last_first(std::move(changes));
 }
 
-Changes remove_statements(const Plan& /*plan*/, const Syntax& syntax) {
+Changes remove_statements(const Plan& plan, const Syntax& syntax) {
   Changes changes;
+  std::set<const Function*> called;
+  for (const Function& function : syntax.functions) {
+    if (is_used(function, plan, syntax)) called.insert(&function);
+  }
   syntax.for_each_statement(
-      [&](const Statement& statement, const Statement& parent, const Function&) {
+      [&](const Statement& statement, const Statement& parent, const Function& function) {
+        const bool gives_value =
+            syntax[statement.all.begin] == "return" && &statement == &function.body.children.back();
+        if (!called.contains(&function) || (gives_value && !statement.expressions.at(0).empty()))
+          return;
         const bool is_idle =
             part_of(syntax.code, statement.all) == Code{";"} && parent.kind != Sort::block;
         // A loop with no start would only be slow to refuse.

@@ -57,6 +57,15 @@ void ignore_include_paths(cl_icd_dispatch& table, const std::string& kind) {
   });
 }
 
+void tell_of_option(cl_icd_dispatch& table, const std::string& option) {
+  intercept(table.clBuildProgram, [option](auto next, auto program, auto count, auto devices,
+                                           const char* options, auto... callback) {
+    std::string given = options != nullptr ? options : "";
+    given += given.find(option) == std::string::npos ? " -DHAS_OPTION=0" : " -DHAS_OPTION=1";
+    return next(program, count, devices, given.c_str(), callback...);
+  });
+}
+
 /// Mends PoCL 3.1, which takes the quotes for a part of the path.
 void honour_quotes(cl_icd_dispatch& table) {
   intercept(table.clBuildProgram, [](auto next, auto program, auto count, auto devices,
@@ -108,6 +117,7 @@ void install_program_quirks(cl_icd_dispatch& table) {
   const Quirk* reject = find("reject");
   const Quirk* replace = find("replace");
   if (reject != nullptr || replace != nullptr) edit_sources(table, reject, replace);
+  if (const Quirk* quirk = find("has-option")) tell_of_option(table, quirk->text(0));
   if (find("honour-quotes") != nullptr) honour_quotes(table);
   if (const Quirk* quirk = find("no-include")) ignore_include_paths(table, quirk->text(0));
   if (find("no-binary-of-binary") != nullptr) forget_loaded_binaries(table);

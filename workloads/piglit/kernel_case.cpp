@@ -7,7 +7,7 @@
 
 #include "support/file.hpp"
 #include "workloads/families.hpp"
-#include "workloads/kernel_source.hpp"
+#include "workloads/piglit/known_bugs.hpp"
 #include "workloads/piglit/recipe.hpp"
 
 namespace clbench::workloads {
@@ -25,12 +25,11 @@ Planner planner_from(std::string_view text, const std::filesystem::path& file) {
 
 std::vector<Case> known_bug_cases() {
   std::vector<Case> cases;
-  for (const EmbeddedFile& file : kernel_files()) {
-    if (!file.name.starts_with("known-bugs/")) continue;
-    cases.push_back({.id = kernel_id(file.name),
+  for (const KnownBug& bug : known_bugs()) {
+    cases.push_back({.id = bug.case_id,
                      .family = "kernel",
                      .suites = {"known-bugs"},
-                     .open = [file] { return planner_from(file.text, file.name); },
+                     .open = [bug] { return planner_from(bug.test, bug.case_id + ".cl"); },
                      .dangerous = true});
   }
   return cases;

@@ -76,11 +76,9 @@ std::optional<std::string> argument_lines(const Plan& plan, const Launch& launch
                                   initial_bytes(buffer)));
   if (!given || !buffer.output || output == outputs.end()) return given;
   const auto& numbers = std::get<ExpectedNumbers>(output->values);
-  const double tolerance = numbers.tolerance.amount;
-  const std::string allowance = tolerance == 0 ? ""
-                                : is_floating(output->type)
-                                    ? fmt::format(" tolerance {:.2g}", 1.05 * tolerance)
-                                    : fmt::format(" tolerance {:.0f}", tolerance);
+  const auto [amount, in_ulps] = numbers.tolerance;
+  const std::string allowance =
+      amount == 0 ? "" : fmt::format(" tolerance {:.0f}{}", amount, in_ulps ? " ulp" : "");
   return *given +
          line("arg_out", memory_words(buffer, output->type, numbers.pattern).value() + allowance)
              .value();

@@ -1,7 +1,5 @@
 add_executable(recorded-app app.c)
 target_link_libraries(recorded-app PRIVATE OpenCL::OpenCL Threads::Threads)
-target_compile_options(recorded-app PRIVATE -fno-sanitize=all)
-target_link_options(recorded-app PRIVATE -fno-sanitize=all)
 
 clbench_test(record SOURCES file_test.cpp record_test.cpp referee_test.cpp replay_test.cpp USES clbench::recording clbench::store SQLiteCpp)
 add_dependencies(record_test bench bench-worker clbench-layer clbench-oclgrind recorded-app)

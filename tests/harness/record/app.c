@@ -44,7 +44,7 @@ static void show(cl_command_queue on, cl_mem memory) {
   unsigned got[COUNT], sum = 0;
   clEnqueueReadBuffer(on, memory, CL_TRUE, 0, sizeof got, got, 0, NULL, NULL);
   for (int i = 0; i < COUNT; ++i) sum = sum * 31 + got[i];
-  printf("%u\n", sum);
+  printf("%u\n", sum), fflush(stdout);
 }
 
 static const char *const add =

@@ -2,6 +2,7 @@
 
 #include "harness/recording/file.hpp"
 #include "support/error.hpp"
+#include "support/hash.hpp"
 #include "tests/harness/record/recorded.hpp"
 
 namespace clbench::testing {
@@ -83,6 +84,19 @@ TEST(RecordingFile, RefusesOneThatIsDamagedNewerOrHugeAndNeverRunsItsCommand) {
   resize_file(file, 5000);
   EXPECT_THAT(box.shell("bench replay a.clrec").err,
               HasSubstr("a.clrec: the recording is damaged or cut short"));
+}
+
+/// format-1.clrec holds `recorded-app` in its modes memory, svm and link. It is never written
+/// again.
+TEST(RecordingFile, OfTheFirstFormatOpensWholeAndKeepsItsFingerprints) {
+  recording::RecordingFile file(CLBENCH_SOURCE_DIR "/tests/harness/record/format-1.clrec");
+  EXPECT_EQ(file.summary().total().recorded, 5U);
+  std::string launches;
+  for (const RecordedLaunch& launch : file.launches()) {
+    launches += fmt::format("{} {} {}\n", launch_name(launch), fingerprint_of(launch.plan),
+                            hash_text(chars_of(memory_of(launch.after.at(0)))));
+  }
+  EXPECT_EQ(launches, "PINNED");
 }
 
 }  // namespace

@@ -19,6 +19,9 @@ TEST(Traits, ComeOnlyFromWhatTheKernelReaches) {
   EXPECT_FALSE(traits(helpers + "kernel void k(global int* p) { *p = 0xe1; /* float */ }").reals);
   EXPECT_TRUE(traits(helpers + "kernel void k(global real* p) {}").doubles);
   EXPECT_TRUE(traits("kernel void k(global T* p) {}", "-DT=float4").reals);
+  EXPECT_TRUE(
+      traits("#define DECLARE(n) typedef float n;\nDECLARE(T); kernel void k(global T* p) {}")
+          .reals);
   EXPECT_EQ(traits(helpers + "kernel void k(global int* p) { if (*p) atomic_add(p, 2); }").freedom,
             "");
   EXPECT_NE(traits(helpers + "kernel void k(global int* p) { f(p); }").freedom, "");

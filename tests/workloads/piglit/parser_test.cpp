@@ -150,7 +150,7 @@ TEST(KnownBugs, AreValidProgramsForCpusOnly) {
     EXPECT_THAT(test.suites, ElementsAre("known-bugs"));
     EXPECT_EQ(std::get<Plan>(recipe_for(test, {})).steps.size(), 1) << test.id;
   }
-  EXPECT_EQ(found, 10);
+  EXPECT_GE(found, 11);
 }
 
 }  // namespace

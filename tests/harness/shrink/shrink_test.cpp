@@ -1,0 +1,86 @@
+#include "tests/harness/shrink/failing.hpp"
+
+namespace clbench::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+constexpr const char* piglit_tester = CLBENCH_LIBRARY_DIR "/piglit/bin/cl-program-tester";
+
+TEST(Shrink, StopsOnTimeWithACheckedResultAndGoesOnFromThere) {
+  const Sandbox box;
+  const std::string id = failing_signature(box, quirk_driver("replace:max:min"), body_with_max, 9);
+  const auto first = box.shell("bench shrink --format json --out bug --minutes 0.001 " + id).json();
+  EXPECT_EQ(first["finished"], false);
+  EXPECT_EQ(first["reproduced"], true);
+  EXPECT_EQ(first["lines_before"], 8);
+  EXPECT_THAT(box.shell(fmt::format("OCL_ICD_VENDORS=pocl.icd {} bug/test.cl", piglit_tester)).out,
+              HasSubstr(R"("result": "pass")"));
+  EXPECT_THAT(box.shell("bench shrink --out bug --minutes 0.001 " + id).err,
+              HasSubstr("Going on from"));
+}
+
+TEST(Shrink, RefusesAnInvalidKernelAWrongExpectationAndMissingTools) {
+  const Sandbox box;
+  const auto refusal = [&](const std::string& id, const std::string& before = "") {
+    const Finished finished = box.shell(before + " bench shrink --out bug " + id);
+    EXPECT_EQ(finished.status, 2);
+    return finished.err;
+  };
+  const std::string driver = quirk_driver("replace:max:min");
+  EXPECT_THAT(refusal(failing_signature(
+                  box, driver, "results[get_global_id(0)] = max(given, 1) + 0x7fffffff;", 5)),
+              ::testing::ContainsRegex("invalid.*line 10.*overflow"));
+  const std::string id = failing_signature(box, driver, "results[get_global_id(0)] = given;", 5);
+  EXPECT_THAT(refusal(id), HasSubstr("quirk agrees with Oclgrind"));
+  EXPECT_THAT(refusal(id, "mkdir bin; ln -s $(command -v bench oclgrind ld) bin; PATH=$PWD/bin"),
+              HasSubstr("apt install cvise"));
+}
+
+TEST(Shrink, LeavesAHangOnAGpuAloneUnlessTheUserInsists) {
+  const Sandbox box;
+  const std::string id = failing_signature(box, quirk_driver("gpu,hang:clBuildProgram,only:max"),
+                                           body_with_max, 9, "--retries 0 --timeout 1");
+  EXPECT_THAT(box.shell("bench shrink --out bug " + id).err, HasSubstr("--hang-device"));
+}
+
+TEST(Shrink, KeepsABuildErrorsSignatureAndDropsAllElse) {
+  const Sandbox box;
+  const std::string id = failing_signature(box, quirk_driver("reject:max"), body_with_max, 9);
+  const auto shrunk = box.shell("bench shrink --format json --out bug " + id).json();
+  EXPECT_LE(shrunk["lines_after"], 3);
+  EXPECT_EQ(shrunk["reproduced"], true);
+  EXPECT_THAT(box.read("bug/report.md"), HasSubstr("No workaround was found"));
+}
+
+TEST(FullShrink, AMiscompilationEndsAsAValidTestThatOnlyItsDriverFails) {
+  const Sandbox box;
+  const std::string drivers = pocl_driver() + quirk_driver("replace:max:min");
+  const auto shrunk = box.shell("bench shrink --format json --out bug " +
+                                failing_signature(box, drivers, body_with_max, 9))
+                          .json();
+  EXPECT_LE(shrunk["lines_after"], 3);
+  EXPECT_THAT(
+      box.read("bug/test.cl"),
+      ::testing::AllOf(HasSubstr("kernel void k("), HasSubstr("max("), Not(HasSubstr("given"))));
+  box.write("bench.toml", drivers + oclgrind_driver() + "[[kernels]]\nfiles = ['bug/test.cl']\n");
+  std::vector<std::string> statuses;
+  for (const auto& row : box.run({"--suite", "user", "--retries", "0"}))
+    statuses.push_back(row["status"]);
+  EXPECT_THAT(statuses, ::testing::ElementsAre("pass", "wrong", "pass"));
+}
+
+TEST(FullShrink, AFlakyCrashIsTriedOftenEnough) {
+  const Sandbox box;
+  const std::string quirks =
+      "segv:clBuildProgram,only:max,every:2:" + (box.path() / "count").string();
+  const Finished shrunk =
+      box.shell("bench shrink --format json --out bug " +
+                failing_signature(box, quirk_driver(quirks), body_with_max, 9, "--retries 3"));
+  EXPECT_THAT(shrunk.err, HasSubstr("does not fail every time"));
+  EXPECT_LE(shrunk.json()["lines_after"], 3);
+}
+
+}  // namespace
+}  // namespace clbench::testing

@@ -1,0 +1,54 @@
+#include "workloads/piglit/known_bugs.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include "support/text.hpp"
+#include "workloads/kernel_source.hpp"
+
+namespace clbench::workloads::piglit {
+namespace {
+
+std::string fact_in(std::string_view facts, const std::string& key) {
+  const std::string start = "// " + key + ": ";
+  for (const std::string_view line : split(facts, "\n")) {
+    if (line.starts_with(start)) return std::string(line.substr(start.size()));
+  }
+  return {};
+}
+
+std::vector<std::string> list_in(std::string_view facts, const std::string& key) {
+  const std::string line = fact_in(facts, key);
+  std::vector<std::string> items;
+  for (const std::string_view item : split(line, ",")) items.emplace_back(trimmed(item));
+  return items;
+}
+
+}  // namespace
+
+bool KnownBug::spares(const std::string& platform, const std::string& driver_version) const {
+  const std::map<std::string, std::string> names{{"Portable Computing Language", "PoCL"},
+                                                 {"Intel(R) OpenCL", "Intel"},
+                                                 {"rusticl", "Rusticl"}};
+  if (!names.contains(platform)) return false;
+  const std::string build = names.at(platform) + ' ' + driver_version + ' ';
+  return std::ranges::any_of(passes_on, [&](const std::string& one) {
+    return glob_matches(glob_escaped(one) + "[!0-9]*", build);
+  });
+}
+
+std::vector<KnownBug> known_bugs() {
+  std::vector<KnownBug> bugs;
+  for (const EmbeddedFile& file : kernel_files()) {
+    if (!file.name.starts_with("known-bugs/")) continue;
+    const std::string_view test = file.text.substr(0, file.text.find("\n// Fails on: "));
+    const std::string_view facts = file.text.substr(test.size());
+    bugs.push_back({"kernel/" + std::filesystem::path(file.name).stem().string(), test,
+                    list_in(facts, "Fails on"), list_in(facts, "Passes on"),
+                    list_in(facts, "Signatures"), fact_in(facts, "Workaround"),
+                    fact_in(facts, "Report")});
+  }
+  return bugs;
+}
+
+}  // namespace clbench::workloads::piglit

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clbench::workloads::piglit {
+
+/// What the last lines of a file in kernels/known-bugs say of it.
+struct KnownBug {
+  std::string case_id;
+  std::string_view test;  ///< the file without those lines, so that they are in no fingerprint
+  std::vector<std::string> fails_on;  ///< as in "PoCL 7.1"
+  std::vector<std::string> passes_on;
+  std::vector<std::string> signatures;  ///< that do not depend on the case or on a driver's build
+  std::string workaround;
+  std::string report;
+
+  /// Whether `passes_on` names this version of this platform.
+  bool spares(const std::string& platform, const std::string& driver_version) const;
+};
+
+std::vector<KnownBug> known_bugs();
+
+}  // namespace clbench::workloads::piglit
