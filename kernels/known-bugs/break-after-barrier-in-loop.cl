@@ -43,3 +43,7 @@ kernel void k(global uint *out, uint p) {
     a = max(a, 3u);
   out[get_global_id(0)] = a;
 }
+
+// Fails on: PoCL 7.1
+// Passes on: PoCL 3.1, PoCL 5.0, PoCL 6.0, Intel 2026.22
+// Workaround: POCL_WORK_GROUP_METHOD=cbs or -cl-opt-disable

@@ -20,3 +20,7 @@ kernel void k(global float2 *b) {
   c[0] = 0;
   b[0] = a;
 }
+
+// Fails on: PoCL 7.1
+// Passes on: PoCL 3.1, PoCL 5.0, PoCL 6.0, Intel 2026.22
+// Workaround: POCL_PREGION_VALUE_REMAT=0 or POCL_WORK_GROUP_METHOD=cbs
