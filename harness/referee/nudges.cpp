@@ -49,7 +49,7 @@ void nudge_numbers(Bytes& memory, const Layout& layout, double ulps, Nudge nudge
 
 std::string nudged_literal(std::string_view text, std::size_t place, const Traits& traits,
                            Nudge nudge) {
-  const std::string whole(text);
+  std::string whole(text);
   char* end = nullptr;
   const double value = std::strtod(whole.c_str(), &end);
   const std::string_view suffix = end;

@@ -125,8 +125,8 @@ class Hearing {
     for (auto& [witness, testimony] : asked)
       voices_.push_back({witness->name, witness->facts.platform, witness, testimony.get()});
     // CPUs first, since only they are given nudged kernels.
-    std::ranges::stable_partition(
-        voices_, [](const Voice& voice) { return voice.witness->facts.type == "cpu"; });
+    std::stable_partition(voices_.begin(), voices_.end(),
+                          [](const Voice& voice) { return voice.witness->facts.type == "cpu"; });
   }
 
   /// False if the failures are the program's, or may be.

@@ -32,7 +32,7 @@ std::string signature_in(const Finished& run, const std::string& id) {
 
 TEST(Suites, ASecondFailureDoesNotHideBehindAKnownOne) {
   const Sandbox box;
-  const std::string one = "printf '1..2\\nnot ok 1 a\\nok 2 b\\n'; exit 1";
+  const std::string one = R"(printf '1..2\nnot ok 1 a\nok 2 b\n'; exit 1)";
   const Finished first = run_suite(box, one);
   EXPECT_EQ(first.status, 1);
   const std::string known = expect_entry(signature_in(first, "command/s/a"));
@@ -46,7 +46,7 @@ TEST(Suites, ASecondFailureDoesNotHideBehindAKnownOne) {
 TEST(Suites, ACrashKeepsItsRowsAndLeavesTheRestMissing) {
   const Sandbox box;
   const std::string known = expect_entry(
-      signature_in(run_suite(box, "printf '1..3\\nok 1 a\\nnot ok 2 b\\nok 3 c\\n'; exit 1"),
+      signature_in(run_suite(box, R"(printf '1..3\nok 1 a\nnot ok 2 b\nok 3 c\n'; exit 1)"),
                    "command/s/b"),
       "command/s/*");
   box.shell("bench gate");

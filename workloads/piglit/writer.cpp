@@ -71,7 +71,7 @@ std::optional<std::string> argument_lines(const Plan& plan, const Launch& launch
   const Buffer& buffer = plan.buffer(*id);
   const auto& outputs = plan.oracle.assertions.at(0).outputs;
   const auto output = std::ranges::find(outputs, *id, &ExpectedOutput::buffer);
-  const auto given =
+  auto given =
       line("arg_in", memory_words(buffer, output == outputs.end() ? Scalar::u8 : output->type,
                                   initial_bytes(buffer)));
   if (!given || !buffer.output || output == outputs.end()) return given;

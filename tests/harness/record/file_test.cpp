@@ -96,7 +96,12 @@ TEST(RecordingFile, OfTheFirstFormatOpensWholeAndKeepsItsFingerprints) {
     launches += fmt::format("{} {} {}\n", launch_name(launch), fingerprint_of(launch.plan),
                             hash_text(chars_of(memory_of(launch.after.at(0)))));
   }
-  EXPECT_EQ(launches, "PINNED");
+  EXPECT_EQ(launches,
+            "1-parts f712cd917b56db4f bd267b2862f0e088\n"
+            "2-structs c4f2928519425e61 f179472c47916d87\n"
+            "3-pixels c63a91311a6b4ac2 090b1352c43ddf3c\n"
+            "4-walk c5f6a681ecad2f56 dd50780d401980ba\n"
+            "5-add 84946e92f165e157 698ed3fe5bc44c8f\n");
 }
 
 }  // namespace

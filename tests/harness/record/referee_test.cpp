@@ -43,7 +43,9 @@ TEST(Snapshots, RoundTripAndShareEqualChunks) {
 }
 
 TEST(Snapshots, AreCheckedNumberByNumberWithinTheirSlack) {
-  const auto floats = [](std::vector<float> values) { return snapshot_of(bytes_of_each(values)); };
+  const auto floats = [](const std::vector<float>& values) {
+    return snapshot_of(bytes_of_each(values));
+  };
   const ExpectedOutput output{.values =
                                   ExpectedSnapshot{floats({1, 2, NAN, 4}), Layout::of(Scalar::f32),
                                                    1, 0, floats({0, 0.5, 0, INFINITY})}};

@@ -44,7 +44,7 @@ TEST(ReductionPasses, OfferWhatTheirNamesSay) {
   EXPECT_THAT(bodies(unwrap_statements, "if (c) { f(); } else g();"),
               ::testing::IsSupersetOf({"f();", "g();", "if(c){f();}"}));
   EXPECT_THAT(bodies(simplify_expressions, "o[i] = a + b * (c - 2);"),
-              ::testing::IsSupersetOf({"o[0]=a+b*(c-2);", "o[i]=a;", "o[i]=a+b*(c);"}));
+              ::testing::IsSupersetOf({"o[1]=a+b*(c-2);", "o[i]=a;", "o[i]=a+b*(c);"}));
   EXPECT_THAT(bodies(simplify_expressions, "o[i] = a;"), Not(Contains("0=a;")));
   EXPECT_THAT(bodies(inline_variables, "int a = x + 1; a *= 3; *o = a;"),
               Contains("inta=(x+1)*(3);*o=a;"));

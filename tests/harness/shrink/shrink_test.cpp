@@ -34,7 +34,7 @@ TEST(Shrink, RefusesAnInvalidKernelAWrongExpectationAndMissingTools) {
               ::testing::ContainsRegex("invalid.*line 10.*overflow"));
   const std::string id = failing_signature(box, driver, "results[get_global_id(0)] = given;", 5);
   EXPECT_THAT(refusal(id), HasSubstr("quirk agrees with Oclgrind"));
-  EXPECT_THAT(refusal(id, "mkdir bin; ln -s $(command -v bench oclgrind ld) bin; PATH=$PWD/bin"),
+  EXPECT_THAT(refusal(id, "mkdir bin; ln -s $(which bench oclgrind ld) bin; PATH=$PWD/bin"),
               HasSubstr("apt install cvise"));
 }
 
