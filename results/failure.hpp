@@ -91,6 +91,7 @@ struct Failure {
   std::string build_log;
   std::string output;      ///< the tail of stdout and stderr, as bytes
   std::string kernel_log;  ///< GPU faults and resets that the OS logged meanwhile
+  std::string cure;        ///< of a generated kernel: what was found to take the failure away
   std::string test;        ///< the name under which a suite reported it, if one did
 };
 

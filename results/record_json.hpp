@@ -33,7 +33,7 @@ CLBENCH_JSON(ThreadStack, name, main, running, frames)
 CLBENCH_JSON(BadValue, index, got, expected, tolerance)
 CLBENCH_JSON(Mismatch, kind, kernel, buffer, type, count, total, first, detail)
 CLBENCH_JSON(Failure, status, activity, detail, signal, exit_code, api_error, timeout_s, stalled_s,
-             last_words, mismatch, threads, build_log, output, kernel_log, test)
+             last_words, mismatch, threads, build_log, output, kernel_log, test, cure)
 CLBENCH_JSON(Work, bytes, flops, items)
 CLBENCH_JSON(Picture, name, png)
 CLBENCH_JSON(Workaround, env, options, local_size, effect, passes, time_ns, slowdown)

@@ -6,6 +6,8 @@ add_executable(bench
   exclude.cpp
   export.cpp
   files.cpp
+  fuzz.cpp
+  fuzz_report.cpp
   gate.cpp
   history.cpp
   known_bugs.cpp
@@ -30,6 +32,7 @@ add_executable(bench
 target_link_libraries(bench PRIVATE
   clbench::config
   clbench::export
+  clbench::fuzz
   clbench::matrix
   clbench::record
   clbench::repro

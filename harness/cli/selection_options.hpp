@@ -11,7 +11,8 @@ namespace clbench::cli {
 inline std::vector<Option> selection_options(matrix::Selection& selection) {
   return {
       {"--suite", "NAME",
-       "smoke (the default, unless --case is given), nightly, portability, known-bugs, large, user",
+       "smoke (the default, unless --case is given), nightly, portability, features, overhead, "
+       "known-bugs, large, user",
        &selection.suite},
       {"--case", "GLOB", "Only cases whose id matches; * crosses /. Repeatable", &selection.cases},
       {"--driver", "NAME", "Only this driver. Repeatable", &selection.drivers},

@@ -1,4 +1,5 @@
-#include "harness/shrink/shrink.hpp"
+#include "harness/cli/shrink.hpp"
+
 #include <fmt/format.h>
 #include <thread>
 #include "harness/cli/reproducer.hpp"
@@ -6,6 +7,8 @@
 #include "harness/cli/workaround.hpp"
 #include "harness/drivers/discovery.hpp"
 #include "harness/jobs/run.hpp"
+#include "harness/shrink/shrink.hpp"
+#include "harness/workaround/switches.hpp"
 #include "results/names.hpp"
 #include "results/report/views/workarounds.hpp"
 #include "support/range.hpp"
@@ -14,15 +17,6 @@
 
 namespace clbench::cli {
 namespace {
-
-struct ShrinkArguments {
-  std::string signature;
-  std::string folder;
-  signatures::FailureFilter filter;
-  std::optional<double> minutes;
-  std::optional<int> jobs;
-  bool hang_device = false;
-};
 
 shrink::ShrinkRequest request_for(const Invocation& invocation, const ShrinkArguments& arguments,
                                   const report::SignatureDetail& detail) {
@@ -102,16 +96,33 @@ bool adopt(jobs::RunContext& context, const workaround::Search& search,
   return false;
 }
 
-/// Everything that needs the supervisor, which trying repro.c has one of its own for.
-void shrink_into(const Invocation& invocation, const ShrinkArguments& arguments,
+/// A generated kernel is full of what other bugs need. The narrower switches, which did not cure
+/// it, keep it from turning into one of those.
+std::vector<drivers::Driver> without_other_bugs(std::vector<drivers::Driver> drivers,
+                                                const signatures::Example& example) {
+  const DriverBuild& failing = example.result.target->driver;
+  const auto ladder = workaround::ladder_for(failing.platform);
+  const auto driver = std::ranges::find(drivers, failing.name,
+                                        [](const drivers::Driver& one) { return one.build.name; });
+  for (std::size_t i = 0; !example.failure.cure.empty() && i + 1 < ladder.size(); ++i) {
+    if (example.failure.cure.ends_with(ladder[i].first + '=' + ladder[i].second)) break;
+    driver->build.environment.insert(ladder[i]);
+  }
+  return drivers;
+}
+
+/// Everything that needs the supervisor, which trying repro.c has one of its own for. False if the
+/// user interrupted it.
+bool shrink_into(const Invocation& invocation, const ShrinkArguments& arguments,
                  Reproducer& reproducer) {
   signatures::Example& example = reproducer.detail.example;
   const shrink::ShrinkRequest request = request_for(invocation, arguments, reproducer.detail);
   supervisor::Supervisor supervisor;
   jobs::RunContext context{supervisor, [](const std::string&) {}};
   const drivers::Driver driver = failing_driver(invocation, supervisor, example);
-  const shrink::Shrunk shrunk =
-      shrink::shrink(context, drivers::find_drivers(invocation.settings), request, invocation.log);
+  const shrink::Shrunk shrunk = shrink::shrink(
+      context, without_other_bugs(drivers::find_drivers(invocation.settings), example), request,
+      invocation.log);
   const int device = request.bug.device.index;
   workaround::Search search{
       write_test(shrunk, driver, driver.devices[static_cast<std::size_t>(device)].facts,
@@ -125,15 +136,25 @@ void shrink_into(const Invocation& invocation, const ShrinkArguments& arguments,
                        {"finished", !shrunk.stopped}};
   if (shrunk.stopped) {
     invocation.log << "It was stopped early; the same command goes on from here.\n";
-    return;
+    return !shrunk.interrupted;
   }
   if (example.failure.status == Status::timeout)
     search.limits.timeout = std::min(search.limits.timeout, Seconds(5));
   if (const auto found = search_aloud(invocation, context, search))
     reproducer.findings.append(report::workarounds_document(*found));
+  return true;
 }
 
 }  // namespace
+
+bool shrink_failure(const Invocation& invocation, const ShrinkArguments& arguments) {
+  Reproducer reproducer{stored_failure(invocation, store::Store::open_to_read(invocation.database),
+                                       arguments.signature, arguments.filter),
+                        arguments.folder};
+  const bool undisturbed = shrink_into(invocation, arguments, reproducer);
+  write_reproducer(invocation, reproducer);
+  return undisturbed;
+}
 
 Subcommand shrink_command() {
   const auto given = std::make_shared<ShrinkArguments>();
@@ -157,12 +178,7 @@ Subcommand shrink_command() {
             &given->jobs},
            {"--hang-device", "", "Shrink a hang on a device that is no CPU", &given->hang_device}},
       .run = [given](const Invocation& invocation) {
-        Reproducer reproducer{
-            stored_failure(invocation, store::Store::open_to_read(invocation.database),
-                           given->signature, given->filter),
-            given->folder};
-        shrink_into(invocation, *given, reproducer);
-        write_reproducer(invocation, reproducer);
+        shrink_failure(invocation, *given);
         return ExitStatus::fine;
       }};
 }

@@ -21,6 +21,7 @@ Subcommand compare_command();
 Subcommand crashes_command();
 Subcommand repro_command();
 Subcommand shrink_command();
+Subcommand fuzz_command();
 Subcommand workaround_command();
 Subcommand files_command();
 Subcommand history_command();

@@ -45,6 +45,7 @@ std::string as_error(const char* warning) {
 
 /// A kernel's name is part of some signatures, and shrinking changes it.
 std::string id_of(Failure failure, const Bug& bug) {
+  failure.cure = bug.failure.cure;
   if (!failure.activity.kernel.empty()) failure.activity.kernel = bug.failure.activity.kernel;
   if (failure.mismatch && bug.failure.mismatch)
     failure.mismatch->kernel = bug.failure.mismatch->kernel;

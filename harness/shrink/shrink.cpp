@@ -209,7 +209,7 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
   } catch (const OutOfTime&) {
     shrunk.stopped = true;
   } catch (const supervisor::Interrupted&) {
-    shrunk.stopped = true;
+    shrunk.stopped = shrunk.interrupted = true;
     judges.clear();
     context.supervisor.forget_interruption();
     log << "\nChecking the best so far; Ctrl-C again gives up.\n";

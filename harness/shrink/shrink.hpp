@@ -18,8 +18,9 @@ struct Shrunk {
   Plan plan;  ///< its source is formatted, and its oracle lists Oclgrind's outputs
   std::size_t lines_before = 0;
   std::size_t lines_after = 0;
-  std::string control;   ///< the other driver on which it passes; empty if there was none
-  bool stopped = false;  ///< by the time or by Ctrl-C
+  std::string control;       ///< the other driver on which it passes; empty if there was none
+  bool stopped = false;      ///< by the time or by Ctrl-C
+  bool interrupted = false;  ///< by Ctrl-C
 
   drivers::ChildLimits limits;  ///< under which it was checked
 };

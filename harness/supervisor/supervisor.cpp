@@ -109,11 +109,12 @@ std::filesystem::path Supervisor::own_library(const std::string& name) {
   return {};
 }
 
-void Supervisor::forget_interruption() const {
+bool Supervisor::forget_interruption() const {
   pollfd waiting{signals_.notice(), POLLIN};
-  for (signalfd_siginfo signal{};
-       poll(&waiting, 1, 0) > 0 && read(waiting.fd, &signal, sizeof signal) > 0;) {
-  }
+  signalfd_siginfo signal{};
+  bool any = false;
+  while (poll(&waiting, 1, 0) > 0 && read(waiting.fd, &signal, sizeof signal) > 0) any = true;
+  return any;
 }
 
 }  // namespace clbench::supervisor

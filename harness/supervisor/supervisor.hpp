@@ -54,7 +54,8 @@ class Supervisor {
   static std::filesystem::path own_library(const std::string& name);
 
   /// Takes back the signal that caused an Interrupted, so that it does not end this process.
-  void forget_interruption() const;
+  /// Returns whether there was one.
+  bool forget_interruption() const;
   /// Whether the system lets us trace a child. It starts one to find out.
   bool may_trace();
 

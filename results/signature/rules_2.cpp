@@ -137,11 +137,16 @@ Signature rules_2(const Failure& failure, std::string_view case_id,
   if (const std::string diagnostic = without_caller(diagnostic_of(failure)); !diagnostic.empty()) {
     return signed_as(Status::build_error, {diagnostic}, "Build fails: " + diagnostic);
   }
+  // One miscompilation spoils a value in one kernel, and loses or misplaces a store in the next.
+  if (!failure.cure.empty() && failure.status == Status::wrong) {
+    const Subject subject = subject_of(failure, case_id);
+    return signed_as(failure.status, {subject.fact}, "Wrong result from " + subject.words);
+  }
   if (failure.status == Status::timeout)
     return rules_1(located_hang(failure), case_id, ignored_frames);
   // Only the memory limit ends a process with neither. Where that was noticed is innocent.
   if (failure.status == Status::crash && failure.signal.empty() && !failure.exit_code) {
-    const Subject subject = subject_of({}, case_id);
+    const Subject subject = subject_of({.cure = failure.cure}, case_id);
     return signed_as(failure.status, {"memory", subject.fact},
                      "Too much memory used by " + subject.words);
   }

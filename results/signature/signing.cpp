@@ -14,8 +14,11 @@ Signature signed_as(Status status, const std::vector<std::string>& facts, std::s
 }
 
 Subject subject_of(const Failure& failure, std::string_view case_id) {
+  if (!failure.cure.empty())
+    return {"generated " + failure.cure, "a generated kernel that " + failure.cure};
   const std::string_view family = family_of(case_id);
-  if (family == "kernel" || family == "command" || family == "probe") {
+  if (family == "kernel" || family == "command" || family == "probe" || family == "feature" ||
+      family == "api") {
     return {std::string(case_id), std::string(case_id)};
   }
   const std::string& kernel = failure.mismatch ? failure.mismatch->kernel : failure.activity.kernel;

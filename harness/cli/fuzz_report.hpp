@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/fuzz/ledger.hpp"
+#include "results/report/document.hpp"
+
+namespace clbench::cli {
+
+/// One bug on one device.
+struct FuzzRow {
+  fuzz::Finding finding;
+  std::filesystem::path file;
+  bool expected = false;
+  std::filesystem::path shrunk;  ///< the folder; empty if it was not shrunk
+};
+
+struct FuzzReport {
+  RunId run{};
+  std::uint64_t seed = 0;
+  std::vector<std::pair<Target, fuzz::Tally>> tallies;
+  std::vector<FuzzRow> rows;
+
+  std::size_t kernels() const;
+};
+
+report::Document fuzz_document(const FuzzReport& found);
+std::string fuzz_json(const FuzzReport& found);
+
+}  // namespace clbench::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+// Wrong values say nothing of their cause, so bugs are told apart by what makes them go away.
+
+#include "harness/fuzz/tester.hpp"
+
+namespace clbench::fuzz {
+
+/// What takes a failure away: a switch, or else leaving a construct out. Neither if nothing does.
+struct Cure {
+  std::size_t rung = 0;  ///< the lowest on which the kernel passes; 0 for none
+  std::string construct;
+
+  bool operator==(const Cure&) const = default;
+};
+
+/// For Failure::cure. Signatures hold these words.
+std::string words_for(const Cure& cure, const Ground& ground);
+
+/// The lowest rung above `failed` on which the kernel passes; 0 if there is none.
+std::size_t curing_rung(Tester& tester, const generator::Kernel& kernel, std::size_t failed);
+
+/// Takes constructs out for as long as it fails with `status` on `rung`. Returns the most
+/// telling of those that are left, or "" if none is.
+std::string needed_construct(Tester& tester, generator::Kernel kernel, Status status,
+                             std::size_t rung);
+
+}  // namespace clbench::fuzz

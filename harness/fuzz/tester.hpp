@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+
+#include "harness/generator/generator.hpp"
+#include "harness/jobs/batch.hpp"
+#include "harness/jobs/panel.hpp"
+
+namespace clbench::fuzz {
+
+/// One device to hunt on.
+struct Ground {
+  /// Listed. Each after the first has one more of `switches` set.
+  std::vector<drivers::Driver> rungs;
+  std::vector<std::string> switches;  ///< as in "NAME=value", the narrowest first
+  std::size_t device = 0;
+  std::shared_ptr<const Target> target;
+
+  const DeviceFacts& facts() const { return rungs.front().devices.at(device).facts; }
+};
+
+Ground ground_on(const drivers::Driver& driver, std::size_t device, const Host& host);
+
+/// What Oclgrind makes of a kernel.
+struct Ruling {
+  enum class Kind {
+    valid,       ///< and it gives the generator's outputs
+    disputed,    ///< it finds a fault, or gives others: the generator is wrong, or Oclgrind is
+    unrefereed,  ///< it could not run it, which says nothing of the kernel
+  };
+  Kind kind = Kind::valid;
+  std::string detail;
+};
+
+/// Runs generated kernels on one ground, for one thread.
+class Tester {
+ public:
+  Tester(jobs::RunContext& context, const Ground& ground, const drivers::ChildLimits& limits);
+
+  const Ground& ground() const { return ground_; }
+
+  /// In a worker that has run others, and with a quarter of the time. Nothing for a pass.
+  std::optional<Failure> try_warm(const generator::Kernel& kernel, std::size_t rung);
+
+  /// In a new process with an empty cache.
+  jobs::Outcome try_alone(const generator::Kernel& kernel, std::size_t rung);
+
+  Ruling ask_oclgrind(const generator::Kernel& kernel);
+
+  /// Whether a trivial kernel still runs.
+  bool device_answers();
+
+ private:
+  struct Worker {
+    std::unique_ptr<jobs::Batch> batch;
+    int jobs = 0;
+  };
+
+  jobs::Task task_on(std::size_t rung) const;
+  /// Gives the task its job, or says why the kernel may not run here.
+  std::optional<Failure> assign(jobs::Task& task, const generator::Kernel& kernel, bool judged);
+
+  jobs::RunContext& context_;
+  const Ground& ground_;
+  drivers::ChildLimits limits_;
+  std::map<std::size_t, Worker> workers_;  ///< by rung
+  jobs::Panel panel_;
+};
+
+}  // namespace clbench::fuzz
