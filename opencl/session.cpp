@@ -19,6 +19,7 @@ std::string first_diagnostic(const std::string& log) {
 }  // namespace
 
 void Session::enter(Phase phase, std::string kernel) {
+  if (quiet_) return;
   activity_ = {.phase = phase, .kernel = std::move(kernel)};
   announcer_(activity_);
 }

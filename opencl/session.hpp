@@ -28,6 +28,8 @@ class Session {
   void enter(Phase phase, std::string kernel = {});
   /// Says that the OpenCL function `name` comes next. Silent while timing, which it would disturb.
   void announce(const char* name);
+  /// While it is quiet, the phase stays as it is.
+  void set_quiet(bool quiet) { quiet_ = quiet; }
 
   /// Ends the case as an `api_error` unless `function()` returns CL_SUCCESS.
   template <class Function>
@@ -65,6 +67,7 @@ class Session {
  private:
   Announcer announcer_;
   Activity activity_;
+  bool quiet_ = false;
 };
 
 }  // namespace clbench::opencl

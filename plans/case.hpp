@@ -16,6 +16,8 @@ namespace clbench {
 /// A test of the OpenCL API that no plan can express. The worker knows it by name.
 struct ApiProbe {
   std::string name;
+  std::optional<Sampling> sampling;  ///< if it is timed, which is by the host's clock
+  Work work;
 };
 
 /// A user's program.

@@ -22,6 +22,7 @@ struct DeviceFacts {
   std::vector<std::string> extensions{"cl_khr_fp64"};
   std::vector<std::string> platform_extensions;
   unsigned compute_units = 1;
+  unsigned address_bits = 64;
   unsigned native_float_width = 1;
   /// Lowered, and the workload asked again, when a built kernel allows less.
   std::size_t max_work_group_size = 256;

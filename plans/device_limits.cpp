@@ -8,6 +8,8 @@
 #include <optional>
 #include <variant>
 
+#include "plans/spirv.hpp"
+
 namespace clbench {
 namespace {
 
@@ -64,6 +66,8 @@ std::optional<Skip> program_shortfall(const Program& program, const DeviceFacts&
   if (version > device.spirv_version)
     return Skip{
         fmt::format("needs SPIR-V {}.{} (CL_DEVICE_IL_VERSION)", version / 10, version % 10)};
+  if (const std::string lack = spirv_lack(program.source, device); !lack.empty())
+    return Skip{"needs " + lack};
   if (!program.constants.empty() && device.opencl_version < 22)
     return Skip{"needs OpenCL 2.2, for specialisation constants"};
   return std::nullopt;

@@ -139,6 +139,13 @@ struct Outputs {
   }
 };
 
+/// What a timed job's samples are.
+enum class Sampling {
+  repeated,   ///< passes, of which a process makes many
+  once_cold,  ///< what a process does only once, such as a build, with an empty kernel cache
+  once_warm,  ///< the same, with the cache that an earlier process has left
+};
+
 /// Everything that one case does on one device, and how to tell whether that was right. It is data:
 /// `bench` makes it once, and what it fingerprints is what it sends to workers and stores.
 struct Plan {
@@ -150,6 +157,8 @@ struct Plan {
   Oracle oracle;
   /// Nobody has vouched for it, so its author's mistakes are ruled out before a driver is blamed.
   bool unchecked = false;
+  /// Unless `repeated`, the time is that of building the programs and running the steps once.
+  Sampling sampling = Sampling::repeated;
 
   BufferId add(Buffer buffer);
   const Buffer& buffer(BufferId id) const;

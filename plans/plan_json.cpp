@@ -122,7 +122,9 @@ Program program_from(const Json& in, const Blobs& blobs) {
 }
 
 Plan plan_from(const Json& in, const Blobs& blobs) {
-  Plan plan{.timed = in.at("timed"), .unchecked = in.value("unchecked", false)};
+  Plan plan{.timed = in.at("timed"),
+            .unchecked = in.value("unchecked", false),
+            .sampling = in.value("sampling", Sampling::repeated)};
   for (const Json& program : in.at("programs"))
     plan.programs.push_back(program_from(program, blobs));
   for (const Json& buffer : in.at("buffers")) {
@@ -150,6 +152,7 @@ PackedPlan packed(const Plan& plan) {
            {"unchecked", plan.unchecked},
            {"work",
             {{"bytes", plan.work.bytes}, {"flops", plan.work.flops}, {"items", plan.work.items}}}};
+  if (plan.sampling != Sampling::repeated) out["sampling"] = plan.sampling;
   for (const Program& program : plan.programs)
     out["programs"].push_back(program_json(program, blobs));
   for (const Buffer& buffer : plan.buffers) {

@@ -24,4 +24,7 @@ bool is_failure(Status status);
 /// A case id's first part: "matmul" for "matmul/tuned/f32/n:1000".
 std::string_view family_of(std::string_view case_id);
 
+/// How the reason for a skip starts if the device does not claim what the case is about.
+inline constexpr const char* unclaimed_feature = "the device does not claim ";
+
 }  // namespace clbench

@@ -49,7 +49,9 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
 std::string read_text(const std::filesystem::path& path, std::uintmax_t limit) {
   std::string text = read_file(path, limit);
   if (text.starts_with("\x03\x02\x23\x07") || text.starts_with("\x07\x23\x02\x03")) {
-    throw InputError(path.string() + ": this is a SPIR-V module, where source text is needed");
+    throw InputError(path.string() +
+                     ": this is a SPIR-V module, where source text is needed; a kernel test names "
+                     "one with program_binary_file");
   }
   if (text.find('\0') != std::string::npos) {
     throw InputError(fmt::format("{}: holds zero bytes; save it as UTF-8 text", path.string()));

@@ -18,12 +18,15 @@ clbench_library(workloads
     afm/xyz.cpp
     dump/npy.cpp
     dump/png.cpp
+    features/features.cpp
     fft/host_fft.cpp
     fft/passes.cpp
     matmul/launches.cpp
     matmul/matmul.cpp
     matmul/product.cpp
     matmul/product_check.cpp
+    overhead/api.cpp
+    overhead/compile.cpp
     piglit/arguments.cpp
     piglit/entries.cpp
     piglit/image_formats.cpp
@@ -32,6 +35,7 @@ clbench_library(workloads
     piglit/numbers.cpp
     piglit/parser.cpp
     piglit/recipe.cpp
+    piglit/spirv.cpp
     piglit/test_section.cpp
     piglit/writer.cpp
     propagate/check.cpp
@@ -54,6 +58,14 @@ clbench_library(workloads
 set_source_files_properties(probes/math_functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -O0)
 clbench_embed(clbench_workloads workloads kernel_files ${PROJECT_SOURCE_DIR}/kernels)
+find_program(SPIRV_ASSEMBLER spirv-as)
+set(features ${CMAKE_CURRENT_SOURCE_DIR}/features)
+add_custom_command(OUTPUT affine_module.cpp VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DASSEMBLER=${SPIRV_ASSEMBLER} -DSOURCE=${features}/affine.spvasm
+          -DOUTPUT=affine_module.cpp -P ${features}/spirv.cmake
+  DEPENDS ${features}/affine.spvasm ${features}/spirv.cmake)
+target_sources(clbench_workloads PRIVATE affine_module.cpp)
+set_source_files_properties(affine_module.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Headers only, for image formats: workloads make no OpenCL call.
 target_include_directories(clbench_workloads SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(clbench_workloads PRIVATE CL_TARGET_OPENCL_VERSION=120)

@@ -11,7 +11,10 @@
   FAMILY(propagate)              \
   FAMILY(afm)                    \
   FAMILY(kernel)                 \
-  FAMILY(probe)
+  FAMILY(probe)                  \
+  FAMILY(feature)                \
+  FAMILY(api)                    \
+  FAMILY(compile)
 // clang-format on
 
 namespace clbench::workloads {

@@ -33,13 +33,27 @@ Job job_of(Plan plan, const DeviceFacts& device) {
   for (const Step& step : plan.steps) {
     if (const auto* call = std::get_if<LibraryCall>(&step)) job.cache_key += '\n' + call->function;
   }
+  job.sampling = plan.sampling;
+  if (plan.sampling != Sampling::repeated) job.clock = Clock::host;
+  if (plan.sampling == Sampling::once_cold) job.cache_key.clear();
   job.payload = std::move(plan);
   return job;
 }
 
 Job job_of(ApiProbe probe, const DeviceFacts& device) {
-  return {
-      .payload = std::move(probe), .shares_process = !device.simulator, .host_bytes = driver_bytes};
+  Job job{.payload = probe, .shares_process = !device.simulator, .host_bytes = driver_bytes};
+  if (!probe.sampling) return job;
+  // What such a probe does for its name and size never changes.
+  job.fingerprint = hash_text(fmt::format("{} {}", probe.name, probe.work.items));
+  job.timed = job.takes_turns = !device.simulator;
+  job.shares_process = false;
+  job.clock = Clock::host;
+  job.work = probe.work;
+  job.device_bytes = 2 * static_cast<std::uint64_t>(probe.work.bytes);
+  job.host_bytes += 2 * job.device_bytes;
+  job.sampling = *probe.sampling;
+  if (job.sampling != Sampling::once_cold) job.cache_key = "probe " + probe.name;
+  return job;
 }
 
 Job job_of(Command command, const DeviceFacts& device) {

@@ -23,6 +23,7 @@ struct Job {
   std::string cache_key;                ///< empty to start from an empty kernel cache every time
   std::size_t max_work_group_size = 0;  ///< that it was planned for
   bool times_only_parts = false;        ///< its own time is not wanted
+  Sampling sampling = Sampling::repeated;
 };
 
 /// What `planner` makes of the device. Throws InputError as it does.

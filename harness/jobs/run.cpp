@@ -85,6 +85,16 @@ Outcome unless_host_trouble(const Task& task, const std::function<Outcome()>& at
 
 std::optional<Failure> audit(RunContext& context, Task task, const Failure& failure) {
   const auto* plan = std::get_if<Plan>(&task.job->payload);
+  // A module's declarations cannot be asked for, but only the test can be at fault for these.
+  if (plan != nullptr && plan->unchecked && failure.activity.call == "clSetKernelArg" &&
+      failure.api_error.starts_with("CL_INVALID_") &&
+      std::ranges::any_of(plan->programs, &Program::is_spirv)) {
+    return Failure{
+        .status = Status::error,
+        .activity = failure.activity,
+        .detail = "an argument is not of the kind or size that the module's kernel takes: " +
+                  failure.detail};
+  }
   const bool blames_driver = failure.status != Status::error && failure.status != Status::skip;
   const Phase phase = failure.activity.phase;
   const bool was_built = phase > Phase::build || failure.activity.call == "clCreateKernel";

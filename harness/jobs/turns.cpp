@@ -43,7 +43,8 @@ class LiveWorker {
   /// Waits until the worker has found its outputs right, or has failed.
   void wait_for_check() { ready_ = job_.wait_for<protocol::Checked>(); }
   bool wants_turn() const { return ready_ && job_.task().job->timed; }
-  double pass_ns() { return job_.outcome().pass_ns; }
+  bool samples_once() const { return job_.task().job->sampling != Sampling::repeated; }
+  double pass_ns() { return samples_once() ? INFINITY : job_.outcome().pass_ns; }
   int passes() {
     return static_cast<int>(std::clamp(std::round(turn_ns / pass_ns()), 1.0, most_passes));
   }
@@ -101,6 +102,19 @@ void take_turns(std::vector<LiveWorker*> workers, std::mt19937& random) {
   }
 }
 
+/// Runs the job once, untimed, if its first sample needs a cache that nothing has filled yet.
+/// Returns the outcome if that does not pass.
+std::optional<Outcome> fill_cache(RunContext& context, Task task) {
+  if (!task.first || !task.job->timed || task.job->sampling != Sampling::once_warm) return {};
+  Job untimed = *task.job;
+  untimed.timed = false;
+  const auto timed = std::exchange(task.job, std::make_shared<const Job>(std::move(untimed)));
+  LiveWorker worker(context, task);
+  Outcome outcome = worker.finish();
+  outcome.job = timed;
+  return outcome.failure ? std::optional(std::move(outcome)) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Outcome> run_in_turns(RunContext& context, std::span<const Task> tasks) {
@@ -116,7 +130,12 @@ std::vector<Outcome> run_in_turns(RunContext& context, std::span<const Task> tas
     worker.wait_for_check();
     if (tasks.size() > 1) worker.pause();
   };
+  std::vector<Outcome> outcomes(tasks.size());
   for (const std::size_t index : order) {
+    if (auto failed = fill_cache(context, tasks[index])) {
+      outcomes[index] = std::move(*failed);
+      continue;
+    }
     workers.push_back(&owned[index].emplace(context, tasks[index]));
     if (one_by_one) wait_for(*workers.back());
   }
@@ -125,9 +144,9 @@ std::vector<Outcome> run_in_turns(RunContext& context, std::span<const Task> tas
   }
   take_turns(workers, random);
   for (LiveWorker* worker : workers) worker->release();
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(owned.size());
-  for (auto& worker : owned) outcomes.push_back(worker->finish());
+  for (std::size_t i = 0; i < owned.size(); ++i) {
+    if (owned[i]) outcomes[i] = owned[i]->finish();
+  }
   return outcomes;
 }
 

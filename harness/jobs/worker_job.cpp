@@ -23,7 +23,7 @@ WorkerJob::WorkerJob(drivers::WorkerProcess& worker, Task task, bool cold, bool 
     message.plan = packed(*plan);
     message.facts.max_work_group_size = task_.job->max_work_group_size;
   } else {
-    message.probe = std::get<ApiProbe>(task_.job->payload).name;
+    message.probe = std::get<ApiProbe>(task_.job->payload);
   }
   worker_.send(std::move(message));
 }
@@ -43,7 +43,7 @@ void WorkerJob::take(protocol::FromWorker& message) {
       outcome_.pass_ns = checked->pass_ns;
     if (cold_ && checked->build_ns > 0 && !task_.device->facts.simulator)
       outcome_.build_ns = checked->build_ns;
-    if (task_.job->timed) outcome_.transfer_ns = checked->transfer_ns;
+    if (task_.job->timed && checked->build_ns > 0) outcome_.transfer_ns = checked->transfer_ns;
   }
 }
 

@@ -34,7 +34,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, type, platform, profile, o
                                    denormal_floats, simulator, compiler, int64, uneven_groups,
                                    c_versions, c_features, base_alignment, max_constant_buffer,
                                    max_image_size, max_image3d_size, max_image_layers,
-                                   max_image_buffer, spirv_version, svm, linker)
+                                   max_image_buffer, spirv_version, svm, linker, address_bits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiProbe, name, sampling, work)
 
 }  // namespace clbench
 

@@ -27,7 +27,7 @@ struct ListJob {
 /// Answered by Checked if the outputs are right. A timed job then takes turns until Finish.
 struct RunJob {
   PackedPlan plan;
-  std::string probe;  ///< an ApiProbe's name, in place of a plan
+  ApiProbe probe;  ///< if it has a name, in place of a plan
   int device = 0;
   DeviceFacts facts;
   std::string reference_file;  ///< the first worker to need the host's reference leaves it here

@@ -125,6 +125,7 @@ DeviceFacts facts_of(const cl::Device& device) {
       .extensions = words_of(device.getInfo<CL_DEVICE_EXTENSIONS>()),
       .platform_extensions = words_of(platform.getInfo<CL_PLATFORM_EXTENSIONS>()),
       .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+      .address_bits = device.getInfo<CL_DEVICE_ADDRESS_BITS>(),
       .native_float_width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(),
       .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
       .max_work_item_sizes = {item_sizes[0], item_sizes[1], item_sizes[2]},

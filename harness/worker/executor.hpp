@@ -24,6 +24,8 @@ class Executor {
   void launch_each();
   /// Reads the outputs. Ends the case as `wrong` if a guard zone was written to.
   const Outputs& fetch();
+  /// As they were last fetched.
+  const Outputs& outputs() const { return outputs_; }
 
   /// Gives the outputs their first contents again, so that a driver cannot pass a later check by
   /// doing nothing.

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "harness/worker/calls_runner.hpp"
 #include "harness/worker/device_query.hpp"
 #include "workloads/probes/api/api_probes.hpp"
 
@@ -10,7 +11,7 @@ namespace clbench::worker {
 void JobServer::serve(protocol::RunJob job) {
   while (true) {
     const bool in_batch = job.in_batch;
-    job.probe.empty() ? run_plan(std::move(job)) : run_probe(job);
+    job.probe.name.empty() ? run_plan(std::move(job)) : run_probe(job);
     if (!in_batch) break;
     parent_.send(protocol::Passed{});
     protocol::ToWorker next = parent_.receive();
@@ -39,10 +40,18 @@ void JobServer::run_plan(protocol::RunJob job) {
 }
 
 void JobServer::run_probe(const protocol::RunJob& job) {
-  open_device(job.device, job.in_batch);
-  const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
-  parent_.send(protocol::Checked{
-      .finding = workloads::run_api_probe(job.probe, {session_, platform, device_, job.facts})});
+  const auto open = [&] {
+    open_device(job.device, job.in_batch);
+    return workloads::ProbeContext{session_, cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>()),
+                                   device_, job.facts};
+  };
+  if (!job.probe.sampling)
+    return parent_.send(
+        protocol::Checked{.finding = workloads::run_api_probe(job.probe.name, open())});
+  calls_ = workloads::timed_calls(job.probe, open);
+  run_calls(parent_, session_, calls_, *job.probe.sampling, job.timed);
+  session_.enter(Phase::release);
+  calls_ = {};
 }
 
 void JobServer::open_device(int index, bool with_context) {

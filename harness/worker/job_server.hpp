@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "harness/worker/plan_runner.hpp"
+#include "workloads/probes/api/timed_calls.hpp"
 
 namespace clbench::worker {
 
@@ -26,6 +27,7 @@ class JobServer {
   /// Drivers keep their compiler loaded while a context lives, so a batch has one throughout.
   cl::Context context_;
   std::optional<PlanRunner> runner_;
+  workloads::TimedCalls calls_;
 };
 
 }  // namespace clbench::worker

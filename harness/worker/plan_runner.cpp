@@ -8,6 +8,7 @@
 
 #include <set>
 #include "harness/worker/audit.hpp"
+#include "harness/worker/calls_runner.hpp"
 #include "harness/worker/stdout_capture.hpp"
 #include "harness/worker/turn.hpp"
 #include "plans/assertions.hpp"
@@ -51,7 +52,18 @@ void PlanRunner::run(const cl::Context& context, const cl::Device& device) {
     return parent_.send(protocol::Checked{});
   }
   executor_.emplace(session_, context, device, job_.facts);
+  if (job_.timed && plan_.sampling != Sampling::repeated) {
+    take_only_turn(parent_, [&] { return run_once().build_ns; });
+  } else if (const protocol::Checked checked = run_once(); job_.timed) {
+    take_turns(checked, digest_of(executor_->outputs()));
+  } else {
+    parent_.send(checked);
+  }
+  session_.enter(Phase::release);
+  executor_.reset();
+}
 
+protocol::Checked PlanRunner::run_once() {
   const Stopwatch building;
   build_within_limits();
   protocol::Checked checked{.build_ns = building.elapsed_ns()};
@@ -74,13 +86,7 @@ void PlanRunner::run(const cl::Context& context, const cl::Device& device) {
     capture.reset();
     if (!missing.empty()) throw session_.ending(Status::wrong, missing);
   }
-  if (job_.timed) {
-    take_turns(checked, digest_of(outputs));
-  } else {
-    parent_.send(checked);
-  }
-  session_.enter(Phase::release);
-  executor_.reset();
+  return checked;
 }
 
 void PlanRunner::adopt(const PackedPlan& plan) {

@@ -23,6 +23,8 @@ class PlanRunner {
  private:
   void adopt(const PackedPlan& plan);
   void load_reference();
+  /// Builds, launches and checks.
+  protocol::Checked run_once();
   void build_within_limits();
   void check(const Outputs& outputs);
   void take_turns(protocol::Checked checked, std::uint64_t first_outputs);

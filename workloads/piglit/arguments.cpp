@@ -124,7 +124,9 @@ TestArgument parse_argument(const Entry& entry) {
       const auto attributes = std::ranges::find_if(values, is_image_attribute);
       argument.image =
           parse_image({attributes, values.end()}, argument.type.bytes(), argument.line);
-      argument.length = argument.image.width * argument.image.height;
+      argument.length = argument.image.width * argument.image.height * argument.image.depth;
+      if (argument.length > max_buffer_elements)
+        throw LineError(argument.line, "an image may have 2^36 pixels at most");
       values.erase(attributes, values.end());
     }
     parse_values(values, argument);

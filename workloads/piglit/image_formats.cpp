@@ -49,7 +49,11 @@ constexpr Constant channel_types[] = {{"SNORM_INT8", CL_SNORM_INT8, 1},
                                       {"HALF_FLOAT", CL_HALF_FLOAT, 2},
                                       {"FLOAT", CL_FLOAT, 4}};
 
-constexpr Constant image_types[] = {{"2d"}};
+constexpr Constant image_types[] = {{"2d", CL_MEM_OBJECT_IMAGE2D},
+                                    {"1d", CL_MEM_OBJECT_IMAGE1D},
+                                    {"3d", CL_MEM_OBJECT_IMAGE3D},
+                                    {"1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY},
+                                    {"2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY}};
 
 constexpr Constant addressing_modes[] = {{"NONE", CL_ADDRESS_NONE},
                                          {"CLAMP_TO_EDGE", CL_ADDRESS_CLAMP_TO_EDGE},
@@ -59,8 +63,9 @@ constexpr Constant addressing_modes[] = {{"NONE", CL_ADDRESS_NONE},
 
 constexpr Constant filter_modes[] = {{"NEAREST", CL_FILTER_NEAREST}, {"LINEAR", CL_FILTER_LINEAR}};
 
-constexpr std::array<std::string_view, 5> image_attributes{
-    "image_type", "image_width", "image_height", "image_channel_order", "image_channel_data_type"};
+constexpr std::array<std::string_view, 7> image_attributes{
+    "image_type",   "image_width", "image_channel_order", "image_channel_data_type",
+    "image_height", "image_depth", "image_array_size"};
 constexpr std::array<std::string_view, 3> sampler_attributes{"normalized_coords", "addressing_mode",
                                                              "filter_mode"};
 
@@ -79,11 +84,12 @@ std::string_view name_for(unsigned value, std::span<const Constant> constants) {
   return found == constants.end() ? "" : found->name;
 }
 
-/// The value of each of `names`, from pairs of words in any order.
+/// The value of each of `names`, from pairs of words in any order. The first `required` must be
+/// there.
 template <std::size_t count>
 std::array<Word, count> attribute_values(std::span<const Word> words,
                                          const std::array<std::string_view, count>& names,
-                                         std::size_t line) {
+                                         std::size_t line, std::size_t required = count) {
   std::array<Word, count> values;
   for (std::size_t at = 0; at < words.size(); at += 2) {
     const Word& word = words[at];
@@ -96,7 +102,7 @@ std::array<Word, count> attribute_values(std::span<const Word> words,
     if (!value.text.empty()) throw LineError(word.line, fmt::format("{} is given twice", *name));
     if (at + 1 < words.size()) value = words[at + 1];
   }
-  for (std::size_t at = 0; at < count; ++at) {
+  for (std::size_t at = 0; at < required; ++at) {
     if (values[at].text.empty()) throw LineError(line, fmt::format("{} is missing", names[at]));
   }
   return values;
@@ -109,16 +115,33 @@ bool is_image_attribute(const Word& word) {
 }
 
 ImageShape parse_image(std::span<const Word> words, std::size_t pixel_bytes, std::size_t line) {
-  const auto [kind, width, height, order_name, type_name] =
-      attribute_values(words, image_attributes, line);
-  constant_called(kind, image_types);
+  const auto [kind_name, width, order_name, type_name, height, depth, layers] =
+      attribute_values(words, image_attributes, line, 4);
+  const Constant named = constant_called(kind_name, image_types);
+  const auto kind = static_cast<ImageKind>(named.value);
+  const auto size = [&](const Word& word, const char* attribute, bool applies) -> std::size_t {
+    if (applies && word.text.empty())
+      throw LineError(line, fmt::format("{} is missing", attribute));
+    const std::size_t given = word.text.empty() ? 1 : word.count(1, max_image_side);
+    if (applies || given == 1) return given;
+    throw LineError(word.line, fmt::format("a {} image has no {}", named.name, attribute));
+  };
+  const std::size_t rows = size(height, "image_height", kind < ImageKind::one_d);
+  const std::size_t slices = size(depth, "image_depth", kind == ImageKind::three_d);
+  const std::size_t count = size(layers, "image_array_size", named.name.ends_with("array"));
+  const bool in_rows = kind == ImageKind::one_d_array;
   const Constant order = constant_called(order_name, channel_orders);
   const Constant type = constant_called(type_name, channel_types);
   if (order.size * type.size != pixel_bytes) {
     throw LineError(line, fmt::format("a pixel of {} {} has {} bytes, and the values' type has {}",
                                       order.name, type.name, order.size * type.size, pixel_bytes));
   }
-  return {order.value, type.value, width.count(1, max_image_side), height.count(1, max_image_side)};
+  return {order.value,
+          type.value,
+          width.count(1, max_image_side),
+          in_rows ? count : rows,
+          in_rows ? 1 : slices * count,
+          kind};
 }
 
 Sampler parse_sampler(std::span<const Word> words, std::size_t line) {

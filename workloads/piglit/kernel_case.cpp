@@ -7,6 +7,7 @@
 
 #include "support/file.hpp"
 #include "workloads/families.hpp"
+#include "workloads/kernel_source.hpp"
 #include "workloads/piglit/known_bugs.hpp"
 #include "workloads/piglit/recipe.hpp"
 
@@ -41,6 +42,12 @@ Case kernel_case(const std::filesystem::path& file, std::vector<std::string> sui
   return {kernel_id(file), "kernel", {{"file", file.string()}}, std::move(suites), [file] {
             return planner_from(read_text(file), file);
           }};
+}
+
+Recipe built_in_test(const std::string& name, const DeviceFacts& device) {
+  Recipe recipe = planner_from(kernel_source(name), name)(device);
+  if (auto* plan = std::get_if<Plan>(&recipe)) plan->unchecked = false;
+  return recipe;
 }
 
 }  // namespace piglit

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <regex.h>
+#include <algorithm>
 
 #include "plans/includes.hpp"
 #include "support/file.hpp"
+#include "workloads/piglit/spirv.hpp"
 #include "workloads/piglit/test_section.hpp"
 
 namespace clbench::workloads::piglit {
@@ -14,7 +16,8 @@ namespace {
 struct Config {
   KernelTest defaults;
   int most_c_version = 99;
-  std::optional<Entry> source_file;
+  std::optional<Entry> program_file;
+  std::vector<Entry> constants;
 };
 
 std::string checked_regex(const Entry& entry) {
@@ -51,15 +54,17 @@ void read_config_key(const Entry& entry, ProgramTest& parsed, Config& config) {
     parsed.program.options = entry.text();
   } else if (key.is("expect_build_fail")) {
     parsed.program.must_fail = entry.only_word().flag();
-  } else if (key.is("program_source_file")) {
-    config.source_file = entry;
-  } else if (key.is("program_binary_file")) {
-    throw LineError(key.line, "program binaries are not supported");
+  } else if (key.is("program_source_file") || key.is("program_binary_file")) {
+    if (config.program_file) throw LineError(key.line, "a test has only one program");
+    config.program_file = entry;
+  } else if (key.is("spec_constant")) {
+    config.constants.push_back(entry);
   } else if (!read_launch_key(entry, config.defaults)) {
-    throw unknown_key(entry, {"clc_version_min", "clc_version_max", "require_device_extensions",
-                              "require_device_features", "require_platform_extensions",
-                              "device_regex", "platform_regex", "need_image_support",
-                              "build_options", "expect_build_fail", "program_source_file"});
+    throw unknown_key(entry,
+                      {"clc_version_min", "clc_version_max", "require_device_extensions",
+                       "require_device_features", "require_platform_extensions", "device_regex",
+                       "platform_regex", "need_image_support", "build_options", "expect_build_fail",
+                       "program_source_file", "program_binary_file", "spec_constant"});
   }
 }
 
@@ -74,14 +79,15 @@ void choose_language(ProgramTest& parsed, int most_version) {
       fmt::format("{}-cl-std=CL{}.{}", options.empty() ? "" : " ", version / 10, version % 10);
 }
 
-std::string named_source(const Entry& entry, const std::filesystem::path& file,
-                         const std::string& options) {
+std::string named_program(const Entry& entry, const std::filesystem::path& file,
+                          const std::string& options) {
   std::string name = entry.text();
   if (name.size() > 1 && name.starts_with('"') && name.ends_with('"')) {
     name = name.substr(1, name.size() - 2);
   }
   name = with_home(name);
   try {
+    if (entry.key.is("program_binary_file")) return read_spirv(file.parent_path() / name);
     return with_headers(read_text(file.parent_path() / name), file.parent_path() / name, options);
   } catch (const InputError& error) {
     throw LineError(entry.key.line, error.what());
@@ -104,6 +110,10 @@ void require_whole_groups(const KernelTest& test, const std::string& options) {
 /// A mistyped name would be the driver's CL_INVALID_KERNEL_NAME. Only a name that the preprocessor
 /// cannot have made is refused.
 void require_kernel(const KernelTest& test, const Program& program) {
+  if (program.is_spirv) {
+    if (std::ranges::count(spirv_kernels(program.source), test.kernel) > 0) return;
+    throw LineError(test.line, "the module has no kernel " + cited(test.kernel));
+  }
   std::string_view code = program.source;
   if (const auto end = code.find("!*/"); end != std::string_view::npos) {
     // The header names the kernel too.
@@ -161,13 +171,15 @@ ProgramTest parse_text(std::string_view text, const std::filesystem::path& file)
   for (const Word& directive : outline.directives) read_directive(directive, parsed);
 
   const std::string& options = parsed.program.options;
-  if (int{is_source} + int{outline.source.has_value()} + int{config.source_file.has_value()} != 1) {
-    throw LineError(config.source_file ? config.source_file->key.line : 1,
+  if (int{is_source} + int{outline.source.has_value()} + int{config.program_file.has_value()} !=
+      1) {
+    throw LineError(config.program_file ? config.program_file->key.line : 1,
                     "a test needs exactly one program: a .cl file's own code, [program source] "
-                    "or program_source_file");
+                    "or a program_source_file or program_binary_file");
   }
-  if (config.source_file) {
-    parsed.program.source = named_source(*config.source_file, file, options);
+  if (config.program_file) {
+    parsed.program.source = named_program(*config.program_file, file, options);
+    parsed.program.is_spirv = config.program_file->key.is("program_binary_file");
   } else if (outline.source) {
     // Blank lines make the compiler's line numbers the file's.
     const std::string source =
@@ -179,6 +191,7 @@ ProgramTest parse_text(std::string_view text, const std::filesystem::path& file)
   if (parsed.program.source.find_first_not_of(" \t\n") == std::string::npos) {
     throw LineError(1, "the program is empty");
   }
+  for (const Entry& entry : config.constants) add_spec_constant(entry, parsed.program);
   for (const KernelTest& test : parsed.tests) require_kernel(test, parsed.program);
   return parsed;
 }

@@ -35,6 +35,7 @@ void add_argument(const Entry& entry, KernelTest& test) {
   const TestArgument& in = *parameter.in;
   const TestArgument& out = *parameter.out;
   if (in.kind != out.kind || in.bytes() != out.bytes() || in.image.width != out.image.width ||
+      in.image.height != out.image.height || in.image.kind != out.image.kind ||
       in.fill == TestArgument::Fill::null) {
     throw LineError(entry.key.line, fmt::format("arg_in and arg_out {} must be buffers or images "
                                                 "of one size, and not NULL",

@@ -123,6 +123,15 @@ void add_missing(Document& document, const RunSummary& summary) {
   document.table(std::move(table), "Missing results");
 }
 
+Cell feature_cell(const JudgedResult& row) {
+  const Result& result = row.result;
+  if (result.status == Status::pass) return {"works", Tone::good};
+  if (result.detail.starts_with(unclaimed_feature)) return {"not claimed", Tone::faint};
+  const Cell status = status_cell(row);
+  if (row.signature) return {"broken: " + status.text, status.tone};
+  return {(result.status == Status::skip ? "claimed, untested: " : "") + status.text, status.tone};
+}
+
 }  // namespace
 
 std::string run_heading(const Run& run) {
@@ -165,6 +174,30 @@ Document probes_document(const RunSummary& summary) {
                    {fmt::format(" on {}: ", fmt::join(drivers, ", ")), Tone::faint},
                    note.second});
   }
+  return document;
+}
+
+Document features_document(const RunSummary& summary) {
+  const std::vector<DeviceRows> devices = summary.by_device();
+  std::map<std::string, std::vector<Cell>> grid;
+  for (std::size_t column = 0; column < devices.size(); ++column) {
+    for (const JudgedResult* row : devices[column]) {
+      const Result& result = row->result;
+      if (family_of(result.case_id) != "feature") continue;
+      auto& cells = grid.try_emplace(result.case_id, devices.size() + 1).first->second;
+      cells.front() =
+          linked(result.case_id.substr(result.case_id.find('/') + 1), case_page(result.case_id));
+      cells[column + 1] =
+          linked(feature_cell(*row),
+                 result_link(result.case_id, result.target->driver.name, result.target->device));
+    }
+  }
+  std::vector<Column> columns = {{"feature"}};
+  for (const std::string& heading : device_headings(devices)) columns.push_back({heading});
+  Table table(columns);
+  for (auto& entry : grid) table.add_row(std::move(entry.second));
+  Document document;
+  document.table(std::move(table), "Features");
   return document;
 }
 
@@ -212,6 +245,7 @@ Document run_document(const RunSummary& summary) {
   if (summary.run.excluded) document.line("Excluded from history.", Tone::warning);
   for (const DeviceRows& rows : summary.by_device()) add_device_results(document, rows);
   document.append(probes_document(summary));
+  document.append(features_document(summary));
   document.append(run_verdict(summary));
   if (std::ranges::any_of(summary.results,
                           [](auto& row) { return row.signature && !row.expected; })) {

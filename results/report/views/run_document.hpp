@@ -14,6 +14,9 @@ std::string run_heading(const Run& run);
 /// The probes as a table of drivers, then their findings and failures.
 Document probes_document(const RunSummary& summary);
 
+/// Features against devices: not claimed, works or broken. Empty if no such case ran.
+Document features_document(const RunSummary& summary);
+
 /// The `[[expect]]` entries that no longer fail; empty if there are none.
 Document fixed_document(const std::vector<Expectation>& fixed);
 

@@ -30,6 +30,7 @@ void add_recent_results(Site& site) {
 void write_portability_page(const Site& site) {
   WebPage page("Portability");
   const Document probes = probes_document(site.latest);
+  page.add(features_document(site.latest));
   page.add_line({probes.parts().empty()
                      ? "No probes have run. `bench run --suite portability` runs them."
                      : "A probe fails only on what the specification requires. A finding is "

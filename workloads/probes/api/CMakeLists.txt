@@ -3,10 +3,15 @@ clbench_library(api_probes
     api_probes.cpp
     binaries.cpp
     callbacks.cpp
+    command_buffers.cpp
     includes.cpp
     profiling_clock.cpp
     queues.cpp
     fixture.cpp
+    timed_calls.cpp
+    timed_launches.cpp
+    timed_objects.cpp
+    timed_transfers.cpp
     versions.cpp
     work_groups.cpp
   USES clbench::opencl clbench::workloads

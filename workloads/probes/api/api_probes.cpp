@@ -11,7 +11,7 @@ namespace {
 
 struct ApiProbeEntry {
   std::string_view name;
-  std::string_view section;  ///< of the OpenCL 1.2 specification
+  std::string_view section;  ///< of the OpenCL 1.2 specification; empty for an extension
   std::string (*run)(const ProbeContext&);
 };
 
@@ -31,7 +31,8 @@ constexpr ApiProbeEntry api_probe_entries[] = {
     {"callback/build", "5.6.2", probes::build_callback},
     {"callback/build-warning", "4.4", probes::build_warning},
     {"callback/event", "5.9", probes::event_callback},
-    {"callback/destructor", "5.4.1", probes::destructor_callback}};
+    {"callback/destructor", "5.4.1", probes::destructor_callback},
+    {"command-buffers", "", probes::command_buffers}};
 
 }  // namespace
 
@@ -43,7 +44,7 @@ std::string run_api_probe(const std::string& name, const ProbeContext& context) 
   try {
     return entry->run(context);
   } catch (opencl::CaseEnded& ended) {
-    if (ended.failure.status != Status::skip) {
+    if (ended.failure.status != Status::skip && !entry->section.empty()) {
       ended.failure.detail += fmt::format(" (OpenCL 1.2, section {})", entry->section);
     }
     throw;

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "support/bytes.hpp"
+#include "support/file.hpp"
 #include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
+#include "workloads/probes/api/timed_calls.hpp"
 
 namespace clbench::workloads::probes {
 namespace {
@@ -103,6 +106,33 @@ std::string binary_from_binary(const ProbeContext& probe) {
   }
   reloaded(session, fixture, second, {probe.device});
   return {};
+}
+
+TimedCalls binary_loading(const ProbeContext& probe, std::size_t /*count*/) {
+  // The first process leaves it in its kernel cache, which the timed ones are given.
+  const std::filesystem::path file = "cache/program.bin";
+  opencl::Session& session = probe.session;
+  const Fixture fixture(probe);
+  if (!exists(file)) {
+    const SavedProgram first = saved_from_source(session, fixture);
+    if (!first.complete()) throw session.ending(Status::skip, no_binary_finding);
+    write_file(file, chars_of(first.binaries[0]));
+  }
+  const cl::Program::Binaries binaries{bytes_of_each(read_file(file))};
+  const cl::CommandQueue queue = fixture.queue(probe.device);
+  const cl::Buffer out = fixture.buffer(1);
+  const auto program = std::make_shared<cl::Program>();
+  return {[=, &session, device = probe.device] {
+            session.enter(Phase::build);
+            *program = session.create("clCreateProgramWithBinary", [&](cl_int* error) {
+              return cl::Program(fixture.context(), {device}, binaries, nullptr, error);
+            });
+            build_for_all(session, *program);
+            fixture.run(queue, fixture.kernel(*program, "answer", out), {1}, {1});
+          },
+          [=, &session] {
+            require_equal(session, "the kernel's word", fixture.read(queue, out, 1)[0], the_answer);
+          }};
 }
 
 }  // namespace clbench::workloads::probes

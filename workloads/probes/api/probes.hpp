@@ -26,6 +26,8 @@ std::string build_warning(const ProbeContext& probe);
 std::string event_callback(const ProbeContext& probe);
 std::string destructor_callback(const ProbeContext& probe);
 
+std::string command_buffers(const ProbeContext& probe);
+
 /// What `versions` finds in versions that are each major * 10 + minor.
 std::string version_finding(int library, int platform, int device);
 
