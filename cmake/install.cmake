@@ -15,11 +15,14 @@ install(FILES ${manual}/bench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/bench.bash RENAME bench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY scripts DESTINATION ${CMAKE_INSTALL_DATADIR}/clbench USE_SOURCE_PERMISSIONS
-        REGEX "/(check-includes|lint|packages|quickstart|test)$" EXCLUDE)
+        REGEX "/(check-includes|cross-macos|lint|packages|packages-macos|quickstart|test)$" EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR TGZ)
+if(NOT APPLE)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT "The clbench project")
 set(CPACK_PACKAGE_DESCRIPTION
     "bench runs checked, timed workloads on OpenCL drivers, each in a process of its own.

@@ -49,6 +49,8 @@ struct DeviceFacts {
   bool has(const std::string& extension) const;
   /// An optional feature of OpenCL C, with or without "__opencl_c_" before its name.
   bool has_feature(std::string_view feature) const;
+  /// Where Apple's OpenCL keeps compiled kernels is not documented.
+  bool can_start_cold() const { return platform != "Apple"; }
   bool has_c_version(int version) const;
 };
 

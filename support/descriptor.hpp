@@ -1,7 +1,9 @@
 #pragma once
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -35,5 +37,19 @@ inline int checked(int result, const char* what) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), what);
   return result;
 }
+
+/// Both ends close at an exec.
+struct Pipe {
+  Pipe() {
+    std::array<int, 2> ends{};
+    checked(pipe(ends.data()), "pipe");
+    for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+    reading = Descriptor(ends[0]);
+    writing = Descriptor(ends[1]);
+  }
+
+  Descriptor reading;
+  Descriptor writing;
+};
 
 }  // namespace clbench

@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Tests wait on drivers and child processes, so optimising their own code buys nothing.
@@ -20,11 +19,20 @@ function(clbench_test name)
   target_link_libraries(${name}_test PRIVATE ${ARG_USES} clbench::test_support GTest::gmock_main)
   set_target_properties(${name}_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_dependencies(${name}_test quirk-driver)
+  if(NOT APPLE)
+    add_dependencies(${name}_test quirk-driver)
+  endif()
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST
                        PROPERTIES TIMEOUT 900 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+add_subdirectory(harness/portable)
+# The others need the quirk driver, Oclgrind and Debian's tools.
+if(APPLE)
+  return()
+endif()
+
+find_package(rapidcheck REQUIRED)
 add_subdirectory(quirk_driver)
 add_subdirectory(harness)
 add_subdirectory(plans)

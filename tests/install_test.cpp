@@ -30,10 +30,21 @@ void expect_working_install(const Sandbox& sandbox, const std::string& install) 
       "$@" env -i PATH=/usr/bin:/bin ./bench run --suite smoke --rounds 1)sh");
   EXPECT_EQ(smoke.status, 0) << smoke.out << smoke.err;
   EXPECT_THAT(smoke.out, HasSubstr("matmul/"));
+  const Finished shrunk = sandbox.shell(
+      CLBENCH_SOURCE_DIR
+      "/tests/scripts/record-replay-shrink \"$PWD/é prefix/bin/bench\" " CLBENCH_BUILD_DIR
+      "/tests/libquirk-driver.so");
+  EXPECT_EQ(shrunk.status, 0) << shrunk.out << shrunk.err;
 }
 
 TEST(FullInstall, FromCMake) {
   expect_working_install(Sandbox(), R"(cmake --install "$build" --prefix "$PWD/é prefix")");
+}
+
+TEST(FullInstall, FromAGitUrl) {
+  expect_working_install(Sandbox(), "git clone -q file://" CLBENCH_SOURCE_DIR R"sh( clone &&
+      cmake -S clone -B clone/build -G Ninja && cmake --build clone/build -j "$(nproc)" &&
+      cmake --install clone/build --prefix "$PWD/é prefix" && rm -rf clone)sh");
 }
 
 TEST(FullInstall, FromTheTarball) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/drivers/host.hpp"
 #include "harness/supervisor/process.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
@@ -69,7 +70,7 @@ std::vector<fs::path> registered_places() {
   Properties environment = supervisor::own_environment();
   std::vector<fs::path> places;
   fs::path vendors = environment["OPENCL_VENDOR_PATH"];
-  if (vendors.empty()) vendors = "/etc/OpenCL/vendors";
+  if (vendors.empty()) vendors = system_conventions().vendors;
   if (const fs::path chosen = environment["OCL_ICD_VENDORS"]; !chosen.empty()) {
     vendors = chosen.extension() == ".icd" && exists(vendors / chosen) ? vendors / chosen : chosen;
   }
@@ -88,12 +89,16 @@ std::string name_for(const fs::path& place) {
   if (place.extension() == ".icd") return place.stem();
   const std::string file = place.filename();
   if (file.starts_with("libnvidia-opencl")) return "nvidia";
-  return file.substr(0, file.find(".so")).substr(file.starts_with("lib") ? 3 : 0);
+  return file.substr(0, file.find(file.ends_with(".dylib") ? "." : ".so"))
+      .substr(file.starts_with("lib") ? 3 : 0);
 }
 
 std::vector<Driver> installed_drivers() {
   std::vector<Driver> drivers;
   std::set<std::string> names;
+  const std::string framework = system_conventions().framework;
+  if (!framework.empty())
+    drivers.push_back(located({.name = *names.insert("apple").first, .icd = framework}));
   for (const fs::path& place : registered_places()) {
     std::string name = name_for(place);
     while (!names.insert(name).second) name += '+';
@@ -102,7 +107,7 @@ std::vector<Driver> installed_drivers() {
     if (place.extension() != ".icd") drivers.back().origin = Origin::library;
   }
   // Containers get NVIDIA's libraries but not its .icd file. Only loading it tells if it is there.
-  if (std::ranges::none_of(drivers, [](const Driver& driver) {
+  if (framework.empty() && std::ranges::none_of(drivers, [](const Driver& driver) {
         return driver.build.name == "nvidia" ||
                driver.build.library.find("nvidia-opencl") != std::string::npos;
       })) {

@@ -1,5 +1,6 @@
 #include "harness/drivers/driver.hpp"
 
+#include "harness/drivers/host.hpp"
 #include "harness/supervisor/process.hpp"
 #include "support/file.hpp"
 
@@ -18,6 +19,8 @@ Properties driver_environment(const Driver& driver, const std::filesystem::path&
   write_file(folder / "vendors/driver.icd", driver.build.library + '\n');
   environment["OCL_ICD_VENDORS"] = environment["OPENCL_VENDOR_PATH"] = folder / "vendors/";
   environment.erase("OCL_ICD_FILENAMES");
+  // Without it, a failure of Apple's compiler service is only an error code.
+  if (is_framework(driver.build.library)) environment["CL_LOG_ERRORS"] = "stdout";
   // Google Benchmark, in our worker too, would obey what was meant for some other program.
   std::erase_if(environment,
                 [](const auto& variable) { return variable.first.starts_with("BENCHMARK_"); });
@@ -29,7 +32,8 @@ Properties driver_environment(const Driver& driver, const std::filesystem::path&
 
   for (const auto& [name, value] : driver.build.environment) environment[name] = value;
   if (!driver.prefix.empty()) {
-    for (const auto& [name, subfolder] : {std::pair{"LD_LIBRARY_PATH", "lib"}, {"PATH", "bin"}}) {
+    for (const auto& [name, subfolder] :
+         {std::pair{system_conventions().library_path, "lib"}, {"PATH", "bin"}}) {
       std::string& paths = environment[name];
       paths.insert(0, (driver.prefix / subfolder).string() + (paths.empty() ? "" : ":"));
     }

@@ -41,6 +41,11 @@ struct Driver {
   bool is_bare_library() const { return origin == Origin::library || origin == Origin::guess; }
 };
 
+/// Whether a library is Apple's OpenCL, which programs link to in place of a loader.
+inline bool is_framework(std::string_view library) {
+  return library.find("/OpenCL.framework/") != std::string_view::npos;
+}
+
 /// Each is pointed at a child's own kernel cache.
 inline constexpr std::array cache_variables{"POCL_CACHE_DIR",  "MESA_SHADER_CACHE_DIR",
                                             "CUDA_CACHE_PATH", "NEO_CACHE_DIR",

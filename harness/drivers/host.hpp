@@ -1,16 +1,34 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 #include "results/target.hpp"
 
 namespace clbench::drivers {
 
-std::string cpu_model();
-
 /// This machine. Its name is `name` or, if that is empty, its CPU, core count and architecture.
 Host this_host(const std::string& name = {});
+
+// linux/ and macos/ each define the rest.
+
+std::string cpu_model();
+
+/// Those that we may use, since a batch system gives out parts of one machine.
+int usable_cores();
+
+/// "Linux 6.1.0", or "macOS 14.5 (23F79)".
+std::string system_build();
+
+/// Where this system keeps drivers, and how it loads them.
+struct Conventions {
+  std::string library_path;  ///< the variable that the dynamic linker searches
+  std::string icd_worker;    ///< the worker that is linked to an ICD loader
+  std::filesystem::path vendors;
+  std::string framework;  ///< the system's own driver, which needs no loader; empty for none
+};
+Conventions system_conventions();
 
 /// What can be read of the clocks, the governor and the load, under Run::conditions's keys.
 /// "throttle_events" counts from boot.

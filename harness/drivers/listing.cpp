@@ -7,7 +7,7 @@
 
 #include "harness/drivers/host.hpp"
 #include "harness/drivers/host_trouble.hpp"
-#include "harness/supervisor/unwind.hpp"
+#include "harness/supervisor/system.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -15,7 +15,10 @@ namespace clbench::drivers {
 namespace {
 
 bool library_is_absent(const Driver& driver, const std::string& load_error) {
-  return load_error.starts_with(driver.build.library + ": cannot open");
+  return load_error.starts_with(driver.build.library + ": cannot open") ||
+         (load_error.starts_with("dlopen(") &&
+          load_error.find("Library not loaded") == std::string::npos &&
+          load_error.find("(no such file") != std::string::npos);
 }
 
 std::string diagnosis(const Driver& driver, const protocol::Listing& listing) {
@@ -28,8 +31,8 @@ std::string diagnosis(const Driver& driver, const protocol::Listing& listing) {
   if (!listing.load_error.empty()) {
     return fmt::format(
         "its library {} does not load: {}. Install what it depends on, or name the folder that "
-        "holds that with 'prefix' or with LD_LIBRARY_PATH in 'env'",
-        library, listing.load_error);
+        "holds that with 'prefix' or with {} in 'env'",
+        library, listing.load_error, system_conventions().library_path);
   }
   if (listing.platform.empty()) {
     return fmt::format(
@@ -59,7 +62,9 @@ void take_listing(Driver& driver, const protocol::Listing& listing) {
     driver.devices.push_back(
         {{static_cast<int>(i), facts.name, facts.type, hardware, listing.limits.at(i)}, facts});
   }
-  driver.build.version = listing.driver_version;
+  // Apple's own number stays the same from release to release.
+  driver.build.version =
+      is_framework(driver.build.library) ? system_build() : listing.driver_version;
   std::error_code unknown;
   driver.library_file = std::filesystem::canonical(listing.library_file, unknown);
 }

@@ -1,6 +1,6 @@
 #include "harness/drivers/loaded.hpp"
 
-#include "harness/supervisor/unwind.hpp"
+#include "harness/supervisor/system.hpp"
 
 namespace clbench::drivers {
 
@@ -8,6 +8,7 @@ std::filesystem::path other_driver_among(const std::set<std::filesystem::path>& 
                                          const Driver& driver) {
   const bool has_own = modules.contains(driver.library_file);
   for (const std::filesystem::path& file : modules) {
+    if (is_framework(file.string()) && !is_framework(driver.build.library)) return file;
     // One driver may stand on another.
     if (has_own && driver.files.contains(file)) continue;
     const bool is_loader = file.filename().string().starts_with("libOpenCL") ||

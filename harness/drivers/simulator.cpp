@@ -19,7 +19,7 @@ std::optional<Driver> installed_simulator() {
     if (!exists(folder / "oclgrind")) continue;
     for (const char* libraries : {"lib/oclgrind", "lib", "lib64/oclgrind", "lib64"}) {
       const auto library = canonical(folder / "oclgrind").parent_path().parent_path() / libraries /
-                           "liboclgrind-rt-icd.so";
+                           ("liboclgrind-rt-icd" CLBENCH_LIBRARY_SUFFIX);
       if (!exists(library)) continue;
       return Driver{.build = {.name = "oclgrind",
                               .library = library,

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include <cmath>
+#include "harness/drivers/host.hpp"
 #include "harness/drivers/host_trouble.hpp"
 #include "results/names.hpp"
 #include "support/range.hpp"
@@ -17,14 +18,16 @@ using Cause = supervisor::ProcessEnd::Cause;
 
 supervisor::ProcessSpec worker_spec(const Driver& driver, const std::filesystem::path& folder,
                                     const ChildLimits& limits, const SimulatorLog& simulator_log) {
-  return {.argv = {supervisor::Supervisor::worker_program()},
-          .environment = simulator_log.directed_here(driver_environment(driver, folder)),
-          .folder = folder,
-          .timeout = limits.timeout,
-          .memory_limit = limits.memory,
-          .trace = limits.trace && driver.trace,
-          .channel = true,
-          .clean_exit = protocol::worker_clean_exit};
+  return {
+      .argv = {supervisor::Supervisor::worker_program(
+          is_framework(driver.build.library) ? "bench-worker" : system_conventions().icd_worker)},
+      .environment = simulator_log.directed_here(driver_environment(driver, folder)),
+      .folder = folder,
+      .timeout = limits.timeout,
+      .memory_limit = limits.memory,
+      .trace = limits.trace && driver.trace,
+      .channel = true,
+      .clean_exit = protocol::worker_clean_exit};
 }
 
 std::string where(const Activity& activity) {
@@ -44,10 +47,11 @@ bool is_our_fault(const Failure& failure) {
   if (phase == Phase::none || phase == Phase::prepare) return true;
   if (phase != Phase::check) return false;
   if (failure.status == Status::timeout ||
-      failure.output.find("terminate called") != std::string::npos)
+      failure.output.find("terminate called") != std::string::npos ||
+      failure.output.find("libc++abi: terminating") != std::string::npos)
     return true;
   return !failure.threads.empty() && !failure.threads.front().frames.empty() &&
-         failure.threads.front().frames.front().module.ends_with("/bench-worker");
+         failure.threads.front().frames.front().module.find("/bench-worker") != std::string::npos;
 }
 
 }  // namespace

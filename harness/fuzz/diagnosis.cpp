@@ -28,6 +28,22 @@ std::vector<std::string> most_telling_first(const generator::Constructs& constru
   return sorted;
 }
 
+/// Whether kernels that have this construct and no other fail too.
+bool fails_by_itself(Tester& tester, const std::string& construct, Status status,
+                     std::size_t rung) {
+  constexpr int most_tries = 4;
+  constexpr std::uint64_t most_seeds = 300;
+  int tries = 0;
+  for (std::uint64_t seed = 0; seed < most_seeds && tries < most_tries; ++seed) {
+    generator::Constructs others = generator::generate(seed).constructs;
+    if (others.erase(construct) == 0) continue;
+    const auto failure = tester.try_warm(generator::generate(seed, others), rung);
+    if (failure && failure->status == status) return true;
+    ++tries;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string words_for(const Cure& cure, const Ground& ground) {
@@ -59,7 +75,12 @@ std::string needed_construct(Tester& tester, generator::Kernel kernel, Status st
   // A construct that only steered the values to the bug can often go once others have gone.
   for (std::size_t before = 0; std::exchange(before, kernel.constructs.size()) != before;)
     take_out(take_out, most_telling_first(kernel.constructs));
-  return kernel.constructs.empty() ? "" : most_telling_first(kernel.constructs).front();
+  const std::vector<std::string> needed = most_telling_first(kernel.constructs);
+  // The others may only have carried its value to the output.
+  for (const std::string& construct : needed) {
+    if (needed.size() == 1 || fails_by_itself(tester, construct, status, rung)) return construct;
+  }
+  return needed.empty() ? "" : needed.front();
 }
 
 }  // namespace clbench::fuzz

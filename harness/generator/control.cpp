@@ -49,7 +49,8 @@ std::optional<Statement> branch(Draft& draft, const Scope& scope) {
   const Expression test = condition(draft, control);
   const Statement then = block(draft, inner, 3);
   const Statement otherwise = draft.one_in(2) ? block(draft, inner, 3) : Statement{};
-  return draft.keeps("branches") ? either(test, then, otherwise) : sequence({then, otherwise});
+  return draft.keeps("branches") ? either(test, then, otherwise)
+                                 : sequence({kept_alive(scope, test), then, otherwise});
 }
 
 std::optional<Statement> loop(Draft& draft, const Scope& scope) {
@@ -71,7 +72,10 @@ std::optional<Statement> loop(Draft& draft, const Scope& scope) {
   const bool tests_first = !draft.one_in(4);
   const Statement body = block(draft, inner, 4);
   const Statement start = declaration(counter, literal(uint_type, 0));
-  if (!kept) return Statement{braced(start.text + body.text) + '\n', sequence({start, body}).run};
+  if (!kept) {
+    const Statement once = sequence({kept_alive(scope, bound), start, body});
+    return Statement{braced(once.text) + '\n', once.run};
+  }
 
   const std::string head = fmt::format("uint {} = 0, {} = {};", counter.text, end.text, bound.text);
   return Statement{tests_first ? fmt::format("for ({0} {1} < {2}; {1}++) {3}\n", head, counter.text,
@@ -115,7 +119,7 @@ std::optional<Statement> switch_statement(Draft& draft, const Scope& scope) {
     text += has_default && i + 1 == count ? "default: " : fmt::format("case {}: ", i);
     text += braced(cases[i].text + (breaks[i] ? "break;" : "")) + '\n';
   }
-  if (!kept) return sequence(std::move(cases));
+  if (!kept) return sequence({kept_alive(scope, choice), sequence(std::move(cases))});
   return Statement{fmt::format("switch {} {}\n", choice.text, braced(text)), [=](Active& active) {
                      Active inside;
                      for (std::size_t i = 0; i < count; ++i) {
@@ -159,12 +163,14 @@ std::optional<Statement> jump(Draft& draft, const Scope& scope) {
                       waiting->insert(waiting->end(), active.begin(), active.end());
                       active.clear();
                     }};
+  Statement in_its_place = kept_alive(scope, test);
   if (exit.result) {
     const Expression value = expression(draft, scope, exit.result->type, 1);
+    in_its_place = sequence({in_its_place, kept_alive(scope, value)});
     leaving = {fmt::format(fmt::runtime(exit.text), value.text),
                sequence({assignment(*exit.result, value), leaving}).run};
   }
-  return exit.exists && draft.keeps(exit.construct) ? either(test, leaving, {}) : Statement{};
+  return exit.exists && draft.keeps(exit.construct) ? either(test, leaving, {}) : in_its_place;
 }
 
 }  // namespace clbench::generator

@@ -16,7 +16,7 @@ using Constructs = std::set<std::string, std::less<>>;
 struct Kernel {
   std::uint64_t seed = 0;
   Constructs constructs;  ///< that it has
-  Constructs without;     ///< that its seed's kernel has, and it lacks
+  Constructs without;     ///< that it was made without
   Plan plan;
 };
 

@@ -30,6 +30,8 @@ Place place_in(Draft& draft, const Scope& scope, const Variable& variable);
 Variable any_writable(Draft& draft, const Scope& scope);
 /// Mixes a value of any type into some variable.
 Statement absorbed(Draft& draft, const Scope& scope, const Expression& value);
+/// For a value whose user is left out: a bug in it must still show. It rolls no dice.
+Statement kept_alive(const Scope& scope, const Expression& value);
 /// All that the scope's variables of so many lanes hold, as a `uint` in each lane.
 Expression digest_of(const Scope& scope, unsigned lanes);
 

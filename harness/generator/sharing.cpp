@@ -53,7 +53,8 @@ std::optional<Statement> exchange(Draft& draft, const Scope& scope, const Shared
   const bool kept = draft.keeps("barriers");
   const Statement take =
       absorbed(draft, scope, kept ? at(below(sender, draft.group_size)).read() : value);
-  return kept ? sequence({assignment(to, value), {barrier}, take, {barrier}}) : take;
+  return kept ? sequence({assignment(to, value), {barrier}, take, {barrier}})
+              : sequence({kept_alive(scope, sender), take});
 }
 
 }  // namespace
@@ -83,7 +84,7 @@ std::optional<Statement> tile_update(Draft& draft, const Scope& scope) {
   blind.reads_tile = false;
   const Expression value = expression(draft, blind, draft.tile.type, 1);
   const Place to = draft.tile.at(own_index(draft));
-  if (!draft.keeps("barriers")) return Statement{};
+  if (!draft.keeps("barriers")) return kept_alive(scope, value);
   return sequence({{local_barrier}, assignment(to, value), {local_barrier}});
 }
 
@@ -99,9 +100,9 @@ std::optional<Statement> local_atomic(Draft& draft, const Scope& scope) {
 
 std::optional<Statement> global_atomic(Draft& draft, const Scope& scope) {
   const std::size_t function = draft.roll(atomic_function_count);
-  const Statement call = atomic_call(function, draft.totals.at(literal(uint_type, function)),
-                                     expression(draft, scope, uint_type, 1));
-  return draft.keeps("atomics") ? call : Statement{};
+  const Expression value = expression(draft, scope, uint_type, 1);
+  if (!draft.keeps("atomics")) return kept_alive(scope, value);
+  return atomic_call(function, draft.totals.at(literal(uint_type, function)), value);
 }
 
 /// On the work-item's own word, so that what it returns is known.

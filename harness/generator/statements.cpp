@@ -41,7 +41,7 @@ std::optional<Statement> lane_update(Draft& draft, const Scope& scope) {
   }
   const Expression value =
       expression(draft, scope, place.type.with_lanes(static_cast<unsigned>(picks.size())));
-  if (!draft.keeps("swizzles")) return Statement{};
+  if (!draft.keeps("swizzles")) return kept_alive(scope, value);
   return Statement{fmt::format("{}.{} = {};\n", place.text, selector, value.text),
                    [=](Active& active) {
                      for (WorkItem* item : active) {
@@ -64,7 +64,8 @@ std::optional<Statement> pointer_block(Draft& draft, const Scope& scope) {
   const Variable pointer = draft.new_variable(choice.type, "p");
   const Statement between = block(draft, scope.inner(true), 2);
   const Expression value = expression(draft, scope, a.type);
-  if (!draft.keeps("pointers")) return sequence({between, assignment(a, value)});
+  if (!draft.keeps("pointers"))
+    return sequence({kept_alive(scope, choice), between, kept_alive(scope, value)});
   const Place target{a.type, "*" + pointer.text,
                      [a, b, slot = pointer.slot](WorkItem& item) -> Lanes& {
                        return (item.own[slot][0] != 0 ? b : a).lanes(item);

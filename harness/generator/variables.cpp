@@ -126,6 +126,15 @@ Statement absorbed(Draft& draft, const Scope& scope, const Expression& value) {
           assignment(place, mixed(place.read(), fitted)).run};
 }
 
+Statement kept_alive(const Scope& scope, const Expression& value) {
+  for (const Variable& variable : scope.variables) {
+    if (!variable.writable || variable.uniform || variable.type.lanes != value.type.lanes) continue;
+    const Place place = variable.place();
+    return assignment(place, mixed(place.read(), converted(value, place.type.scalar)));
+  }
+  return {};
+}
+
 Expression digest_of(const Scope& scope, unsigned lanes) {
   const Type type = uint_type.with_lanes(lanes);
   std::vector<std::string> terms;

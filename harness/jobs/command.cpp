@@ -41,7 +41,7 @@ supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
     argv.push_back(
         filled_in(!argv.empty() && argv.back() == "-c" ? argument : with_home(argument)));
   const drivers::ChildLimits& limits = task.limits;
-  return {.argv = supervisor::searched_on_path(argv),
+  return {.argv = supervisor::searched_on_path(argv, environment),
           .environment = std::move(environment),
           .folder = command.cwd,
           .timeout = limits.timeout,

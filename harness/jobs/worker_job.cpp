@@ -8,7 +8,7 @@ namespace clbench::jobs {
 WorkerJob::WorkerJob(drivers::WorkerProcess& worker, Task task, bool cold, bool in_batch)
     : worker_(worker),
       task_(std::move(task)),
-      cold_(cold),
+      cold_(cold && task_.device->facts.can_start_cold()),
       outcome_{.job = task_.job, .pass_ns = task_.pass_ns} {
   protocol::RunJob message{.device = task_.device->identity.index,
                            .facts = task_.device->facts,

@@ -104,7 +104,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
       arguments.label.find_first_not_of("0123456789") == std::string::npos) {
     progress.warn("a label of digits alone names this run only while no run has it as its id");
   }
-  const bool traced = options.limits.trace && supervisor.may_trace();
+  const bool traced = options.limits.trace && supervisor.takes_stacks();
   if (options.limits.trace && !traced) {
     progress.warn(
         "tracing is forbidden here, so crashes and hangs will have no stacks, and coarser "

@@ -17,6 +17,11 @@ namespace {
 namespace fs = std::filesystem;
 
 Properties program_environment(const Request& request, const fs::path& folder) {
+  if (!drivers::system_conventions().framework.empty())
+    throw InputError(
+        "recording is not possible on macOS, whose OpenCL has no layers. Record the program on "
+        "Linux; "
+        "the file replays here");
   const fs::path layer = supervisor::Supervisor::own_library("libclbench-layer.so");
   if (layer.empty())
     throw InputError(

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "harness/repro/c_program.hpp"
 #include "harness/repro/c_steps.hpp"
 #include "results/report/markdown.hpp"
 #include "results/report/views/evidence.hpp"
@@ -39,8 +40,8 @@ std::string reproducer_commands(const DriverBuild& driver) {
   for (const auto& [name, value] : driver.environment) {
     assignments += shell_quoted(fmt::format("{}={}", name, value)) + " ";
   }
-  return fmt::format("cc repro.c -lOpenCL -o repro\n{}{}./repro", assignments.empty() ? "" : "env ",
-                     assignments);
+  return fmt::format("cc repro.c {} -o repro\n{}{}./repro", link_flags(driver),
+                     assignments.empty() ? "" : "env ", assignments);
 }
 
 }  // namespace

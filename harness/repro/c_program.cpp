@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/drivers/driver.hpp"
 #include "harness/repro/c_literals.hpp"
 #include "harness/repro/c_steps.hpp"
 #include "support/embedded.hpp"
@@ -21,6 +22,7 @@ constexpr std::string_view c_program_head =
     R"(/* Reproduces an OpenCL failure: clbench signature {id}.
 
      cc repro.c -lOpenCL -o repro && ./repro [DEVICE NUMBER]
+   For Apple's OpenCL, -framework OpenCL takes the place of -lOpenCL.
 
    Exit status: 0 pass, 1 wrong result, 2 cannot run, 3 build error, 4 API error, 5 crash, 6 hang.
    REPRO_TIMEOUT sets the seconds that count as a hang; 0 runs in one process, for a debugger.
@@ -76,6 +78,10 @@ std::optional<Status> status_of_repro_exit(int exit_code) {
       Status::api_error, Status::crash, Status::timeout};
   const auto index = static_cast<std::size_t>(exit_code);
   return index < statuses.size() ? statuses[index] : std::nullopt;
+}
+
+const char* link_flags(const DriverBuild& driver) {
+  return drivers::is_framework(driver.library) ? "-framework OpenCL" : "-lOpenCL";
 }
 
 }  // namespace clbench::repro

@@ -18,4 +18,7 @@ std::string c_program(const std::string& id, const Plan& plan, const Failure& fa
 /// The status of a run in which repro.c exited so. Empty if it could not run at all.
 std::optional<Status> status_of_repro_exit(int exit_code);
 
+/// What `cc` needs to link that program for this driver.
+const char* link_flags(const DriverBuild& driver);
+
 }  // namespace clbench::repro

@@ -8,6 +8,7 @@
 #include "harness/repro/c_program.hpp"
 #include "harness/supervisor/child.hpp"
 #include "results/names.hpp"
+#include "support/text.hpp"
 
 namespace clbench::repro {
 namespace {
@@ -20,9 +21,11 @@ Trial untried(const std::string& why, std::string output = {}) {
 }
 
 supervisor::ProcessEnd compile_reproducer(supervisor::Supervisor& supervisor,
-                                          const std::filesystem::path& source) {
-  return supervisor::Child(supervisor, {.argv = {"/usr/bin/env", "cc", absolute(source), "-lOpenCL",
-                                                 "-o", "repro"},
+                                          const std::filesystem::path& source,
+                                          std::string_view flags) {
+  std::vector<std::string> argv{"cc", absolute(source), "-o", "repro"};
+  for (const std::string_view flag : split(flags, " ")) argv.emplace_back(flag);
+  return supervisor::Child(supervisor, {.argv = supervisor::searched_on_path(argv),
                                         .environment = supervisor::own_environment(),
                                         .folder = supervisor.scratch(),
                                         .trace = false})
@@ -62,9 +65,11 @@ Trial try_reproducer(const std::filesystem::path& source, const config::Settings
   if (!driver->problem.empty()) return untried(name + ": " + driver->problem);
 
   supervisor::Supervisor supervisor;
-  const supervisor::ProcessEnd compiled = compile_reproducer(supervisor, source);
+  const supervisor::ProcessEnd compiled =
+      compile_reproducer(supervisor, source, link_flags(target.driver));
   if (compiled.cause != supervisor::ProcessEnd::Cause::exited || compiled.exit_code != 0) {
-    return untried("`cc repro.c -lOpenCL` does not work here", compiled.output);
+    return untried(fmt::format("`cc repro.c {}` does not work here", link_flags(target.driver)),
+                   compiled.output);
   }
   for (int attempt = 1;; ++attempt) {
     const supervisor::ProcessEnd end = run_reproducer(

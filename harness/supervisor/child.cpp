@@ -7,6 +7,7 @@
 
 #include <array>
 
+#include "harness/supervisor/tree.hpp"
 #include "harness/supervisor/watcher.hpp"
 
 namespace clbench::supervisor {
@@ -17,25 +18,22 @@ constexpr std::size_t max_kept_stdout_bytes = 64 << 20;
 /// How often the limits are checked: too seldom to disturb a timing.
 constexpr std::chrono::milliseconds limit_interval{100};
 
-/// Unlike the steady clock, this one runs while the machine sleeps.
-Seconds since_boot() {
-  timespec now{};
-  clock_gettime(CLOCK_BOOTTIME, &now);
-  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
-}
-
 /// Sets `reading` to one end of a new pipe, and returns the other.
 Descriptor open_pipe(Descriptor& reading) {
-  std::array<int, 2> ends{};
-  checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
-  reading = Descriptor(ends[0]);
+  Pipe ends;
+  reading = std::move(ends.reading);
   fcntl(reading.get(), F_SETFL, O_NONBLOCK);
-  return Descriptor(ends[1]);
+  return std::move(ends.writing);
 }
 
 Descriptor open_channel(protocol::Channel& ours) {
   std::array<int, 2> ends{};
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+  checked(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), "socketpair");
+#ifdef SO_NOSIGPIPE
+  // Older versions of macOS do not honour MSG_NOSIGNAL.
+  const int yes = 1;
+  for (const int end : ends) setsockopt(end, SOL_SOCKET, SO_NOSIGPIPE, &yes, sizeof yes);
+#endif
   ours = protocol::Channel(Descriptor(ends[0]));
   return Descriptor(ends[1]);
 }
@@ -62,8 +60,10 @@ Child::Child(Supervisor& supervisor, ProcessSpec spec)
                          : spec_.keep_stdout || spec_.echo_stdout ? open_pipe(stdout_pipe_)
                                                                   : Descriptor();
   const Descriptor far_end = spec_.channel ? open_channel(channel_) : Descriptor();
-  watcher_ = std::make_unique<Watcher>(
-      spec_, ChildEnds{out.is_open() ? out.get() : err.get(), err.get(), far_end.get()});
+  if (!supervisor.plain_) watcher_ = new_tracer();
+  if (!watcher_) watcher_ = std::make_unique<Watcher>();
+  watcher_->start(spec_,
+                  ChildEnds{out.is_open() ? out.get() : err.get(), err.get(), far_end.get()});
 }
 
 Child::~Child() {
@@ -82,6 +82,12 @@ void Child::kill() {
 
 void Child::give_up() {
   limit_passed_ = ProcessEnd::Cause::timed_out;
+  examine_and_kill();
+}
+
+void Child::examine_and_kill() {
+  if (spec_.trace)
+    seen_.threads = supervisor_.reported_stacks_.of_live(supervisor_, watcher_->pid());
   watcher_->examine_and_kill();
   ended_ = true;
 }
@@ -113,16 +119,15 @@ bool Child::read_output(Descriptor& pipe) {
 
 /// Waits until the child says or does something, or it is time to check its limits.
 void Child::poll_once() {
-  std::array<pollfd, 5> sources{{{supervisor_.signals_.notice(), POLLIN},
-                                 {channel_.descriptor(), POLLIN},
+  std::array<pollfd, 4> sources{{{channel_.descriptor(), POLLIN},
                                  {output_pipe_.get(), POLLIN},
                                  {stdout_pipe_.get(), POLLIN},
                                  {watcher_->end_notice(), POLLIN}}};
   const Seconds start = since_boot();
   const bool quiet = poll(sources.data(), sources.size(), limit_interval.count()) == 0;
   const Seconds waited = since_boot() - start;
-  const auto& [interruption, message, output, kept, end] = sources;
-  if (interruption.revents != 0) throw Interrupted();
+  const auto& [message, output, kept, end] = sources;
+  if (supervisor_.signals_.has_one()) throw Interrupted();
   if (message.revents != 0) channel_.read_more();
   if (output.revents != 0) read_output(output_pipe_);
   if (kept.revents != 0) read_output(stdout_pipe_);
@@ -167,8 +172,7 @@ void Child::enforce_limits() {
   if (spec_.memory_limit != 0 && peak_memory_ > spec_.memory_limit)
     limit_passed_ = ProcessEnd::Cause::out_of_memory;
   if (!limit_passed_) return;
-  watcher_->examine_and_kill();
-  ended_ = true;
+  examine_and_kill();
 }
 
 std::optional<std::string> Child::receive() {
@@ -182,6 +186,7 @@ std::optional<std::string> Child::receive() {
 ProcessEnd Child::wait() {
   channel_ = protocol::Channel();
   while (!ended_) poll_once();
+  const pid_t pid = watcher_->pid();
   ProcessEnd end = Watcher::retire(std::move(watcher_));
   if (!end.traced) kill_marked(mark_);
   // Bounded, in case a process that we could not find is still writing.
@@ -191,6 +196,11 @@ ProcessEnd Child::wait() {
   if (limit_passed_) {
     end.cause = *limit_passed_;
     end.signal = 0;
+  }
+  if (!end.traced && spec_.trace) {
+    end.threads = is_fault_signal(end.signal)
+                      ? supervisor_.reported_stacks_.of_crashed(supervisor_, pid, end.wall)
+                      : std::move(seen_.threads);
   }
   end.peak_memory = std::max(end.peak_memory, peak_memory_);
   end.stopped = seen_.stopped;

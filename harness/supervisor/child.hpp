@@ -8,7 +8,7 @@
 #include "harness/supervisor/kernel_log.hpp"
 #include "harness/supervisor/process.hpp"
 #include "harness/supervisor/supervisor.hpp"
-#include "harness/supervisor/tree.hpp"
+#include "harness/supervisor/system.hpp"
 
 namespace clbench::supervisor {
 
@@ -46,6 +46,7 @@ class Child {
   void poll_once();
   void weigh();
   void enforce_limits();
+  void examine_and_kill();
   bool read_output(Descriptor& pipe);
 
   Supervisor& supervisor_;

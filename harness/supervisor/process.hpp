@@ -72,7 +72,8 @@ std::string signal_name(int signal);
 bool is_fault_signal(int signal);
 
 /// The argv that finds a program on the child's own PATH, and exits 127 if there is none.
-std::vector<std::string> searched_on_path(const std::vector<std::string>& argv);
+std::vector<std::string> searched_on_path(const std::vector<std::string>& argv,
+                                          const Properties& environment = {});
 
 /// This process's environment.
 Properties own_environment();

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <thread>
 #include <vector>
-#include "harness/supervisor/procfs.hpp"
+#include "harness/supervisor/system.hpp"
 #include "support/descriptor.hpp"
 
 namespace clbench::supervisor {
@@ -65,10 +65,7 @@ std::string memory_shortage(const Failure& failure) {
   if (space < least_address_space || (space != RLIM_INFINITY && complained)) {
     return fmt::format("memory is limited to {} MB (ulimit -v or -d)", space >> 20);
   }
-  const std::string available = field_of(system_file("/proc/meminfo"), "MemAvailable");
-  return !available.empty() && std::stoull(available) << 10 < least_free
-             ? "the host has no memory left"
-             : "";
+  return free_memory().value_or(least_free) < least_free ? "the host has no memory left" : "";
 }
 
 }  // namespace
@@ -76,7 +73,7 @@ std::string memory_shortage(const Failure& failure) {
 std::string host_shortage(const Failure& failure, const std::filesystem::path& folder) {
   // No driver sends these to itself.
   if (failure.signal == "SIGKILL")
-    return "the process was killed from outside, as Linux does when memory runs out";
+    return "the process was killed from outside, as the system does when memory runs out";
   if (failure.signal == "SIGXCPU") return "processor time is limited (ulimit -t)";
   if (failure.signal == "SIGXFSZ") return "the size of files is limited (ulimit -f)";
   constexpr rlim_t least_descriptors = 64;

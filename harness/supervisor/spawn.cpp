@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <string>
 #include <vector>
 #include "harness/protocol/channel.hpp"
+#include "harness/supervisor/system.hpp"
 #include "support/error.hpp"
 
 namespace clbench::supervisor {
@@ -26,10 +26,6 @@ bool connect_descriptors(ChildEnds ends, bool keeps_stdin) {
       dup2(ends.out, STDOUT_FILENO) < 0 || dup2(ends.err, STDERR_FILENO) < 0)
     return false;
   close(channel);
-  // When memory runs out, the kernel should take the child and leave us.
-  const int score = open("/proc/self/oom_score_adj", O_WRONLY);
-  [[maybe_unused]] const ssize_t written = write(score, "1000", 4);
-  close(score);
   return ends.channel < 0 || dup2(ends.channel, channel) >= 0;
 }
 
@@ -41,18 +37,17 @@ void reset_signals() {
 }
 
 /// If it cannot, it writes errno to `complaints`.
-[[noreturn]] void become(const ProcessSpec& spec, ChildEnds ends, int complaints, char* const* argv,
-                         char* const* environment) {
+[[noreturn]] void become(const ProcessSpec& spec, ChildEnds ends, bool traced, int complaints,
+                         char* const* argv, char* const* environment) {
   if (setsid() >= 0 && chdir(spec.folder.c_str()) == 0 &&
       connect_descriptors(ends, spec.echo_stdout.has_value())) {
     complaints = dup2(complaints, protocol::channel_descriptor + 1);
     fcntl(complaints, F_SETFD, FD_CLOEXEC);
-    closefrom(protocol::channel_descriptor + 2);
+    close_from(protocol::channel_descriptor + 2);
     reset_signals();
     const rlimit no_core_file{0, 0};
     setrlimit(RLIMIT_CORE, &no_core_file);
-    // Where this is forbidden the child simply runs on.
-    if (spec.trace) ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
+    prepare_for_exec(traced);
     execve(argv[0], argv, environment);
   }
   const int cause = errno;
@@ -68,7 +63,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 
 }  // namespace
 
-pid_t spawn(const ProcessSpec& spec, ChildEnds ends) {
+pid_t spawn(const ProcessSpec& spec, ChildEnds ends, bool traced) {
   std::vector<std::string> arguments = spec.argv;
   std::vector<std::string> variables;
   variables.reserve(spec.environment.size());
@@ -77,12 +72,9 @@ pid_t spawn(const ProcessSpec& spec, ChildEnds ends) {
   const std::vector<char*> argv = pointers_to(arguments);
   const std::vector<char*> environment = pointers_to(variables);
 
-  std::array<int, 2> pipe{};
-  checked(pipe2(pipe.data(), O_CLOEXEC), "pipe");
-  const Descriptor complaints(pipe[0]);
-  Descriptor far_end(pipe[1]);
+  auto [complaints, far_end] = Pipe();
   const pid_t pid = checked(fork(), "fork");
-  if (pid == 0) become(spec, ends, far_end.get(), argv.data(), environment.data());
+  if (pid == 0) become(spec, ends, traced, far_end.get(), argv.data(), environment.data());
   far_end = Descriptor();
   int cause = 0;
   if (read(complaints.get(), &cause, sizeof cause) <= 0) return pid;

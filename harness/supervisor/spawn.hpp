@@ -16,6 +16,6 @@ struct ChildEnds {
 /// Starts the process in a session of its own. If it is to be traced and may be, it stops at its
 /// first instruction. The calling thread must reap it. Throws InputError if it cannot start,
 /// and std::system_error if the host has no process or descriptor to spare.
-pid_t spawn(const ProcessSpec& spec, ChildEnds ends);
+pid_t spawn(const ProcessSpec& spec, ChildEnds ends, bool traced);
 
 }  // namespace clbench::supervisor

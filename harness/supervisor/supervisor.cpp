@@ -1,52 +1,38 @@
 #include "harness/supervisor/supervisor.hpp"
 
 #include <fmt/format.h>
-#include <sys/signalfd.h>
 #include <sys/statvfs.h>
-
-#include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <algorithm>
+#include <thread>
 #include "harness/supervisor/child.hpp"
-#include "harness/supervisor/tree.hpp"
+#include "harness/supervisor/system.hpp"
 #include "support/error.hpp"
 
 namespace clbench::supervisor {
+namespace {
 
-HeldSignals::HeldSignals() {
-  sigset_t held;
-  sigemptyset(&held);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&held, signal);  // as under nohup
-  }
-  notice_ = Descriptor(checked(signalfd(-1, &held, SFD_CLOEXEC), "signalfd"));
-  pthread_sigmask(SIG_BLOCK, &held, &before_);
-  sigemptyset(&held);
-  sigaddset(&held, SIGCONT);
-  continued_ = Descriptor(checked(signalfd(-1, &held, SFD_CLOEXEC | SFD_NONBLOCK), "signalfd"));
-  pthread_sigmask(SIG_BLOCK, &held, nullptr);
+bool wants_plain_posix() {
+  const std::string choice = own_environment()["CLBENCH_SUPERVISOR"];
+  if (!choice.empty() && choice != "posix")
+    throw InputError(fmt::format("CLBENCH_SUPERVISOR must be posix or empty, not '{}'", choice));
+  return !choice.empty();
 }
 
-bool HeldSignals::was_continued() const {
-  signalfd_siginfo signal{};
-  return read(continued_.get(), &signal, sizeof signal) > 0;
-}
-
-HeldSignals::~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+}  // namespace
 
 Supervisor::Supervisor()
-    : inherited_(children_of(getpid(), getpid())),
+    : plain_(wants_plain_posix()),
+      inherited_(adopted_processes()),
       warden_(fmt::format("{}={}/", mark_variable, scratch().string()), scratch()) {
   // If our parent ignored this, children would be reaped before we could ask how they ended.
   std::signal(SIGCHLD, SIG_DFL);
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  if (!plain_) adopt_orphans();
 }
 
-bool Supervisor::may_trace() {
-  return Child(*this, {.argv = {"/bin/sh", "-c", ":"}, .folder = scratch()}).wait().traced;
+bool Supervisor::takes_stacks() {
+  return reported_stacks_.has_sources() ||
+         Child(*this, {.argv = {"/bin/sh", "-c", ":"}, .folder = scratch()}).wait().traced;
 }
 
 int Supervisor::suspensions() {
@@ -54,13 +40,17 @@ int Supervisor::suspensions() {
 }
 
 void Supervisor::sleep(std::chrono::milliseconds time) const {
-  pollfd interruption{signals_.notice(), POLLIN};
-  if (poll(&interruption, 1, static_cast<int>(time.count())) > 0) throw Interrupted();
+  constexpr std::chrono::milliseconds step{50};
+  for (; !signals_.has_one(); time -= step) {
+    if (time.count() <= 0) return;
+    std::this_thread::sleep_for(std::min(time, step));
+  }
+  throw Interrupted();
 }
 
 std::vector<pid_t> Supervisor::orphans() const {
-  // Children belong to their watchers' threads, and orphans to the first.
-  std::vector<pid_t> adopted = children_of(getpid(), getpid());
+  if (plain_) return {};
+  std::vector<pid_t> adopted = adopted_processes();
   std::erase_if(adopted, [&](pid_t pid) {
     return pid == warden_.pid() || std::ranges::count(inherited_, pid) != 0;
   });
@@ -88,33 +78,29 @@ Supervisor::Presence::~Presence() {
 }
 
 void Supervisor::require_executable_scratch() const {
+#ifdef ST_NOEXEC
   struct statvfs mount {};
   if (statvfs(scratch().c_str(), &mount) != 0 || (mount.f_flag & ST_NOEXEC) == 0) return;
   throw InputError(scratch().parent_path().string() +
                    " is mounted noexec, so drivers could not load the kernels that they compile "
                    "there; set TMPDIR to another folder");
+#endif
 }
 
-std::filesystem::path Supervisor::worker_program() {
-  auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("bench-worker");
+std::filesystem::path Supervisor::worker_program(const std::string& name) {
+  auto path = own_program().replace_filename(name);
   if (!exists(path)) throw InputError(path.string() + " is missing; it belongs beside bench");
   return path;
 }
 
 std::filesystem::path Supervisor::own_library(const std::string& name) {
-  const auto folder = worker_program().parent_path();
+  const auto folder = own_program().parent_path();
   for (const auto& path : {folder / name, folder.parent_path() / "lib/clbench" / name}) {
     if (exists(path)) return path;
   }
   return {};
 }
 
-bool Supervisor::forget_interruption() const {
-  pollfd waiting{signals_.notice(), POLLIN};
-  signalfd_siginfo signal{};
-  bool any = false;
-  while (poll(&waiting, 1, 0) > 0 && read(waiting.fd, &signal, sizeof signal) > 0) any = true;
-  return any;
-}
+bool Supervisor::forget_interruption() const { return signals_.drop(); }
 
 }  // namespace clbench::supervisor

@@ -8,6 +8,8 @@
 #include <chrono>
 #include <mutex>
 #include <vector>
+#include "harness/supervisor/held_signals.hpp"
+#include "harness/supervisor/reported_stacks.hpp"
 #include "harness/supervisor/warden.hpp"
 #include "support/file.hpp"
 
@@ -19,36 +21,18 @@ class Interrupted : public std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
 };
 
-/// Holds back SIGINT, SIGTERM and SIGHUP for as long as it lives.
-class HeldSignals {
- public:
-  HeldSignals();
-  ~HeldSignals();
-  HeldSignals(const HeldSignals&) = delete;
-  HeldSignals& operator=(const HeldSignals&) = delete;
-
-  /// Readable while one is waiting.
-  int notice() const { return notice_.get(); }
-  /// Whether a SIGCONT has come since the last call.
-  bool was_continued() const;
-
- private:
-  sigset_t before_{};
-  Descriptor notice_;
-  Descriptor continued_;
-};
-
 /// What all children of one `bench` share. Make it before any thread; any thread may then use it.
 class Supervisor {
  public:
+  /// CLBENCH_SUPERVISOR=posix has it do without what only Linux offers, as it does on macOS.
   Supervisor();
 
   /// A private folder that goes when we do, however that happens.
   const std::filesystem::path& scratch() const { return scratch_.path(); }
   /// Throws InputError if no program may run from the scratch folder, as drivers' kernels do.
   void require_executable_scratch() const;
-  /// The path of `bench-worker`, which stands beside this program. Throws InputError if not.
-  static std::filesystem::path worker_program();
+  /// The path of a worker, which stands beside this program. Throws InputError if not.
+  static std::filesystem::path worker_program(const std::string& name);
 
   /// The path of a library that is built and installed with this program; empty if it is absent.
   static std::filesystem::path own_library(const std::string& name);
@@ -56,8 +40,8 @@ class Supervisor {
   /// Takes back the signal that caused an Interrupted, so that it does not end this process.
   /// Returns whether there was one.
   bool forget_interruption() const;
-  /// Whether the system lets us trace a child. It starts one to find out.
-  bool may_trace();
+  /// Whether crashes and hangs can have stacks. It starts one to find out.
+  bool takes_stacks();
 
   /// Changes whenever this process, a child or the machine has been suspended. Times that were
   /// taken across such a change mean nothing.
@@ -88,6 +72,8 @@ class Supervisor {
   /// The processes whose parents have died, such as daemons. They fall to us, however they hide.
   std::vector<pid_t> orphans() const;
 
+  bool plain_;
+  ReportedStacks reported_stacks_;
   std::vector<pid_t> inherited_;  ///< children of a shell that has become us, such as its `tee`
   HeldSignals signals_;
   TemporaryFolder scratch_;

@@ -1,13 +1,12 @@
 #include "harness/supervisor/warden.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include <array>
 #include <csignal>
 
-#include "harness/supervisor/procfs.hpp"
+#include "harness/supervisor/system.hpp"
+#include "harness/supervisor/tree.hpp"
 #include "support/file.hpp"
 
 namespace clbench::supervisor {
@@ -17,9 +16,9 @@ namespace {
                                         const std::filesystem::path& folder) {
   // Out of reach of whatever kills our parent by its group or its name.
   setsid();
-  prctl(PR_SET_NAME, "cl-warden");
+  name_this_process("cl-warden");
   dup2(lifeline, STDIN_FILENO);
-  closefrom(STDOUT_FILENO);
+  close_from(STDOUT_FILENO);
   char nothing = 0;
   while (read(STDIN_FILENO, &nothing, 1) < 0 && errno == EINTR) {
   }
@@ -31,10 +30,8 @@ namespace {
 }  // namespace
 
 Warden::Warden(const std::string& mark, const std::filesystem::path& folder) {
-  std::array<int, 2> ends{};
-  checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
-  const Descriptor far_end(ends[0]);
-  lifeline_ = Descriptor(ends[1]);
+  auto [far_end, near_end] = Pipe();
+  lifeline_ = std::move(near_end);
   pid_ = checked(fork(), "fork");
   if (pid_ == 0) clean_up_after_parent(far_end.get(), mark, folder);
 }

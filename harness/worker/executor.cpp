@@ -318,6 +318,7 @@ protocol::PassTime Executor::timed_pass() {
   session_.finish(queue_, {});
   std::vector<cl::Event> events(plan_->steps.size());
 
+  const double before_ns = alive_.elapsed_ns();
   const Stopwatch host;
   for (std::size_t step = 0; step < events.size(); ++step) events[step] = enqueue(step);
   session_.finish(queue_, events.back());
@@ -331,6 +332,8 @@ protocol::PassTime Executor::timed_pass() {
         event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end) != CL_SUCCESS || end < start) {
       return {.host_ns = sample.host_ns};
     }
+    event_clock_.note(start, before_ns, alive_.elapsed_ns());
+    if (!event_clock_.counts_nanoseconds()) return {.host_ns = sample.host_ns};
     sample.event_ns += static_cast<double>(end - start);
   }
   return sample;

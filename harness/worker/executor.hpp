@@ -5,8 +5,10 @@
 #include "harness/protocol/protocol.hpp"
 #include "harness/worker/device_memory.hpp"
 #include "harness/worker/peers/peers.hpp"
+#include "opencl/event_clock.hpp"
 #include "plans/device_facts.hpp"
 #include "plans/pointers.hpp"
+#include "support/stopwatch.hpp"
 
 namespace clbench::worker {
 
@@ -75,6 +77,8 @@ class Executor {
   Outputs outputs_;
   Heads poisoned_heads_;
   double transfer_ns_ = 0;
+  Stopwatch alive_;
+  opencl::EventClock event_clock_;
 };
 
 }  // namespace clbench::worker

@@ -20,6 +20,11 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 }
 
 bool in_runtime(const Frame& frame) {
+  if (file_of(frame) == "dyld" ||
+      (frame.module.ends_with(".dylib") &&
+       starts_with_any(file_of(frame),
+                       {"libsystem_", "libdyld", "libdispatch", "libobjc", "libunwind"})))
+    return true;
   return starts_with_any(file_of(frame),
                          {"libc.so", "libc-", "libpthread", "libm.so", "libdl", "ld-", "libgcc_s",
                           "libstdc++", "libc++", "libasan", "libubsan", "linux-vdso", "[vdso"});

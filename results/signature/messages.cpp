@@ -112,12 +112,20 @@ std::string fatal_message(std::string_view output) {
   return "";
 }
 
+bool tells_of_dead_compiler(std::string_view text) {
+  return holds(text, "CVMS_ERROR_") || holds(text, "Compile Server Error") ||
+         holds(text, "Compiler encountered an internal error");
+}
+
 bool tells_of_bad_heap(std::string_view output) {
   constexpr auto complaints = std::to_array<std::string_view>(
       {"malloc(): ", "free(): ", "realloc(): ", "munmap_chunk(): ", "malloc_consolidate(): ",
        "double free or corruption", "corrupted size vs. prev_size", "corrupted double-linked list",
        "Fatal glibc error: malloc"});
   return std::ranges::any_of(last_lines(output), [&](std::string_view line) {
+    // macOS writes "program(pid,thread) malloc: ...", and also when memory only runs out.
+    if (holds(line, ") malloc: ") && !holds(line, "can't allocate") && !holds(line, "nano zone"))
+      return true;
     return std::ranges::any_of(complaints, [&](auto start) { return line.starts_with(start); });
   });
 }

@@ -19,4 +19,7 @@ std::string fatal_message(std::string_view output);
 /// Whether the output ends with one of glibc's complaints about its heap.
 bool tells_of_bad_heap(std::string_view output);
 
+/// Whether Apple's compiler, which runs in a process of its own, is said to have died.
+bool tells_of_dead_compiler(std::string_view text);
+
 }  // namespace clbench::signatures

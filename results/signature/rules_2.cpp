@@ -34,10 +34,11 @@ bool waits_for_librarys_lock(const ThreadStack& thread) {
   const auto caller = std::ranges::find_if_not(thread.frames, in_runtime);
   const bool locks = std::any_of(thread.frames.begin(), caller, [](const Frame& frame) {
     return frame.symbol.find("mutex_lock") != std::string::npos ||
-           frame.symbol.find("lll_lock_wait") != std::string::npos;
+           frame.symbol.find("lll_lock_wait") != std::string::npos ||
+           frame.symbol == "__psynch_mutexwait";
   });
   return thread.main && !thread.running && locks && caller != thread.frames.end() &&
-         caller->module.find(".so") != std::string::npos;
+         (caller->module.find(".so") != std::string::npos || caller->module.ends_with(".dylib"));
 }
 
 /// The hang, with only such stacks as say where it is.
@@ -129,11 +130,33 @@ Signature sign_test(const Failure& failure, std::string_view case_id) {
                    with_message(failure.test + " fails", words));
 }
 
+/// Apple's words for these two are the same whatever the cause, so only the case tells bugs apart.
+std::optional<Signature> sign_on_apple(const Failure& failure, std::string_view case_id) {
+  const bool was_refused =
+      failure.status == Status::build_error || failure.status == Status::api_error;
+  if (was_refused &&
+      (tells_of_dead_compiler(failure.build_log) || tells_of_dead_compiler(failure.output))) {
+    const Subject subject = subject_of({.cure = failure.cure}, case_id);
+    return signed_as(Status::build_error, {"compiler service", subject.fact},
+                     "The compiler service dies on " + subject.words);
+  }
+  for (const ThreadStack& thread : failure.threads) {
+    for (const Frame& frame : thread.frames) {
+      if (!starts_with_any(frame.symbol, {"gpusGenerateCrashLog", "gpusKillClient"})) continue;
+      const Subject subject = subject_of(failure, case_id);
+      return signed_as(failure.status, {"gpu reset", subject.fact},
+                       "GPU reset in " + subject.words);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Signature rules_2(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames) {
   if (!failure.test.empty()) return sign_test(failure, case_id);
+  if (auto signature = sign_on_apple(failure, case_id)) return *signature;
   if (const std::string diagnostic = without_caller(diagnostic_of(failure)); !diagnostic.empty()) {
     return signed_as(Status::build_error, {diagnostic}, "Build fails: " + diagnostic);
   }

@@ -30,7 +30,8 @@ std::optional<Signature> signature_of(const Result& result, const Policy& policy
 }
 
 std::string gist_of_output(std::string_view output) {
-  return fmt::format("{}\n{}\n{}\n{}", fatal_message(with_bare_assertion(std::string(output))),
+  return fmt::format("{}\n{}\n{}\n{}\n{}", tells_of_dead_compiler(output),
+                     fatal_message(with_bare_assertion(std::string(output))),
                      tells_of_bad_heap(output), printed_diagnostic(output),
                      plain_words(last_telling_line(output)));
 }

@@ -21,7 +21,9 @@ constexpr std::size_t outer_frames = 5;
 std::span<const Frame> below_handlers(const ThreadStack& thread) {
   const auto& frames = thread.frames;
   return {std::find_if(frames.rbegin(), frames.rend(),
-                       [](const Frame& frame) { return frame.symbol == "__restore_rt"; })
+                       [](const Frame& frame) {
+                         return frame.symbol == "__restore_rt" || frame.symbol == "_sigtramp";
+                       })
               .base(),
           frames.end()};
 }
@@ -121,7 +123,8 @@ Witness witness_of(const ThreadStack& thread, const Frames& frames) {
 bool may_wait_for_device(const ThreadStack& thread, const Frames& frames, Phase phase) {
   return (phase == Phase::launch || phase == Phase::timing) &&
          (frames.front()->symbol.empty() ||
-          called_runtime(thread, {"ioctl", "__GI___ioctl", "poll", "__poll", "__GI___poll"}));
+          called_runtime(thread, {"ioctl", "__GI___ioctl", "poll", "__poll", "__GI___poll",
+                                  "mach_msg", "semaphore_", "__psynch_cvwait"}));
 }
 
 }  // namespace
@@ -136,7 +139,7 @@ FaultSite crash_site(const Failure& failure, std::span<const std::string> ignore
     return {FaultSite::Kind::recursion, cycle, cycle.front()};
   }
   if (called_runtime(*thread, {"malloc", "__libc_malloc", "_int_malloc", "_int_free", "calloc",
-                               "__libc_calloc"})) {
+                               "__libc_calloc", "nanov2_", "szone_", "tiny_", "small_"})) {
     return {FaultSite::Kind::allocator};
   }
   return site;

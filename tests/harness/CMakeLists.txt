@@ -7,8 +7,13 @@ clbench_test(harness
     timing_test.cpp travel_test.cpp
   USES clbench::matrix rapidcheck)
 add_dependencies(harness_test bench bench-worker)
+# The same again on the path that macOS takes, but for those that are about the tracer.
+gtest_discover_tests(harness_test DISCOVERY_MODE PRE_TEST TEST_PREFIX Posix/
+                     TEST_FILTER "Isolation*:Supervisor.*:-*DriversThread*:*TracingIsForbidden*"
+                     PROPERTIES TIMEOUT 900 ENVIRONMENT CLBENCH_SUPERVISOR=posix)
 # Some tests start workers themselves, which are looked for beside the running program.
 file(CREATE_LINK ../bench-worker ${PROJECT_BINARY_DIR}/tests/bench-worker SYMBOLIC)
 add_subdirectory(repro)
 add_subdirectory(record)
 add_subdirectory(shrink)
+add_subdirectory(fuzz)

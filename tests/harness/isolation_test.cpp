@@ -8,6 +8,13 @@ namespace {
 
 using ::testing::HasSubstr;
 
+/// The plain POSIX path has stacks only from macOS's reports.
+bool has_tracer() { return std::getenv("CLBENCH_SUPERVISOR") == nullptr; }
+
+void expect_stack(const Failure& failure, const std::string& symbol) {
+  EXPECT_TRUE(has_tracer() ? has_frame(failure.threads.at(0), symbol) : failure.threads.empty());
+}
+
 TEST(Isolation, ACrashCostsItsCaseAloneAndKeepsItsStack) {
   const Sandbox box;
   const auto results =
@@ -24,7 +31,7 @@ TEST(Isolation, ACrashCostsItsCaseAloneAndKeepsItsStack) {
   EXPECT_EQ(failure.signal, "SIGSEGV");
   EXPECT_EQ(failure.activity.call, "clEnqueueFillBuffer");
   EXPECT_THAT(failure.output, HasSubstr("last words"));
-  EXPECT_TRUE(has_frame(failure.threads.at(0), "quirk::allocate_registers"));
+  expect_stack(failure, "quirk::allocate_registers");
   EXPECT_FALSE(crashed.plan.json.empty());
   EXPECT_EQ(box.shell(crashed.command + " --retries 0").status, 1);
 }
@@ -38,7 +45,7 @@ TEST(Isolation, AnExpectedCrashPassesTheRunAndAnotherDoesNot) {
   EXPECT_EQ(status("segv", ""), 1);
   const std::string entries = box.bench({"crashes", "--format", "expect"}).out;
   EXPECT_EQ(status("segv", entries), 0);
-  EXPECT_EQ(status("other-segv", entries), 1);
+  EXPECT_EQ(status(has_tracer() ? "other-segv" : "abort", entries), 1);
 }
 
 TEST(Isolation, ALiveDriversWordsStayText) {
@@ -88,14 +95,14 @@ TEST(Isolation, ADriverThatIsNotTracedHasNoStacks) {
 TEST(Isolation, AStackOverflowIsUnwound) {
   const Failure failure = quirky_result("overflow:clEnqueueFillBuffer").failures.at(0);
   EXPECT_EQ(failure.signal, "SIGSEGV");
-  EXPECT_TRUE(has_frame(failure.threads.at(0), "quirk::walk_graph"));
+  expect_stack(failure, "quirk::walk_graph");
 }
 
 TEST(Isolation, ExitZeroInsideTheDriverIsACrash) {
   const Failure failure = quirky_result("exit:clEnqueueFillBuffer").failures.at(0);
   EXPECT_EQ(failure.status, Status::crash);
   EXPECT_EQ(failure.exit_code, 0);
-  EXPECT_TRUE(has_frame(failure.threads.at(0), "exit"));
+  expect_stack(failure, "exit");
 }
 
 TEST(Isolation, ACrashAtExitIsACrashButNoDeadDevice) {
@@ -125,10 +132,10 @@ TEST(Isolation, AHangGivesEveryThreadAndLeavesNoGrandchild) {
           .at(0);
   EXPECT_EQ(result.status, Status::timeout);
   const auto& threads = result.failures.at(0).threads;
-  EXPECT_GT(threads.size(), 2U);
-  EXPECT_TRUE(std::ranges::any_of(threads, [](const ThreadStack& thread) {
-    return thread.main && has_frame(thread, "quirk::wait_for_fence");
-  }));
+  EXPECT_EQ(threads.size() > 2, has_tracer());
+  EXPECT_EQ(has_tracer(), std::ranges::any_of(threads, [](const ThreadStack& thread) {
+              return thread.main && has_frame(thread, "quirk::wait_for_fence");
+            }));
   EXPECT_TRUE(is_gone(std::stoi(box.read("pids"))));
 }
 

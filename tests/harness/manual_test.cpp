@@ -50,8 +50,8 @@ TEST(Readme, ItsExamplesRun) {
             "#!/bin/sh\nprintf '[[driver]]\\nname = \"%s\"\\nicd = "
             "\"/etc/OpenCL/vendors/pocl.icd\"\\n' \"$1-$2\"\n");
   const Finished finished = box.shell(
-      "chmod +x scripts/get-driver; sed -n '/^## Use/,/^## "
-      "[^U]/{/^```sh/,/^```$/{/^```/!p}}' " CLBENCH_SOURCE_DIR
+      "chmod +x scripts/get-driver; sed -n '/^## Is/,/^## "
+      "[^I]/{/^```sh/,/^```$/{/^```/!p}}' " CLBENCH_SOURCE_DIR
       "/README.md >examples; "
       "sed -i 's/^bench compare.*/& || [ $? = 1 ]/' examples; sh -ex examples");
   EXPECT_EQ(finished.status, 0) << finished.err;

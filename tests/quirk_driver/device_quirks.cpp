@@ -36,6 +36,11 @@ Answers requested_answers() {
     answers[CL_DEVICE_MAX_WORK_GROUP_SIZE] = memory_of(std::size_t{1});
     answers[CL_DEVICE_MAX_WORK_ITEM_SIZES] = memory_of(std::array<std::size_t, 3>{1, 1, 1});
   }
+  if (find("small-groups") != nullptr) {
+    answers[CL_DEVICE_MAX_WORK_GROUP_SIZE] = memory_of(std::size_t{256});
+    answers[CL_DEVICE_MAX_WORK_ITEM_SIZES] = memory_of(std::array<std::size_t, 3>{256, 256, 256});
+    answers[CL_DEVICE_LOCAL_MEM_SIZE] = memory_of(cl_ulong{32768});
+  }
   if (find("in-order-only") != nullptr) {
     answers[CL_DEVICE_QUEUE_PROPERTIES] = memory_of(cl_bitfield{CL_QUEUE_PROFILING_ENABLE});
   }
@@ -66,8 +71,11 @@ void refuse_groups_above(cl_icd_dispatch& table, std::size_t limit) {
 void limit_work_groups(cl_icd_dispatch& table) {
   const Quirk* honest = find("kernel-limit");
   const Quirk* secret = find("secret-limit");
-  if (find("groups-of-one") != nullptr || honest != nullptr) {
-    const auto limit = static_cast<std::size_t>(honest != nullptr ? honest->number(0, 32) : 1);
+  const bool small = find("small-groups") != nullptr;
+  if (find("groups-of-one") != nullptr || small || honest != nullptr) {
+    const auto limit = static_cast<std::size_t>(honest != nullptr ? honest->number(0, 32)
+                                                : small           ? 256
+                                                                  : 1);
     advertise_kernel_limit(table, limit);
     refuse_groups_above(table, limit);
   } else if (secret != nullptr) {
@@ -101,6 +109,14 @@ void install_device_quirks(cl_icd_dispatch& table) {
                 if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
                   return refuse(code, error);
                 return next(context, device, properties, error);
+              });
+  }
+  if (find("ticks") != nullptr) {
+    intercept(table.clGetEventProfilingInfo,
+              [](auto next, cl_event event, cl_uint name, auto... reply) {
+                cl_ulong ns = 0;
+                const cl_int code = next(event, name, sizeof ns, &ns, nullptr);
+                return code != CL_SUCCESS ? code : answer(cl_ulong{ns / 125 * 3}, reply...);
               });
   }
   if (find("fake-clock") != nullptr) {

@@ -43,6 +43,7 @@ namespace {
 
 constexpr int channel = 3;
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
+const Quirk* ignored_call = nullptr;
 const Quirk* stay_dead = nullptr;
 
 void write_all(int file, const std::string& text) {
@@ -145,15 +146,20 @@ cl_int commit_faults(std::string_view call) {
   return CL_SUCCESS;
 }
 
-#define FAULTS_AT(call)                                               \
-  intercept(table.call, [](auto next, auto... arguments) {            \
-    const cl_int code = commit_faults(#call);                         \
-    if (code == CL_SUCCESS) return next(arguments...);                \
-    return failure<decltype(next(arguments...))>(code, arguments...); \
+static bool is_ignored(std::string_view call) {
+  return ignored_call != nullptr && ignored_call->text(0) == call;
+}
+
+#define FAULTS_AT(call)                                                      \
+  intercept(table.call, [](auto next, auto... arguments) {                   \
+    const cl_int code = commit_faults(#call);                                \
+    if (code == CL_SUCCESS && !is_ignored(#call)) return next(arguments...); \
+    return failure<decltype(next(arguments...))>(code, arguments...);        \
   })
 
 void install_faults(cl_icd_dispatch& table) {
   for (const Fault& fault : faults) find(fault.name);
+  ignored_call = find("ignore");
   stay_dead = find("stay-dead");
   FAULTS_AT(clGetDeviceIDs);
   FAULTS_AT(clCreateContext);

@@ -35,6 +35,30 @@ void edit_sources(cl_icd_dispatch& table, const Quirk* reject, const Quirk* repl
             });
 }
 
+/// As on macOS, where the compiler runs in another process.
+void kill_compiler_service(cl_icd_dispatch& table, const std::string& fatal_text) {
+  static std::atomic<cl_program> doomed;
+  intercept(table.clCreateProgramWithSource, [fatal_text](auto next, cl_context context,
+                                                          cl_uint count, const char** texts,
+                                                          auto lengths, auto error) {
+    cl_program program = next(context, count, texts, lengths, error);
+    doomed = joined_source(count, texts, lengths).find(fatal_text) == std::string::npos ? nullptr
+                                                                                        : program;
+    return program;
+  });
+  intercept(table.clBuildProgram, [](auto next, cl_program program, auto... rest) {
+    return program == doomed ? CL_BUILD_PROGRAM_FAILURE : next(program, rest...);
+  });
+  intercept(table.clGetProgramBuildInfo,
+            [](auto next, cl_program program, auto device, cl_uint name, auto... reply) {
+              if (program != doomed || name != CL_PROGRAM_BUILD_LOG)
+                return next(program, device, name, reply...);
+              return answer(std::string("Error returned by cvms_element_build_from_source: "
+                                        "CVMS_ERROR_COMPILER_FAILURE"),
+                            reply...);
+            });
+}
+
 bool has_awkward_path(const std::string& options, const std::string& kind) {
   const auto quote = options.find('"');
   if (kind == "quoted") return quote != std::string::npos;
@@ -117,6 +141,7 @@ void install_program_quirks(cl_icd_dispatch& table) {
   const Quirk* reject = find("reject");
   const Quirk* replace = find("replace");
   if (reject != nullptr || replace != nullptr) edit_sources(table, reject, replace);
+  if (const Quirk* quirk = find("compiler-dies")) kill_compiler_service(table, quirk->text(0));
   if (const Quirk* quirk = find("has-option")) tell_of_option(table, quirk->text(0));
   if (find("honour-quotes") != nullptr) honour_quotes(table);
   if (const Quirk* quirk = find("no-include")) ignore_include_paths(table, quirk->text(0));

@@ -42,6 +42,18 @@ std::vector<Quirk> parsed(const std::string& text) {
   return quirks;
 }
 
+/// A profile stands for several quirks, after those that are named beside it.
+std::vector<Quirk> with_profiles(std::vector<Quirk> quirks) {
+  if (std::erase_if(quirks, [](const Quirk& one) { return one.name == "apple-silicon"; }) == 0)
+    return quirks;
+  for (Quirk& quirk :
+       parsed("platform-name:Apple,device-name:Apple M1,gpu,platform-version:OpenCL 1.2,"
+              "device-version:OpenCL 1.2,c-version:OpenCL C 1.2,version:1.2 1.0,no-fp64,"
+              "in-order-only,refuse-out-of-order:-35,small-groups,ticks"))
+    quirks.push_back(std::move(quirk));
+  return quirks;
+}
+
 const Quirk* entry_called(std::string_view name) {
   for (const Quirk& quirk : requested()) {
     if (quirk.name == name) return &quirk;
@@ -70,7 +82,8 @@ double Quirk::number(std::size_t index, double fallback) const {
 
 const std::vector<Quirk>& requested() {
   static const char* const variable = std::getenv("QUIRKS");
-  static const auto& quirks = *new auto(parsed(variable != nullptr ? variable : DEFAULT_QUIRKS));
+  static const auto& quirks =
+      *new auto(with_profiles(parsed(variable != nullptr ? variable : DEFAULT_QUIRKS)));
   return quirks;
 }
 

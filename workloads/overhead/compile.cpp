@@ -14,6 +14,8 @@ Recipe prepare_compile(const Parameters& parameters, const DeviceFacts& device) 
   const std::string& program = parameters.text("program");
   const std::string& start = parameters.text("start");
   if (start == "binary") return ApiProbe{"binary", Sampling::once_warm};
+  if (start == "cold" && !device.can_start_cold())
+    return Skip{"needs a kernel cache that can be emptied"};
   // The GPU's shape is our largest kernel. At this size its launch is nothing beside its build.
   Recipe recipe = program == "matmul"
                       ? planner_of(workload_called("matmul"),

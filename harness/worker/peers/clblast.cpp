@@ -9,7 +9,11 @@
 namespace clbench::worker {
 namespace {
 
+#ifdef __APPLE__
+constexpr const char* clblast_file = "libclblast.1.dylib";
+#else
 constexpr const char* clblast_file = "libclblast.so.1";
+#endif
 
 void require_clblast(const opencl::Session& session, CLBlastStatusCode code) {
   // CLBlast does not fit its kernels to a small device, which is no fault of the driver's.

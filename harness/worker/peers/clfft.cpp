@@ -6,7 +6,13 @@
 
 #include "harness/worker/peers/library.hpp"
 
-#define CLFFT_FUNCTION(name) library_function<decltype(name)>(session, "libclFFT.so.2", #name)
+#ifdef __APPLE__
+constexpr const char* clfft_file = "libclFFT.2.dylib";
+#else
+constexpr const char* clfft_file = "libclFFT.so.2";
+#endif
+
+#define CLFFT_FUNCTION(name) library_function<decltype(name)>(session, clfft_file, #name)
 #define CLFFT_CALL(name, ...) \
   require_clfft(session, #name, [&] { return CLFFT_FUNCTION(name)(__VA_ARGS__); })
 

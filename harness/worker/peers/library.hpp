@@ -13,6 +13,12 @@ namespace clbench::worker {
 template <class Function>
 Function* library_function(const opencl::Session& session, const char* library, const char* name) {
   void* handle = dlopen(library, RTLD_NOW);
+#ifdef __APPLE__
+  // A library is tied to the framework or to a loader, and would crash on the other's objects.
+  if (handle != nullptr && dlsym(handle, "clFinish") != reinterpret_cast<void*>(&clFinish))
+    throw session.ending(Status::skip,
+                         std::string("needs a ") + library + " for this kind of driver");
+#endif
   void* function = handle == nullptr ? nullptr : dlsym(handle, name);
   if (function == nullptr) {
     throw session.ending(Status::skip, std::string("needs ") + library + ": " + dlerror());

@@ -179,13 +179,16 @@ Document signature_document(const SignatureDetail& detail) {
 
 std::string expect_entries(const signatures::SignatureGroup& group) {
   std::set<std::pair<std::string, std::string>> cells;
-  for (const signatures::Occurrence& one : group.occurrences)
-    cells.emplace(one.series->device.driver, one.series->case_id);
+  for (const signatures::Occurrence& one : group.occurrences) {
+    // No two hunts meet a bug in the same kernel.
+    const std::string& id = one.series->case_id;
+    cells.emplace(one.series->device.driver, family_of(id) == "fuzz" ? "fuzz/*" : glob_escaped(id));
+  }
   std::string text;
   for (const auto& [driver, case_id] : cells) {
     text += fmt::format("[[expect]]\ndriver = {}\ncase = {}\nsignature = \"{}\"\nreason = {}\n\n",
-                        toml_string(glob_escaped(driver)), toml_string(glob_escaped(case_id)),
-                        group.signature.id, toml_string(group.signature.title));
+                        toml_string(glob_escaped(driver)), toml_string(case_id), group.signature.id,
+                        toml_string(group.signature.title));
   }
   return text;
 }

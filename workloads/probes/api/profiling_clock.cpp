@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <thread>
 
+#include "opencl/event_clock.hpp"
+#include "support/stopwatch.hpp"
 #include "workloads/probes/api/fixture.hpp"
 #include "workloads/probes/api/probes.hpp"
 
@@ -53,10 +56,19 @@ std::string profiling_clock(const ProbeContext& probe) {
   const cl::NDRange items(probe.facts.simulator ? 1 : 256);
   const auto resolution = static_cast<double>(query<std::size_t>(
       session, "clGetDeviceInfo", probe.device, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
-  fixture.run(queue, kernel, items, {1});
+  opencl::EventClock clock;
+  const Stopwatch alive;
+  const auto run = [&] {
+    const double before_ns = alive.elapsed_ns();
+    cl::Event event = fixture.run(queue, kernel, items, {1});
+    clock.note(event_times(session, event)[2], before_ns, alive.elapsed_ns());
+    return event;
+  };
+  run();
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
 
   const auto before = std::chrono::steady_clock::now();
-  const cl::Event event = fixture.run(queue, kernel, items, {1});
+  const cl::Event event = run();
   const std::chrono::duration<double, std::nano> host = std::chrono::steady_clock::now() - before;
   if (fixture.read(queue, out, 1).front() != chain_result()) {
     throw session.ending(Status::wrong, "the kernel to be timed gave a wrong result");
@@ -69,6 +81,8 @@ std::string profiling_clock(const ProbeContext& probe) {
                                    "took {:.0f} ns by its event; time with the host's clock",
                                    host.count() / 1e6, reported));
   }
+  if (!clock.counts_nanoseconds())
+    return "event times count something longer than nanoseconds; time with the host's clock";
   if (!std::ranges::is_sorted(times)) {
     return "an event's queued, submitted and start times are out of order; use only its start and "
            "its end";

@@ -23,6 +23,11 @@ TimedCalls first_call(const std::function<ProbeContext()>& open) {
           }};
 }
 
+template <class Make>
+auto with_memory(Make* make, probes::HostMemory memory) {
+  return [=](const ProbeContext& probe, std::size_t bytes) { return make(probe, bytes, memory); };
+}
+
 }  // namespace
 
 TimedCalls timed_calls(const ApiProbe& probe, const std::function<ProbeContext()>& open) {
@@ -40,16 +45,11 @@ TimedCalls timed_calls(const ApiProbe& probe, const std::function<ProbeContext()
                                       {"callback", event_callbacks},
                                       {"copy", copies},
                                       {"fill", fills}};
-  for (const auto& [name, make] :
-       {std::pair{"read/", &reads}, {"write/", &writes}, {"map/", &mappings}}) {
-    makers[name + std::string("pageable")] = [make = make](const ProbeContext& on,
-                                                           std::size_t bytes) {
-      return make(on, bytes, HostMemory::pageable);
-    };
-    makers[name + std::string("pinned")] = [make = make](const ProbeContext& on,
-                                                         std::size_t bytes) {
-      return make(on, bytes, HostMemory::pinned);
-    };
+  for (const auto& [kind, memory] :
+       {std::pair{"pageable", HostMemory::pageable}, {"pinned", HostMemory::pinned}}) {
+    makers[std::string("read/") + kind] = with_memory(reads, memory);
+    makers[std::string("write/") + kind] = with_memory(writes, memory);
+    makers[std::string("map/") + kind] = with_memory(mappings, memory);
   }
   return makers.at(probe.name)(
       open(), std::max<std::size_t>(1, static_cast<std::size_t>(probe.work.items)));

@@ -124,7 +124,10 @@ TimedCalls event_callbacks(const ProbeContext& probe, std::size_t count) {
               session.call("clSetEventCallback",
                            [&] { return marker.setCallback(CL_COMPLETE, note, calls.get()); });
             }
+            const std::size_t so_far = *calls;
             place->open(gate);
+            require_equal(session, "callbacks before their events were complete", so_far - *asked,
+                          0);
             session.finish(place->queue, {});
             // A callback may come after its command's end. One that never does is a hang.
             for (*asked += count; *calls < *asked;) std::this_thread::yield();

@@ -1,4 +1,4 @@
-#include "harness/supervisor/unwind.hpp"
+#include "harness/supervisor/linux/unwind.hpp"
 
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
@@ -12,6 +12,7 @@
 #include <boost/core/demangle.hpp>
 
 #include <gelf.h>
+#include "harness/supervisor/system.hpp"
 #include "support/descriptor.hpp"
 #include "support/text.hpp"
 

@@ -1,10 +1,9 @@
-#include "harness/supervisor/procfs.hpp"
+#include "harness/supervisor/linux/procfs.hpp"
 
 #include <fmt/format.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -12,22 +11,6 @@
 #include "support/text.hpp"
 
 namespace clbench::supervisor {
-namespace {
-
-bool kill_marked_once(const std::string& entry_start) {
-  bool found = false;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-    const pid_t pid = std::atoi(entry.path().filename().c_str());
-    if (pid <= 0) continue;
-    if (('\0' + proc_file(pid, "environ")).find(entry_start) == std::string::npos) continue;
-    const pid_t group = getpgid(pid);
-    found |= group > 1 && kill(-group, SIGKILL) == 0;
-  }
-  return found;
-}
-
-}  // namespace
 
 std::string system_file(const std::filesystem::path& path) {
   std::ostringstream content;
@@ -87,21 +70,6 @@ std::vector<Mapping> mappings_of(pid_t pid) {
     if (!is_file && mapping.path != "[vdso]") mapping.path.clear();
   }
   return mappings;
-}
-
-std::set<std::filesystem::path> modules_of(pid_t pid) {
-  std::set<std::filesystem::path> files;
-  for (const Mapping& mapping : mappings_of(pid)) {
-    if (mapping.executable && mapping.path.starts_with('/')) files.insert(mapping.path);
-  }
-  return files;
-}
-
-void kill_marked(std::string_view mark) {
-  // A process may fork while the list is read, so read it until it comes back empty.
-  constexpr int max_passes = 100;
-  const std::string entry_start = '\0' + std::string(mark);
-  for (int pass = 0; pass < max_passes && kill_marked_once(entry_start); ++pass) usleep(1000);
 }
 
 }  // namespace clbench::supervisor

@@ -38,10 +38,4 @@ struct Mapping {
 };
 std::vector<Mapping> mappings_of(pid_t pid);
 
-/// The files whose code the process has loaded.
-std::set<std::filesystem::path> modules_of(pid_t pid);
-
-/// Kills every process whose environment holds an entry that starts with `mark`, and its group.
-void kill_marked(std::string_view mark);
-
 }  // namespace clbench::supervisor

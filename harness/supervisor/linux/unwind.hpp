@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "harness/supervisor/procfs.hpp"
+#include "harness/supervisor/linux/procfs.hpp"
 #include "results/failure.hpp"
 
 struct Dwfl;
@@ -32,11 +32,5 @@ class Unwinder {
   std::vector<Mapping> mappings_;
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_;
 };
-
-/// A library's build id in hexadecimal; empty if it has none.
-std::string build_id_of(const std::filesystem::path& file);
-
-/// Whether a library defines the function for others to call.
-bool exports(const std::filesystem::path& file, std::string_view function);
 
 }  // namespace clbench::supervisor
