@@ -39,8 +39,8 @@ inline int checked(int result, const char* what) {
 }
 
 /// Both ends close at an exec.
-struct Pipe {
-  Pipe() {
+struct PipeEnds {
+  PipeEnds() {
     std::array<int, 2> ends{};
     checked(pipe(ends.data()), "pipe");
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);

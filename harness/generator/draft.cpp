@@ -36,8 +36,8 @@ Scope Scope::inner(bool stays_uniform) const {
   return scope;
 }
 
-Draft::Draft(std::uint64_t seed, const Constructs& without)
-    : seed_(seed), without_(without), types_(3, uint_type) {
+Draft::Draft(std::uint64_t seed, Constructs without)
+    : seed_(seed), without_(std::move(without)), types_(3, uint_type) {
   std::vector<Scalar> scalars{Scalar::u32, Scalar::u32};
   if (taste("signed") > 0) scalars.push_back(Scalar::i32);
   if (taste("narrow") > 0)

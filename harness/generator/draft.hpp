@@ -64,7 +64,7 @@ struct Scope {
 /// A kernel in the making.
 class Draft {
  public:
-  Draft(std::uint64_t seed, const Constructs& without);
+  Draft(std::uint64_t seed, Constructs without);
 
   /// From 0 to `count` - 1.
   std::size_t roll(std::size_t count);

@@ -36,7 +36,7 @@ Launch any_launch(Draft& draft) {
 
 /// Counts through the dimensions: `call`(0) + sizes[0] * (`call`(1) + ...).
 std::string flattened(const char* call, const Sizes& sizes, std::size_t axis = 0) {
-  const std::string here = fmt::format("{}({})", call, axis);
+  std::string here = fmt::format("{}({})", call, axis);
   if (axis + 1 == sizes.size()) return here;
   return fmt::format("{} + {} * ({})", here, sizes[axis], flattened(call, sizes, axis + 1));
 }
@@ -244,7 +244,7 @@ class KernelWriter {
   std::string options() {
     std::string chosen =
         draft_.one_of(std::array{"", "", "", "", "", "", "", "", "-cl-opt-disable", "-cl-std=CL1.2",
-                                 "-cl-std=CL3.0", "-cl-fast-relaxed-math"});
+                                 "-cl-denorms-are-zero", "-cl-fast-relaxed-math"});
     const bool unfixes_bits = chosen == "-cl-fast-relaxed-math" && draft_.taste("reals") > 0;
     return unfixes_bits ? "" : chosen;
   }
@@ -268,18 +268,16 @@ Kernel generate(std::uint64_t seed, const Constructs& without) {
 Recipe recipe_on(const Kernel& kernel, const DeviceFacts& device) {
   const Program& program = kernel.plan.programs.at(0);
   const auto has = [&](const char* text) { return program.source.find(text) != std::string::npos; };
-  // A tile and a mailbox of the widest vectors.
   const std::size_t items = product_of(std::get<Launch>(kernel.plan.steps.at(0)).local);
   if (items > device.max_work_group_size) return Skip{"needs larger work-groups"};
+  // A tile and a mailbox of the widest vectors.
   if (has("local ") && items * 256 + 128 > device.local_memory)
     return Skip{"needs more local memory"};
   if (has("long") && !device.int64) return Skip{"needs 64-bit integers"};
-  if (has("float") && device.profile != "FULL_PROFILE") return Skip{"needs the full profile"};
-  if (has("atomic_") && device.profile != "FULL_PROFILE") return Skip{"needs the full profile"};
-  const int version = program.options == "-cl-std=CL3.0" ? 30
-                      : program.options == "-cl-std=CL1.2" || has("popcount") || has("static ")
-                          ? 12
-                          : 11;
+  if ((has("float") || has("atomic_")) && device.profile != "FULL_PROFILE")
+    return Skip{"needs the full profile"};
+  const int version =
+      program.options == "-cl-std=CL1.2" || has("popcount") || has("static ") ? 12 : 11;
   if (!device.has_c_version(version)) return Skip{"needs a newer OpenCL C"};
   return kernel.plan;
 }

@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds limit_interval{100};
 
 /// Sets `reading` to one end of a new pipe, and returns the other.
 Descriptor open_pipe(Descriptor& reading) {
-  Pipe ends;
+  PipeEnds ends;
   reading = std::move(ends.reading);
   fcntl(reading.get(), F_SETFL, O_NONBLOCK);
   return std::move(ends.writing);

@@ -72,7 +72,7 @@ pid_t spawn(const ProcessSpec& spec, ChildEnds ends, bool traced) {
   const std::vector<char*> argv = pointers_to(arguments);
   const std::vector<char*> environment = pointers_to(variables);
 
-  auto [complaints, far_end] = Pipe();
+  auto [complaints, far_end] = PipeEnds();
   const pid_t pid = checked(fork(), "fork");
   if (pid == 0) become(spec, ends, traced, far_end.get(), argv.data(), environment.data());
   far_end = Descriptor();

@@ -30,7 +30,7 @@ namespace {
 }  // namespace
 
 Warden::Warden(const std::string& mark, const std::filesystem::path& folder) {
-  auto [far_end, near_end] = Pipe();
+  auto [far_end, near_end] = PipeEnds();
   lifeline_ = std::move(near_end);
   pid_ = checked(fork(), "fork");
   if (pid_ == 0) clean_up_after_parent(far_end.get(), mark, folder);

@@ -62,7 +62,7 @@ class Watcher {
  private:
   void watch();
 
-  Pipe end_notice_;
+  PipeEnds end_notice_;
   std::chrono::steady_clock::time_point started_;
   bool all_reaped_ = false;
   std::thread thread_;

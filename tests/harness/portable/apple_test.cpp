@@ -98,7 +98,9 @@ TEST(AppleSignatures, ABadHeapAGpuResetAndADeadCompilerAreTheCases) {
 }
 
 TEST(MachO, GivesItsUuidLibrariesAndExportsWhetherThinOrUniversal) {
-  const auto words = [](std::vector<std::uint32_t> all) { return std::string(chars_of(all)); };
+  const auto words = [](const std::vector<std::uint32_t>& all) {
+    return std::string(chars_of(all));
+  };
   const std::string thin = words({0xfeedfacf, 0, 0, 6, 3, 80, 0, 0}) +
                            words({0x1b, 24, 0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c}) +
                            words({0xc, 32, 24, 0, 0, 0}) + std::string("/lib/a\0\0", 8) +

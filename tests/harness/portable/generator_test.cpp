@@ -16,7 +16,7 @@ TEST(Generator, ASeedGivesTheSameKernelAndOutputsEverywhere) {
     for (const ExpectedOutput& output : plan.oracle.assertions[0].outputs)
       all += chars_of(std::get<ExpectedNumbers>(output.values).pattern);
   }
-  EXPECT_EQ(hash_text(all), "4937d43f1d195063");
+  EXPECT_EQ(hash_text(all), "ad96d80a8cc464a0");
 }
 
 TEST(Generator, LeavingAConstructOutTakesItAwayAndAddsNothing) {
@@ -47,7 +47,7 @@ TEST(Generator, ALesserDeviceIsGivenOnlyWhatItPromises) {
     if (plan == nullptr) continue;
     ++given;
     EXPECT_THAT(plan->programs[0].source + plan->programs[0].options,
-                ::testing::Not(::testing::ContainsRegex("long|float|[0-9]u?l[^a-z0-9]|CL3")));
+                ::testing::Not(::testing::ContainsRegex("long|float|[0-9]u?l[^a-z0-9]")));
     EXPECT_LE(std::get<Launch>(plan->steps[0]).local[0], 4U);
   }
   EXPECT_GT(given, 0);
