@@ -98,6 +98,12 @@ std::optional<Cure> Ledger::cure_of(const std::string& signature) const {
   return known == tally_.findings.end() ? std::nullopt : std::optional(known->cure);
 }
 
+bool Ledger::knows_a_hang() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(
+      tally_.findings, [](const Finding& one) { return one.result.status == Status::timeout; });
+}
+
 generator::Constructs Ledger::suspects() const {
   const std::lock_guard lock(mutex_);
   generator::Constructs constructs;

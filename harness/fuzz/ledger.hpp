@@ -63,6 +63,7 @@ class Ledger {
   bool count_hit(const std::string& signature, const generator::Kernel& kernel);
   /// The cure of a known bug.
   std::optional<Cure> cure_of(const std::string& signature) const;
+  bool knows_a_hang() const;
   /// The constructs without which known bugs go away.
   generator::Constructs suspects() const;
 

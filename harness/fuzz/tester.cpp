@@ -75,7 +75,7 @@ std::optional<Failure> Tester::assign(jobs::Task& task, const generator::Kernel&
 std::optional<Failure> Tester::try_warm(const generator::Kernel& kernel, std::size_t rung) {
   jobs::Task task = task_on(rung);
   if (auto refusal = assign(task, kernel, false)) return refusal;
-  task.limits.timeout = std::max(limits_.timeout / 4, std::min(limits_.timeout, Seconds(4)));
+  task.limits.timeout = std::max(limits_.timeout / 6, std::min(limits_.timeout, Seconds(4)));
   Worker& worker = workers_[rung];
   if (!worker.batch || ++worker.jobs % most_kernels_in_a_worker == 0)
     worker.batch = std::make_unique<jobs::Batch>(context_);

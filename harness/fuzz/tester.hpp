@@ -39,7 +39,7 @@ class Tester {
 
   const Ground& ground() const { return ground_; }
 
-  /// In a worker that has run others, and with a quarter of the time. Nothing for a pass.
+  /// In a worker that has run others, and with a sixth of the time. Nothing for a pass.
   std::optional<Failure> try_warm(const generator::Kernel& kernel, std::size_t rung);
 
   /// In a new process with an empty cache.

@@ -24,9 +24,14 @@ class Triage {
     const bool has_own_signature = signature_with({}).id == signature_with({.construct = "x"}).id;
     std::optional<Cure> cure;
     if (has_own_signature) cure = ledger_.cure_of(signature_with({}).id);
-    if (!has_own_signature) cure = quick_cure(rung);
+    // Most timeouts are slow builds. Each question about one would cost as much again.
+    const bool may_be_slow = failure_.status == Status::timeout && !ledger_.knows_a_hang();
+    if (!has_own_signature && !may_be_slow) cure = quick_cure(rung);
     if (cure && ledger_.count_hit(signature_with(*cure).id, kernel_)) return std::nullopt;
-    if (rung > 0 && !fails_with_no_switch(rung)) return std::nullopt;
+    if (rung > 0 && !may_be_slow && !fails_with_no_switch(rung)) return std::nullopt;
+    // The shrinker cannot tell that their order does not matter here, and would refuse the kernel.
+    if (failure_.status == Status::wrong && still_fails_without("atomic exchanges"))
+      cure = quick_cure(0);
     if (!is_valid()) return std::nullopt;
 
     auto [failures, attempts] = confirmations();
@@ -34,7 +39,7 @@ class Triage {
     // Alone, or with no switch, it may fail in another way, to which that cure says nothing.
     const bool changed = failures[0].status != failure_.status;
     failure_ = failures[0];
-    if (changed || (has_own_signature && !cure)) cure = quick_cure(0);
+    if (changed || ((has_own_signature || may_be_slow) && !cure)) cure = quick_cure(0);
     if (std::ssize(failures) < attempts) {
       cure_ = {};  // a flaky failure passes by chance, whatever is changed
     } else if (cure) {
@@ -72,9 +77,7 @@ class Triage {
     if (const std::size_t rung = curing_rung(tester_, kernel_, failed_rung)) return Cure{rung};
     for (const std::string& suspect : ledger_.suspects()) {
       if (!kernel_.constructs.contains(suspect)) continue;
-      generator::Constructs without = kernel_.without;
-      without.insert(suspect);
-      generator::Kernel plainer = generator::generate(kernel_.seed, without);
+      generator::Kernel plainer = without(suspect);
       const auto failure = tester_.try_warm(plainer, 0);
       if (!failure) return Cure{.construct = suspect};
       if (failure->status != failure_.status) continue;
@@ -82,6 +85,22 @@ class Triage {
       if (const std::size_t rung = curing_rung(tester_, kernel_, 0)) return Cure{rung};
     }
     return std::nullopt;
+  }
+
+  /// If so, it goes on without.
+  bool still_fails_without(const std::string& construct) {
+    if (!kernel_.constructs.contains(construct)) return false;
+    generator::Kernel plainer = without(construct);
+    const auto failure = tester_.try_warm(plainer, 0);
+    if (!failure || failure->status != failure_.status) return false;
+    kernel_ = std::move(plainer);
+    return true;
+  }
+
+  generator::Kernel without(const std::string& construct) const {
+    generator::Constructs left_out = kernel_.without;
+    left_out.insert(construct);
+    return generator::generate(kernel_.seed, left_out);
   }
 
   bool fails_with_no_switch(std::size_t rung) {

@@ -121,7 +121,8 @@ std::optional<Statement> atomic_swap(Draft& draft, const Scope& scope) {
                              wanted.text, value.text)
                : fmt::format("uint {} = atomic_xchg(&{}, {});\n", old.text, word.text, value.text),
       sequence({assignment(old.place(), word.read()), assignment(word, left)}).run};
-  const Statement all = sequence({draft.keeps("atomics") ? swap : declaration(old, value), take});
+  const Statement all =
+      sequence({draft.keeps("atomic exchanges") ? swap : declaration(old, value), take});
   return Statement{braced(all.text) + '\n', all.run};
 }
 

@@ -313,6 +313,9 @@ Verdict Interestingness::calibrate(const Plan& plan) {
   Testimony last;
   const Stopwatch trying;
   for (int i = 0; i < samples; ++i) hits += int{shows_bug(last = on_faulty(plan), comparison)};
+  if (const std::string freedom = referee::traits_of(plan).freedom;
+      hits == 0 && !last.failure && !freedom.empty())
+    return {"its outputs may depend on " + freedom + ", so they cannot be compared"};
   if (hits == 0)
     return {last.failure ? "it now fails otherwise: " + last.failure->detail
                          : fmt::format("{} agrees with Oclgrind", faulty_->name)};
