@@ -86,7 +86,7 @@ constexpr Operation built_ins[] = {
      [](O o) { return o.a > o.b ? o.a - o.b : o.b - o.a; }},
     {"abs", 1, "as_{T}(abs({a}))", any, [](O o) { return o.a < 0 ? -o.a : o.a; }},
     {"add_sat", 1, "add_sat({a}, {b})", any, [](O o) { return o.type.saturated(o.a + o.b); }},
-    {"sub_sat", 1, "sub_sat({a}, {b})", any, [](O o) { return o.type.saturated(o.a - o.b); }},
+    {"sub_sat", 1, "sub_sat({a}, {b})", not_long, [](O o) { return o.type.saturated(o.a - o.b); }},
     {"hadd", 1, "hadd({a}, {b})", any, [](O o) { return (o.a + o.b) >> 1; }},
     {"rhadd", 1, "rhadd({a}, {b})", any, [](O o) { return (o.a + o.b + 1) >> 1; }},
     {"clz", 1, "clz({a})", any,

@@ -8,8 +8,8 @@ namespace clbench::workloads {
 namespace {
 
 constexpr std::int64_t small_bytes = 64;
-/// Beyond most processors' caches, and half of the least that the full profile lets one allocate.
-constexpr std::int64_t large_bytes = 64 << 20;
+/// Beyond the caches, and so large that memcpy goes round them, as it does for clpeak.
+constexpr std::int64_t large_bytes = 256 << 20;
 
 Recipe prepare_api(const Parameters& parameters, const DeviceFacts& device) {
   const std::string& name = parameters.text("name");

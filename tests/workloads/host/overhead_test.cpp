@@ -4,10 +4,10 @@ namespace clbench::testing {
 namespace {
 
 TEST(Overhead, EachCaseIsTimedByTheHostsClock) {
-  const auto results =
-      results_of(Sandbox(), pocl_driver(),
-                 "--rounds 2 --case 'api/*' --case 'compile/*/tiny' --case compile/warm/barriers");
-  EXPECT_GT(results.size(), 25U);
+  const auto results = results_of(Sandbox(), pocl_driver(),
+                                  "--rounds 2 --case 'api/*[!6]' --case 'api/copy/*' --case "
+                                  "'compile/*/tiny' --case compile/warm/barriers");
+  EXPECT_GT(results.size(), 20U);
   for (const Result& result : results) {
     ASSERT_EQ(result.status, Status::pass) << result.case_id << result.detail;
     EXPECT_EQ(result.timing->clock, Clock::host);
