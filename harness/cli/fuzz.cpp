@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 #include <charconv>
-#include <thread>
 
 #include "harness/cli/fuzz_report.hpp"
 #include "harness/cli/shrink.hpp"
@@ -47,8 +46,7 @@ std::uint64_t seed_from(const std::string& text) {
 }
 
 fuzz::HuntOptions hunt_options(const Invocation& invocation, const FuzzArguments& given) {
-  const int cores = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
-  const int threads = within("--jobs", given.jobs, cores, 1, 256);
+  const int threads = within("--jobs", given.jobs, drivers::usual_jobs(), 1, 256);
   return {
       .seed = seed_from(given.seed),
       .time = Seconds(60 * within("--minutes", given.minutes, given.kernels ? 1e5 : 5, 0.001, 1e5)),
@@ -129,13 +127,12 @@ FuzzReport hunted(const Invocation& invocation, const FuzzArguments& given, bool
   const fuzz::HuntOptions options = hunt_options(invocation, given);
   supervisor::Supervisor supervisor;
   supervisor.require_executable_scratch();
-  Run run{
-      .key = unique_key(),
-      .label = given.label,
-      .started = std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now()),
-      .host = drivers::this_host(""),
-      .clbench_version = CLBENCH_VERSION,
-      .selection = fmt::format("fuzz --seed {}", options.seed)};
+  Run run{.key = unique_key(),
+          .label = given.label,
+          .started = drivers::present_moment(),
+          .host = drivers::this_host(""),
+          .clbench_version = CLBENCH_VERSION,
+          .selection = fmt::format("fuzz --seed {}", options.seed)};
   const std::vector<fuzz::Ground> grounds = grounds_for(invocation, given, supervisor, run);
   fuzz::FindingKeeper keeper(invocation.database, run, given.folder, invocation.settings.file);
 

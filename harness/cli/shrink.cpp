@@ -1,11 +1,11 @@
 #include "harness/cli/shrink.hpp"
 
 #include <fmt/format.h>
-#include <thread>
 #include "harness/cli/reproducer.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "harness/cli/workaround.hpp"
 #include "harness/drivers/discovery.hpp"
+#include "harness/drivers/host.hpp"
 #include "harness/jobs/run.hpp"
 #include "harness/shrink/shrink.hpp"
 #include "harness/workaround/switches.hpp"
@@ -34,19 +34,17 @@ shrink::ShrinkRequest request_for(const Invocation& invocation, const ShrinkArgu
     throw InputError(
         "shrinking a hang would hang this device hundreds of times, which can take it down; "
         "--hang-device does so all the same");
-  const int cores = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
-  return {
-      .bug = {example.failure, result.case_id, key_of(*result.target), invocation.settings.policy,
-              failure_rate_of(example) < 1},
-      .signature = detail.group.signature.id,
-      .plan = unpacked(result.plan),
-      .folder = arguments.folder,
-      .time =
-          arguments.minutes
-              ? std::optional(Seconds(60 * within("--minutes", arguments.minutes, 0.0, 0.001, 1e5)))
-              : std::nullopt,
-      .threads =
-          static_cast<std::size_t>(within("--jobs", arguments.jobs, on_cpu ? cores : 1, 1, 256))};
+  return {.bug = {example.failure, result.case_id, key_of(*result.target),
+                  invocation.settings.policy, failure_rate_of(example) < 1},
+          .signature = detail.group.signature.id,
+          .plan = unpacked(result.plan),
+          .folder = arguments.folder,
+          .time = arguments.minutes
+                      ? std::optional(
+                            Seconds(60 * within("--minutes", arguments.minutes, 0.0, 0.001, 1e5)))
+                      : std::nullopt,
+          .threads = static_cast<std::size_t>(
+              within("--jobs", arguments.jobs, on_cpu ? drivers::usual_jobs() : 1, 1, 256))};
 }
 
 /// Writes test.cl, and returns the plan that the file gives when it is read back.
@@ -100,11 +98,12 @@ bool adopt(jobs::RunContext& context, const workaround::Search& search,
 /// it, keep it from turning into one of those.
 std::vector<drivers::Driver> without_other_bugs(std::vector<drivers::Driver> drivers,
                                                 const signatures::Example& example) {
+  if (example.failure.cure.empty()) return drivers;
   const DriverBuild& failing = example.result.target->driver;
   const auto ladder = workaround::ladder_for(failing.platform);
   const auto driver = std::ranges::find(drivers, failing.name,
                                         [](const drivers::Driver& one) { return one.build.name; });
-  for (std::size_t i = 0; !example.failure.cure.empty() && i + 1 < ladder.size(); ++i) {
+  for (std::size_t i = 0; i + 1 < ladder.size(); ++i) {
     if (example.failure.cure.ends_with(ladder[i].first + '=' + ladder[i].second)) break;
     driver->build.environment.insert(ladder[i]);
   }

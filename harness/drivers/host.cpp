@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
+#include <thread>
+
 namespace clbench::drivers {
 
 Host this_host(const std::string& name) {
@@ -12,6 +15,14 @@ Host this_host(const std::string& name) {
   if (name.empty())
     host.name = fmt::format("{}, {} cores, {}", host.cpu, host.cores, host.architecture);
   return host;
+}
+
+Moment present_moment() {
+  return std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now());
+}
+
+int usual_jobs() {
+  return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
 }
 
 }  // namespace clbench::drivers

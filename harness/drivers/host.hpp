@@ -4,12 +4,17 @@
 #include <filesystem>
 #include <string>
 
-#include "results/target.hpp"
+#include "results/run.hpp"
 
 namespace clbench::drivers {
 
 /// This machine. Its name is `name` or, if that is empty, its CPU, core count and architecture.
 Host this_host(const std::string& name = {});
+
+Moment present_moment();
+
+/// The default of `--jobs` where every core may be kept busy: the cores, up to 8.
+int usual_jobs();
 
 // linux/ and macos/ each define the rest.
 

@@ -50,8 +50,9 @@ bool is_our_fault(const Failure& failure) {
       failure.output.find("terminate called") != std::string::npos ||
       failure.output.find("libc++abi: terminating") != std::string::npos)
     return true;
-  return !failure.threads.empty() && !failure.threads.front().frames.empty() &&
-         failure.threads.front().frames.front().module.find("/bench-worker") != std::string::npos;
+  if (failure.threads.empty() || failure.threads.front().frames.empty()) return false;
+  const std::string& module = failure.threads.front().frames.front().module;
+  return module.ends_with("/bench-worker") || module.ends_with("/bench-worker-icd");
 }
 
 }  // namespace

@@ -29,15 +29,14 @@ std::vector<std::string> most_telling_first(const generator::Constructs& constru
 }
 
 /// Whether kernels that have this construct and no other fail too.
-bool fails_by_itself(Tester& tester, const std::string& construct, Status status,
-                     std::size_t rung) {
+bool fails_by_itself(Tester& tester, const std::string& construct, Status status) {
   constexpr int most_tries = 4;
   constexpr std::uint64_t most_seeds = 300;
   int tries = 0;
   for (std::uint64_t seed = 0; seed < most_seeds && tries < most_tries; ++seed) {
     generator::Constructs others = generator::generate(seed).constructs;
     if (others.erase(construct) == 0) continue;
-    const auto failure = tester.try_warm(generator::generate(seed, others), rung);
+    const auto failure = tester.try_warm(generator::generate(seed, others), 0);
     if (failure && failure->status == status) return true;
     ++tries;
   }
@@ -51,6 +50,11 @@ std::string words_for(const Cure& cure, const Ground& ground) {
   return cure.construct.empty() ? "has no known cure" : "passes without " + cure.construct;
 }
 
+generator::Kernel without(const generator::Kernel& kernel, generator::Constructs constructs) {
+  constructs.insert(kernel.without.begin(), kernel.without.end());
+  return generator::generate(kernel.seed, constructs);
+}
+
 std::size_t curing_rung(Tester& tester, const generator::Kernel& kernel, std::size_t failed) {
   for (std::size_t rung = failed + 1; rung < tester.ground().rungs.size(); ++rung) {
     if (!tester.try_warm(kernel, rung)) return rung;
@@ -58,14 +62,11 @@ std::size_t curing_rung(Tester& tester, const generator::Kernel& kernel, std::si
   return 0;
 }
 
-std::string needed_construct(Tester& tester, generator::Kernel kernel, Status status,
-                             std::size_t rung) {
+std::string needed_construct(Tester& tester, generator::Kernel kernel, Status status) {
   const auto take_out = [&](const auto& self, std::span<const std::string> some) -> void {
-    generator::Constructs without = kernel.without;
-    without.insert(some.begin(), some.end());
-    generator::Kernel plainer = generator::generate(kernel.seed, without);
+    generator::Kernel plainer = without(kernel, {some.begin(), some.end()});
     if (plainer.constructs == kernel.constructs) return;
-    if (const auto failure = tester.try_warm(plainer, rung); failure && failure->status == status) {
+    if (const auto failure = tester.try_warm(plainer, 0); failure && failure->status == status) {
       kernel = std::move(plainer);
     } else if (some.size() > 1) {
       self(self, some.first(some.size() / 2));
@@ -78,7 +79,7 @@ std::string needed_construct(Tester& tester, generator::Kernel kernel, Status st
   const std::vector<std::string> needed = most_telling_first(kernel.constructs);
   // The others may only have carried its value to the output.
   for (const std::string& construct : needed) {
-    if (needed.size() == 1 || fails_by_itself(tester, construct, status, rung)) return construct;
+    if (needed.size() == 1 || fails_by_itself(tester, construct, status)) return construct;
   }
   return needed.empty() ? "" : needed.front();
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 
+#include "harness/drivers/host.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 #include "workloads/piglit/writer.hpp"
@@ -52,8 +53,7 @@ std::filesystem::path FindingKeeper::file_of(const Finding& finding) const {
 }
 
 RunId FindingKeeper::finish(std::size_t kernels) {
-  const auto now = std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now());
-  store_.finish_run(run_.id, run_.shard, std::max(run_.started, now),
+  store_.finish_run(run_.id, run_.shard, std::max(run_.started, drivers::present_moment()),
                     {{"kernels", std::to_string(kernels)}});
   return run_.id;
 }

@@ -45,7 +45,7 @@ class Triage {
     } else if (cure) {
       cure_ = holds(*cure) ? *cure : Cure{};
     } else {
-      cure_ = {.construct = needed_construct(tester_, kernel_, failure_.status, 0)};
+      cure_ = {.construct = needed_construct(tester_, kernel_, failure_.status)};
     }
     return entered(std::move(failures), attempts);
   }
@@ -77,7 +77,7 @@ class Triage {
     if (const std::size_t rung = curing_rung(tester_, kernel_, failed_rung)) return Cure{rung};
     for (const std::string& suspect : ledger_.suspects()) {
       if (!kernel_.constructs.contains(suspect)) continue;
-      generator::Kernel plainer = without(suspect);
+      generator::Kernel plainer = without(kernel_, {suspect});
       const auto failure = tester_.try_warm(plainer, 0);
       if (!failure) return Cure{.construct = suspect};
       if (failure->status != failure_.status) continue;
@@ -90,17 +90,11 @@ class Triage {
   /// If so, it goes on without.
   bool still_fails_without(const std::string& construct) {
     if (!kernel_.constructs.contains(construct)) return false;
-    generator::Kernel plainer = without(construct);
+    generator::Kernel plainer = without(kernel_, {construct});
     const auto failure = tester_.try_warm(plainer, 0);
     if (!failure || failure->status != failure_.status) return false;
     kernel_ = std::move(plainer);
     return true;
-  }
-
-  generator::Kernel without(const std::string& construct) const {
-    generator::Constructs left_out = kernel_.without;
-    left_out.insert(construct);
-    return generator::generate(kernel_.seed, left_out);
   }
 
   bool fails_with_no_switch(std::size_t rung) {

@@ -15,15 +15,11 @@
 namespace clbench::matrix {
 namespace {
 
-Moment present_moment() {
-  return std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now());
-}
-
 /// Runs are ordered by their starts, and the one just made must be the newest.
 Moment::duration clock_lag(const store::Store& store, Moment started) {
   const std::vector<Run> runs = store.runs();
   // One that began while this one was listing its drivers is no sign of a wrong clock.
-  if (runs.empty() || runs.back().started < present_moment()) return {};
+  if (runs.empty() || runs.back().started < drivers::present_moment()) return {};
   return runs.back().started - started + Moment::duration(1);
 }
 
@@ -62,7 +58,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
   const std::vector<Case> chosen = selected_cases(cases, arguments.selection);
   Run run{.key = unique_key(),
           .label = arguments.label,
-          .started = present_moment(),
+          .started = drivers::present_moment(),
           .host = drivers::this_host(arguments.host),
           .clbench_version = CLBENCH_VERSION,
           .selection = canonical_text(arguments.selection),
@@ -149,7 +145,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
     throw;
   }
   if (!run.finished || !schedule.rows.empty()) {
-    store.finish_run(run.id, run.shard, std::max(run.started, present_moment() + lag),
+    store.finish_run(run.id, run.shard, std::max(run.started, drivers::present_moment() + lag),
                      conditions_since(conditions, options, traced));
   }
   StoredRun stored{run.id, !schedule.lost.empty()};
