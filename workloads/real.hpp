@@ -3,17 +3,13 @@
 // For workloads whose kernels compute in `real`, which is float or double.
 
 #include "workloads/launching.hpp"
+#include "workloads/rounding.hpp"
 
 namespace clbench::workloads {
 
 /// The most that one ULP can be, relative to its value. Tolerances count in these. For doubles
 /// it is twice that, since the host's own result is no better than the device's.
 constexpr double ulp_of(Scalar type) { return type == Scalar::f32 ? 0x1p-23 : 0x1p-51; }
-
-/// `value` as the device holds it.
-constexpr double rounded_to(Scalar type, double value) {
-  return type == Scalar::f32 ? static_cast<float>(value) : value;
-}
 
 /// A kernel's `real`, `real2` or `real4` argument.
 inline Value real_value(Scalar type, const std::vector<double>& values) {

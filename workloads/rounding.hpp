@@ -9,11 +9,19 @@
 
 namespace clbench::workloads {
 
+/// `value` as a device holds it in a float or a double.
+inline double rounded_to(Scalar type, double value) {
+  if (type != Scalar::f32) return value;
+  // GCC 12 drops a conversion to float and back when it vectorises both.
+  const volatile auto single = static_cast<float>(value);
+  return single;
+}
+
 /// Element `index` of a buffer of random floats or doubles, exactly as the device gets it.
 inline double random_real(const Random& random, std::size_t index) {
   const double drawn =
       random.low + (random.high - random.low) * random_fraction(random.seed, index);
-  return random.type == Scalar::f32 ? static_cast<float>(drawn) : drawn;
+  return rounded_to(random.type, drawn);
 }
 
 /// The largest relative error of one addition or multiplication of floats or doubles.

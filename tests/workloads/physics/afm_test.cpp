@@ -43,6 +43,11 @@ TEST(ForceField, ImagesAreTheAtomsRepeated) {
               near_each({listed.begin(), listed.end()}, 1e-12));
 }
 
+TEST(ForceField, TheHostsAtomsLieWhereTheDevicesFloatsPutThem) {
+  const Pairs pairs(setup_over("1\n\nC 1.42 1.42 1.42\n", {}), Scalar::f32);
+  EXPECT_THAT(pairs.sources.at(0).position, ::testing::Each(0x1.c66666p2));
+}
+
 TEST(ForceField, MatchesPpafmForEachTip) {
   const Counts node{33, 23, 30};
   // Its double-precision path softens distances less, which moves the sixth digit.
