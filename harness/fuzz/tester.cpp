@@ -10,9 +10,6 @@
 namespace clbench::fuzz {
 namespace {
 
-/// Drivers leak, and a long life lets one kernel's damage show in another's results.
-constexpr int most_kernels_in_a_worker = 200;
-
 /// A worker ends at a wrong result that it finds itself, and a new one costs as much as five
 /// kernels.
 std::optional<Failure> judged_here(const Plan& plan, const std::vector<Snapshot>& buffers) {
@@ -76,11 +73,7 @@ std::optional<Failure> Tester::try_warm(const generator::Kernel& kernel, std::si
   jobs::Task task = task_on(rung);
   if (auto refusal = assign(task, kernel, false)) return refusal;
   task.limits.timeout = std::max(limits_.timeout / 6, std::min(limits_.timeout, Seconds(4)));
-  Worker& worker = workers_[rung];
-  if (!worker.batch || ++worker.jobs % most_kernels_in_a_worker == 0)
-    worker.batch = std::make_unique<jobs::Batch>(context_);
-  const jobs::Outcome outcome = worker.batch->run(task);
-  if (outcome.failure && !outcome.worker_lives) worker = {};
+  const jobs::Outcome outcome = workers_.try_emplace(rung, context_).first->second.run(task);
   return outcome.failure ? outcome.failure : judged_here(kernel.plan, outcome.observed.buffers);
 }
 
@@ -91,6 +84,7 @@ jobs::Outcome Tester::try_alone(const generator::Kernel& kernel, std::size_t run
 }
 
 Ruling Tester::ask_oclgrind(const generator::Kernel& kernel) {
+  if (last_valid_ == std::pair(kernel.seed, kernel.without)) return {};
   if (panel_.all().empty()) return {Ruling::Kind::unrefereed, "Oclgrind did not load"};
   // Its check for unset values crashes on vectors, or misjudges them. Here unset memory holds junk,
   // which would spoil the outputs.
@@ -99,8 +93,10 @@ Ruling Tester::ask_oclgrind(const generator::Kernel& kernel) {
     const bool convicts = said.finds_fault() || said.failure->status == Status::build_error;
     return {convicts ? Ruling::Kind::disputed : Ruling::Kind::unrefereed, said.failure->detail};
   }
-  const auto wrong = judged_here(kernel.plan, said.buffers);
-  return wrong ? Ruling{Ruling::Kind::disputed, wrong->detail} : Ruling{};
+  if (const auto wrong = judged_here(kernel.plan, said.buffers))
+    return {Ruling::Kind::disputed, wrong->detail};
+  last_valid_.emplace(kernel.seed, kernel.without);
+  return {};
 }
 
 bool Tester::device_answers() { return jobs::device_answers(context_, task_on(0)); }

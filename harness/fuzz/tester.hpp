@@ -3,8 +3,8 @@
 #include <map>
 
 #include "harness/generator/generator.hpp"
-#include "harness/jobs/batch.hpp"
 #include "harness/jobs/panel.hpp"
+#include "harness/jobs/warm_worker.hpp"
 
 namespace clbench::fuzz {
 
@@ -51,11 +51,6 @@ class Tester {
   bool device_answers();
 
  private:
-  struct Worker {
-    std::unique_ptr<jobs::Batch> batch;
-    int jobs = 0;
-  };
-
   jobs::Task task_on(std::size_t rung) const;
   /// Gives the task its job, or says why the kernel may not run here.
   std::optional<Failure> assign(jobs::Task& task, const generator::Kernel& kernel, bool judged);
@@ -63,8 +58,10 @@ class Tester {
   jobs::RunContext& context_;
   const Ground& ground_;
   drivers::ChildLimits limits_;
-  std::map<std::size_t, Worker> workers_;  ///< by rung
+  std::map<std::size_t, jobs::WarmWorker> workers_;  ///< by rung
   jobs::Panel panel_;
+  /// The seed and `without` of the kernel that Oclgrind passed last, since one is tried many times.
+  std::optional<std::pair<std::uint64_t, generator::Constructs>> last_valid_;
 };
 
 }  // namespace clbench::fuzz

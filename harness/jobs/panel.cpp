@@ -7,9 +7,6 @@
 namespace clbench::jobs {
 namespace {
 
-/// Drivers leak, and a long life lets one kernel's damage show in another's results.
-constexpr int most_jobs_in_a_worker = 100;
-
 void add_option(Program& program, const char* option) {
   if (program.units.empty()) program.options += option;
   for (Program& unit : program.units) add_option(unit, option);
@@ -51,8 +48,9 @@ void Panel::seat(const drivers::Driver& driver, std::size_t device) {
           .facts;
   for (const Scrutiny scrutiny : {Scrutiny::none, Scrutiny::accesses, Scrutiny::arithmetic,
                                   Scrutiny::uninitialised, Scrutiny::same_writes}) {
-    seats_[{index, scrutiny}] = {
-        facts.simulator ? drivers::with_scrutiny(driver, scrutiny) : driver, device};
+    seats_.emplace(std::pair(index, scrutiny),
+                   Seat{facts.simulator ? drivers::with_scrutiny(driver, scrutiny) : driver, device,
+                        WarmWorker(context_)});
   }
 }
 
@@ -94,10 +92,7 @@ Testimony Panel::ask(const Witness& witness, Plan plan, Scrutiny scrutiny) {
             .limits = limits_,
             .observe = true};
   if (witness.facts.simulator) task.limits.timeout = simulator_limit_;
-  if (!seat.batch || ++seat.jobs % most_jobs_in_a_worker == 0)
-    seat.batch = std::make_unique<Batch>(context_);
-  Outcome outcome = seat.batch->run(task);
-  if (outcome.failure && !outcome.worker_lives) seat.batch.reset();
+  Outcome outcome = seat.worker.run(task);
   fill_in_frames(outcome.observed.buffers, std::get<Plan>(job->payload));
   return {std::move(outcome.failure), std::move(outcome.observed.buffers),
           std::move(outcome.observed.parameter_types)};
@@ -108,8 +103,7 @@ Panel::Seat& Panel::seat_of(const Witness& witness, Scrutiny scrutiny) {
 }
 
 std::optional<Failure> Panel::dismiss(const Witness& witness) {
-  const std::unique_ptr<Batch> batch = std::move(seat_of(witness, Scrutiny::none).batch);
-  return batch ? batch->finish() : std::nullopt;
+  return seat_of(witness, Scrutiny::none).worker.finish();
 }
 
 void Panel::set_limits(const drivers::ChildLimits& limits, Seconds simulator_limit) {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <set>
-#include "harness/jobs/batch.hpp"
+#include "harness/jobs/warm_worker.hpp"
 #include "plans/witnesses.hpp"
 #include "results/series.hpp"
 
@@ -30,8 +29,7 @@ class Panel final : public Witnesses {
   struct Seat {
     drivers::Driver driver;
     std::size_t device = 0;
-    std::unique_ptr<Batch> batch;
-    int jobs = 0;
+    WarmWorker worker;
   };
 
   void seat(const drivers::Driver& driver, std::size_t device);
