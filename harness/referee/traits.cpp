@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include "plans/spirv.hpp"
 #include "plans/tokens.hpp"
 #include "support/text.hpp"
 
@@ -169,19 +170,17 @@ bool is_variable(Tokens definition) {
 void read_spirv(std::string_view module, const Launch& launch, Traits& traits) {
   constexpr unsigned type_float = 22, variable = 59, decorate = 71, cross_work_group = 5,
                      built_in = 11;
-  const Bytes bytes = bytes_of_each(module);
-  const auto words = view_as<std::uint32_t>(bytes);
-  for (std::size_t at = 5, length = 0; at < words.size(); at += std::max<std::size_t>(length, 1)) {
-    length = words[at] >> 16;
-    const unsigned opcode = words[at] & 0xffff;
+  for (const SpirvInstruction& instruction :
+       spirv_instructions(module).value_or(std::vector<SpirvInstruction>{})) {
+    const unsigned opcode = instruction.opcode;
     const auto operand = [&](std::size_t index) {
-      return at + index < words.size() ? words[at + index] : 0;
+      return index < instruction.operands.size() ? instruction.operands[index] : 0;
     };
     traits.reals |= opcode == type_float;
-    traits.doubles |= opcode == type_float && operand(2) == 64;
-    traits.keeps_state |= opcode == variable && operand(3) == cross_work_group;
+    traits.doubles |= opcode == type_float && operand(1) == 64;
+    traits.keeps_state |= opcode == variable && operand(2) == cross_work_group;
     if (opcode >= 227 && opcode <= 242) traits.freedom = "the order of its atomics";
-    const unsigned asks = opcode == decorate && operand(2) == built_in ? operand(3) : 0;
+    const unsigned asks = opcode == decorate && operand(1) == built_in ? operand(2) : 0;
     if ((asks >= 36 && asks <= 41) || (opcode >= 261 && opcode <= 271) ||
         (opcode >= 333 && opcode <= 366))
       traits.freedom = "the size of a sub-group";

@@ -132,6 +132,34 @@ Cell feature_cell(const JudgedResult& row) {
   return {(result.status == Status::skip ? "claimed, untested: " : "") + status.text, status.tone};
 }
 
+Cell probe_cell(const JudgedResult& row) {
+  const bool finding = row.result.status == Status::pass && !row.result.detail.empty();
+  return finding ? Cell("pass (finding)", Tone::warning) : status_cell(row);
+}
+
+/// A family's cases against the devices.
+Table family_table(const std::string& family, const std::vector<DeviceRows>& devices,
+                   Cell (*name_cell)(const std::string&),
+                   Cell (*result_cell)(const JudgedResult&)) {
+  std::map<std::string, std::vector<Cell>> grid;
+  for (std::size_t column = 0; column < devices.size(); ++column) {
+    for (const JudgedResult* row : devices[column]) {
+      const Result& result = row->result;
+      if (family_of(result.case_id) != family) continue;
+      auto& cells = grid.try_emplace(result.case_id, devices.size() + 1).first->second;
+      cells.front() = name_cell(result.case_id);
+      cells[column + 1] =
+          linked(result_cell(*row),
+                 result_link(result.case_id, result.target->driver.name, result.target->device));
+    }
+  }
+  std::vector<Column> columns = {{family}};
+  for (const std::string& heading : device_headings(devices)) columns.push_back({heading});
+  Table table(columns);
+  for (auto& entry : grid) table.add_row(std::move(entry.second));
+  return table;
+}
+
 }  // namespace
 
 std::string run_heading(const Run& run) {
@@ -145,29 +173,20 @@ std::string run_heading(const Run& run) {
 
 Document probes_document(const RunSummary& summary) {
   const std::vector<DeviceRows> devices = summary.by_device();
+  Document document;
+  document.table(family_table(
+                     "probe", devices, [](const std::string& id) { return Cell(id); }, probe_cell),
+                 "Probes");
+
   const std::vector<std::string> headings = device_headings(devices);
-  std::map<std::string, std::vector<Cell>> grid;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> notes;
   for (std::size_t column = 0; column < devices.size(); ++column) {
     for (const JudgedResult* row : devices[column]) {
       const Result& result = row->result;
-      if (!is_probe(result)) continue;
-      const bool finding = result.status == Status::pass && !result.detail.empty();
-      auto& cells = grid.try_emplace(result.case_id, devices.size() + 1).first->second;
-      cells.front() = result.case_id;
-      cells[column + 1] =
-          linked(finding ? Cell("pass (finding)", Tone::warning) : status_cell(*row),
-                 result_link(result.case_id, result.target->driver.name, result.target->device));
-      if (!result.detail.empty())
+      if (is_probe(result) && !result.detail.empty())
         notes[{result.case_id, result.detail}].push_back(headings[column]);
     }
   }
-  std::vector<Column> columns = {{"probe"}};
-  for (const std::string& heading : headings) columns.push_back({heading});
-  Table table(columns);
-  for (auto& entry : grid) table.add_row(std::move(entry.second));
-  Document document;
-  document.table(std::move(table), "Probes");
   if (!notes.empty()) document.heading("Findings and workarounds");
   for (const auto& [note, drivers] : notes) {
     document.line({linked(note.first, case_page(note.first)),
@@ -178,26 +197,11 @@ Document probes_document(const RunSummary& summary) {
 }
 
 Document features_document(const RunSummary& summary) {
-  const std::vector<DeviceRows> devices = summary.by_device();
-  std::map<std::string, std::vector<Cell>> grid;
-  for (std::size_t column = 0; column < devices.size(); ++column) {
-    for (const JudgedResult* row : devices[column]) {
-      const Result& result = row->result;
-      if (family_of(result.case_id) != "feature") continue;
-      auto& cells = grid.try_emplace(result.case_id, devices.size() + 1).first->second;
-      cells.front() =
-          linked(result.case_id.substr(result.case_id.find('/') + 1), case_page(result.case_id));
-      cells[column + 1] =
-          linked(feature_cell(*row),
-                 result_link(result.case_id, result.target->driver.name, result.target->device));
-    }
-  }
-  std::vector<Column> columns = {{"feature"}};
-  for (const std::string& heading : device_headings(devices)) columns.push_back({heading});
-  Table table(columns);
-  for (auto& entry : grid) table.add_row(std::move(entry.second));
+  const auto name = [](const std::string& id) {
+    return linked(id.substr(id.find('/') + 1), case_page(id));
+  };
   Document document;
-  document.table(std::move(table), "Features");
+  document.table(family_table("feature", summary.by_device(), name, feature_cell), "Features");
   return document;
 }
 
