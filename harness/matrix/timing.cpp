@@ -12,7 +12,8 @@ namespace {
 /// Judged on the fastest samples, which noise has touched least.
 bool events_are_true(const std::vector<std::vector<protocol::PassTime>>& rounds,
                      std::size_t steps) {
-  constexpr double shortest_command_ns = 50;
+  // Less than it takes to read a clock. PoCL truly fills a small buffer in 45 ns.
+  constexpr double shortest_command_ns = 10;
   constexpr double longest_submission_ns = 1e6;
   constexpr double drift = 1.25;
   double event_ns = std::numeric_limits<double>::infinity();

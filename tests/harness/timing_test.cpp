@@ -14,6 +14,7 @@ Clock clock_for(double event_ns, double host_ns) {
 TEST(Clocks, EventsCountOnlyWhereTheHostsClockBearsThemOut) {
   EXPECT_EQ(clock_for(15e6, 15.1e6), Clock::event);
   EXPECT_EQ(clock_for(400, 30e3), Clock::event);  // a tiny kernel: the rest is the launch
+  EXPECT_EQ(clock_for(45, 18e3), Clock::event);   // PoCL's quickest fill
   EXPECT_EQ(clock_for(1, 30e3), Clock::host);
   EXPECT_EQ(clock_for(0, 15e6), Clock::host);
   EXPECT_EQ(clock_for(15e3, 15e6), Clock::host);  // microseconds taken for nanoseconds
