@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 #include "harness/layer/dispatch.hpp"
+#include "harness/layer/spare_memory.hpp"
 #include "harness/recording/spool.hpp"
 #include "support/stopwatch.hpp"
 
@@ -68,6 +69,7 @@ struct Process {
   }
 
   recording::Spool spool;
+  SpareMemory spare_memory;
   Stopwatch age;
   std::atomic<double> keeping_s = 0;         ///< spent on launches that could be kept
   std::atomic<double> watching_s = 0;        ///< and on those that are kept only if they fail

@@ -63,22 +63,27 @@ Reading::Reading(cl_command_queue queue, const LaunchPlan& launch,
                  std::span<const cl_event> after) {
   // All that can throw comes before the driver has any of it.
   events_.reserve(launch.origins.size());
-  for (const Buffer& buffer : launch.plan.buffers)
-    memory_->emplace_back(std::make_unique_for_overwrite<std::uint8_t[]>(buffer.bytes),
-                          buffer.bytes);
+  std::vector<std::size_t> sizes;
+  sizes.reserve(launch.plan.buffers.size());
+  for (const Buffer& buffer : launch.plan.buffers) sizes.push_back(buffer.bytes);
+  blocks_ = process().spare_memory.take(sizes);
   for (std::size_t i = 0; i < launch.origins.size() && refusal_ == CL_SUCCESS; ++i) {
     cl_event event = nullptr;
     refusal_ = enqueue_read(
         {queue, static_cast<cl_uint>(after.size()), after.empty() ? nullptr : after.data(), &event},
-        launch.origins[i], launch.plan.buffers[i], (*memory_)[i].first.get());
+        launch.origins[i], launch.plan.buffers[i], blocks_[i].memory.get());
     if (refusal_ == CL_SUCCESS) events_.push_back(event);
   }
   below().clFlush(queue);
 }
 
 Reading::~Reading() {
-  // NOLINTNEXTLINE(bugprone-unused-return-value): the driver may yet write there.
-  if (progress_of(events_) != CL_COMPLETE) memory_.release();
+  if (progress_of(events_) == CL_COMPLETE) {
+    process().spare_memory.keep(std::move(blocks_));
+  } else {
+    // NOLINTNEXTLINE(bugprone-unused-return-value): the driver may yet write there.
+    for (HostBlock& block : blocks_) block.memory.release();
+  }
   for (cl_event event : events_) below().clReleaseEvent(event);
 }
 
@@ -89,7 +94,7 @@ cl_int Reading::progress() const {
 
 std::vector<Snapshot> Reading::snapshots() const {
   std::vector<Snapshot> snapshots;
-  for (const auto& [memory, bytes] : *memory_)
+  for (const auto& [memory, bytes] : blocks_)
     snapshots.push_back(snapshot_of({memory.get(), bytes}, [](const std::string& digest) {
       return process().spool.has_chunk(digest);
     }));

@@ -2,6 +2,7 @@
 
 #include <span>
 #include "harness/layer/launch_plan.hpp"
+#include "harness/layer/spare_memory.hpp"
 
 namespace clbench::layer {
 
@@ -22,9 +23,7 @@ class Reading {
   std::vector<Snapshot> snapshots() const;
 
  private:
-  using Memory = std::vector<std::pair<std::unique_ptr<std::uint8_t[]>, std::size_t>>;
-
-  std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();
+  std::vector<HostBlock> blocks_;
   std::vector<cl_event> events_;
   cl_int refusal_ = CL_SUCCESS;
 };
