@@ -237,11 +237,20 @@ class Hearing {
     return varying.size() > 1 || (!varying.empty() && varying == live);
   }
 
+  /// Libraries keep code for sub-groups and the like under an #if that is usually false.
+  bool has_freedom() {
+    if (traits_.freedom.empty()) return false;
+    const auto barred = with_freedom_barred(plan_);
+    return !barred || std::ranges::any_of(voices_, [&](const Voice& voice) {
+      return voice.witness != nullptr && ask(*voice.witness, {.programs = {*barred}}).failure;
+    });
+  }
+
   void weigh_outputs() {
     const Voice& first = voices_.front();
     const Layouts layouts =
         finder_.layouts_of(plan_, traits_, first.testimony, witnesses_, first.witness);
-    if (!traits_.freedom.empty()) return expect_change(first);
+    if (has_freedom()) return expect_change(first);
     const Division division = divided_by(first, layouts);
     if (first.is_simulator()) {
       if (!division.against.empty() && is_undefined(division)) return;

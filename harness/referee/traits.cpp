@@ -129,6 +129,22 @@ bool is_ordered_atomic(Tokens tokens, std::size_t at) {
          word.find("store") != std::string_view::npos;
 }
 
+bool asks_of_group(std::string_view word) {
+  return starts_with_any(word, {"get_local_", "get_group_id", "get_num_groups",
+                                "get_enqueued_local_size", "work_group_"});
+}
+
+/// What the word at `at` leaves to the driver; empty if nothing.
+std::string_view freedom_at(Tokens tokens, std::size_t at, const Launch& launch) {
+  const std::string_view word = tokens[at].text;
+  if (tokens[at].kind != Token::Kind::word) return {};
+  if (launch.local.empty() && asks_of_group(word))
+    return "the size of a work-group, which it leaves to the driver";
+  if (word.find("sub_group_") != std::string_view::npos && word != "sub_group_barrier")
+    return "the size of a sub-group";
+  return at >= 3 && is_ordered_atomic(tokens, at) ? "the order of its atomics" : "";
+}
+
 void read_tokens(Tokens tokens, const Launch& launch, Traits& traits) {
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const std::string_view word = tokens[at].text;
@@ -142,16 +158,10 @@ void read_tokens(Tokens tokens, const Launch& launch, Traits& traits) {
                     word.ends_with("_imagef") || word.ends_with("_imageh");
     traits.filters |= word == "CLK_FILTER_LINEAR";
     traits.relaxed |= starts_with_any(word, {"work_group_reduce", "work_group_scan"});
-    if (at >= 3 && is_ordered_atomic(tokens, at)) traits.freedom = "the order of its atomics";
-    if (word.find("sub_group_") != std::string_view::npos && word != "sub_group_barrier")
-      traits.freedom = "the size of a sub-group";
-    const bool asks_of_group = starts_with_any(
-        word,
-        {"get_local_", "get_group_id", "get_num_groups", "get_enqueued_local_size", "work_group_"});
-    traits.uses_groups |=
-        asks_of_group || word == "local" || word == "__local" || word == "reqd_work_group_size";
-    if (launch.local.empty() && asks_of_group)
-      traits.freedom = "the size of a work-group, which it leaves to the driver";
+    traits.uses_groups |= asks_of_group(word) || word == "local" || word == "__local" ||
+                          word == "reqd_work_group_size";
+    if (const auto freedom = freedom_at(tokens, at, launch); !freedom.empty())
+      traits.freedom = freedom;
   }
 }
 
@@ -234,6 +244,27 @@ Traits traits_of(const Plan& plan) {
     traits.filters |= sampler != nullptr && sampler->filter == linear_filter;
   }
   return traits;
+}
+
+std::optional<Program> with_freedom_barred(const Plan& plan) {
+  const auto& launch = std::get<Launch>(plan.steps.at(0));
+  Plan barred{.programs = plan.programs, .steps = {launch}};
+  Program& program = barred.programs.at(launch.program);
+  bool has_conditions = false;
+  for (Program* source : sources_of(program)) {
+    if (source->is_spirv) return std::nullopt;
+    const std::string text = source->source;
+    const std::vector<Token> tokens = tokens_of(text);
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+      const std::string_view word = tokens[at].text;
+      has_conditions |= at > 0 && tokens[at - 1].starts_directive && word.starts_with("if");
+      if (!freedom_at(tokens, at, launch).empty())
+        source->source.replace(static_cast<std::size_t>(word.data() - text.data()), word.size(),
+                               word.size(), '@');
+    }
+  }
+  if (!has_conditions || !traits_of(barred).freedom.empty()) return std::nullopt;
+  return std::move(program);
 }
 
 }  // namespace clbench::referee

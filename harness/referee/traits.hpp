@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include "plans/plan.hpp"
 
@@ -19,6 +20,10 @@ struct Traits {
 
 /// Of the plan's first launch, from the code that its kernel can reach.
 Traits traits_of(const Plan& plan);
+
+/// The first launch's program, changed so that it builds only where the preprocessor removes all
+/// that gives it a `freedom`. Nothing if no preprocessor could.
+std::optional<Program> with_freedom_barred(const Plan& plan);
 
 /// The sources that a program is built from: its own, or its units'.
 std::vector<Program*> sources_of(Program& program);

@@ -89,8 +89,19 @@ void save(const ShrinkRequest& request, const Plan& plan) {
         .end = recording::LaunchEnd::unfinished}});
 }
 
+/// The plan after preprocessing, if only then can its outputs be compared.
+std::optional<Plan> without_dead_freedom(supervisor::Supervisor& supervisor, Plan plan,
+                                         const DeviceFacts& device) {
+  if (referee::traits_of(plan).freedom.empty()) return std::nullopt;
+  const auto expanded = preprocessed(supervisor, plan.programs[0], device);
+  if (!expanded) return std::nullopt;
+  plan.programs[0].source = *expanded;
+  return referee::traits_of(plan).freedom.empty() ? std::optional(std::move(plan)) : std::nullopt;
+}
+
 /// The plan to start from. It calibrates the judge.
-Plan first_plan(const ShrinkRequest& request, Interestingness& judge, std::ostream& log) {
+Plan first_plan(supervisor::Supervisor& supervisor, const ShrinkRequest& request,
+                Interestingness& judge, std::ostream& log) {
   const Method untried = judge.method();
   std::optional<Plan> found;
   std::optional<Verdict> refusal;
@@ -105,9 +116,13 @@ Plan first_plan(const ShrinkRequest& request, Interestingness& judge, std::ostre
     log << "Going on from " << (request.folder / state_file).string() << '\n';
     return *saved;
   }
-  for_each_start(request.plan, request.bug.failure, judge, [&](const Plan& plan) {
+  const auto recurs_at_some_size = [&](const Plan& plan) {
     const auto smaller = first_groups_of(plan);
     return (smaller && recurs(*smaller)) || recurs(plan);
+  };
+  for_each_start(request.plan, request.bug.failure, judge, [&](const Plan& plan) {
+    const auto expanded = without_dead_freedom(supervisor, plan, judge.device());
+    return (expanded && recurs_at_some_size(*expanded)) || recurs_at_some_size(plan);
   });
   if (found) return *found;
   if (!refusal)
@@ -177,7 +192,7 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
 
   std::list<Interestingness> judges;
   judges.emplace_back(context, drivers, request.bug, quick);
-  const Plan first = first_plan(request, judges.front(), log);
+  const Plan first = first_plan(context.supervisor, request, judges.front(), log);
   const Method method = judges.front().method();
   if (method.control.empty())
     log << "bench: no other driver gets it right, so Oclgrind alone says what is right\n";

@@ -74,6 +74,19 @@ TEST(Replay, PaddingAndTheOrderOfAtomicsAreNoBugButACountIsChecked) {
                           "wrong by oclgrind", "wrong by oclgrind"));
 }
 
+TEST(Replay, CodeThatNoCompilerSeesExcusesNoWrongValue) {
+  const auto under = [](const char* condition) {
+    return app_running(
+        fmt::format("\n#if {}\n if (i < 99) out[1 + atomic_inc(out)] = ODD ? 98 - i : i;"
+                    "\n#else\n out[i] = 2 + ODD;\n#endif\n",
+                    condition),
+        "int");
+  };
+  // The last is seen by the odd driver alone.
+  EXPECT_THAT(verdicts(replayed_oddly({under("0"), under("1"), under("ODD")})),
+              ElementsAre("wrong by oclgrind", "pass by oclgrind", "pass by oclgrind"));
+}
+
 TEST(Replay, UndefinedBehaviourIsTheProgramsBugWithItsLine) {
   std::vector<std::string> commands;
   for (const char* body :

@@ -38,6 +38,16 @@ TEST(Shrink, RefusesAnInvalidKernelAWrongExpectationAndMissingTools) {
               HasSubstr("apt install cvise"));
 }
 
+TEST(Shrink, ComparesOutputsDespiteSubGroupsInDeadCode) {
+  const Sandbox box;
+  const std::string id = failing_signature(
+      box, quirk_driver("replace:max:min"),
+      std::string("#ifdef SHUFFLE\n  given = get_sub_group_size();\n#endif\n") + body_with_max, 9);
+  EXPECT_EQ(
+      box.shell("bench shrink --format json --out bug --minutes 0.001 " + id).json()["reproduced"],
+      true);
+}
+
 TEST(Shrink, LeavesAHangOnAGpuAloneUnlessTheUserInsists) {
   const Sandbox box;
   const std::string id = failing_signature(box, quirk_driver("gpu,hang:clBuildProgram,only:max"),
