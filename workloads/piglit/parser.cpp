@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <regex.h>
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "plans/includes.hpp"
 #include "support/file.hpp"
@@ -147,7 +148,7 @@ void read_directive(const Word& directive, ProgramTest& parsed) {
 }
 
 ProgramTest parse_text(std::string_view text, const std::filesystem::path& file) {
-  const bool is_source = file.extension() != ".program_test";
+  const bool is_source = !boost::iequals(file.extension().string(), ".program_test");
   const Outline outline = is_source ? outline_of_header(text) : outline_of(text);
   ProgramTest parsed;
   Config config;

@@ -58,6 +58,8 @@ TEST(PiglitMalformed, ABadFileIsRefusedWithItsLineAndCause) {
   EXPECT_THAT(refusal(one_test("", "device_regex: (")), StartsWith("t.cl:4: '(' is not a POSIX"));
   EXPECT_THAT(refusal(one_test("", "expect_build_fail: 1")), StartsWith("t.cl:5: a program that"));
   EXPECT_THAT(refusal("[config]", "t.program_test"), StartsWith("t.program_test:1: a test needs"));
+  EXPECT_EQ(refusal("[config]\n[program source]\nkernel void k() {}", "T.PROGRAM_TEST"),
+            "accepted");
   EXPECT_THAT(refusal("[config]\nprogram_source_file: gone.cl", "t.program_test"),
               StartsWith("t.program_test:2: gone.cl: cannot read"));
   EXPECT_THAT(refusal("[config]\n[program binary]\n", "t.program_test"),
