@@ -26,7 +26,7 @@ TEST(Fuzz, OclgrindFindsEveryKernelValidAndAgreesWithTheGenerator) {
 
 TEST(Fuzz, APlantedFaultIsOneOrdinaryFindingThatPiglitCanRun) {
   const Sandbox box;
-  const std::string flags = "--seed 13 --kernels 14 --jobs 1 --out bugs";
+  const std::string flags = "--seed 16 --kernels 14 --jobs 1 --out bugs";
   const Finished finished = fuzzed(box, quirk_driver(wrong_shift), flags);
   EXPECT_EQ(finished.status, 1) << finished.err;
   const auto findings = finished.json()["findings"];
