@@ -4,7 +4,7 @@ find_library(OCLGRIND_LIBRARY oclgrind)
 if(NOT OCLGRIND_INCLUDE_DIR OR NOT OCLGRIND_LIBRARY)
   return()
 endif()
-clbench_module(oclgrind SOURCES plugin.cpp USES ${OCLGRIND_LIBRARY})
+clbench_module(oclgrind SOURCES builtins.cpp plugin.cpp USES ${OCLGRIND_LIBRARY})
 target_include_directories(clbench-oclgrind SYSTEM PRIVATE ${OCLGRIND_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})
 # As Oclgrind is built.
 target_compile_options(clbench-oclgrind PRIVATE -fno-rtti -fno-sanitize=all)

@@ -2,7 +2,7 @@
 // LLVM, whatever the version, so the build needs none.
 #pragma once
 
-#include <oclgrind/common.h>
+#include <oclgrind/WorkItem.h>  // here alone, as it has no include guard
 
 extern "C" {
 int LLVMGetInstructionOpcode(const void* instruction);
@@ -11,6 +11,9 @@ const llvm::Value* LLVMGetOperand(const void* value, unsigned index);
 int LLVMGetTypeKind(const llvm::Type* type);
 const llvm::Type* LLVMStructGetTypeAtIndex(const llvm::Type* type, unsigned index);
 const llvm::Type* LLVMGetGEPSourceElementType(const void* instruction);
+const llvm::Value* LLVMGetCalledValue(const void* call);
+const char* LLVMGetValueName2(const void* value, std::size_t* length);
+int LLVMIsDeclaration(const void* function);
 const void* LLVMGetFirstUse(const void* value);
 const void* LLVMGetUser(const void* use);
 char* LLVMPrintValueToString(const void* value);
@@ -33,7 +36,8 @@ enum Opcode {
   op_store = 28,
   op_element_pointer = 29,
   op_to_unsigned = 33,
-  op_to_signed = 34
+  op_to_signed = 34,
+  op_call = 45
 };
 inline constexpr int struct_type = 10;
 

@@ -1,17 +1,16 @@
 // An Oclgrind plugin for what it does not report by itself: signed overflow, division by zero, a
-// conversion out of range, and a pointer that runs out of a struct's member. It also fills
-// unset memory with junk.
+// conversion or a built-in function's argument out of range, and a pointer that runs out of a
+// struct's member. It also fills unset memory with junk.
 
 #include <oclgrind/Context.h>
 #include <oclgrind/Plugin.h>
-#include <oclgrind/WorkItem.h>
 
-#include <cmath>
 #include <map>
 #include <memory>
 #include <string_view>
 
 #include <oclgrind/Memory.h>
+#include "harness/oclgrind/builtins.hpp"
 #include "harness/oclgrind/llvm_c.hpp"
 
 namespace clbench::simulator {
@@ -33,11 +32,6 @@ bool overflows(int opcode, std::int64_t a, std::int64_t b, std::int64_t result) 
                       : opcode == op_sub ? __builtin_sub_overflow(a, b, &exact)
                                          : __builtin_mul_overflow(a, b, &exact);
   return beyond || exact != result;
-}
-
-bool fits(double number, unsigned bytes, bool is_signed) {
-  const double end = std::ldexp(1, static_cast<int>(8 * bytes) - (is_signed ? 1 : 0));
-  return std::trunc(number) >= (is_signed ? -end : 0) && number < end;
 }
 
 class UndefinedBehaviour final : public oclgrind::Plugin {
@@ -64,6 +58,10 @@ class UndefinedBehaviour final : public oclgrind::Plugin {
     const int opcode = LLVMGetInstructionOpcode(instruction);
     if (opcode == op_element_pointer) return check_pointer(item, instruction, result.getPointer());
     if (opcode == op_alloca) return forget_members(item, result.getPointer());
+    if (opcode == op_call) {
+      if (const char* fault = fault_in_call(*item, instruction, result)) m_context->logError(fault);
+      return;
+    }
     for (unsigned lane = 0; lane < result.num; ++lane) {
       if (const char* fault = fault_in(opcode, item, instruction, result, lane))
         return m_context->logError(fault);
@@ -100,7 +98,7 @@ class UndefinedBehaviour final : public oclgrind::Plugin {
     }
     const bool converts = opcode == op_to_signed || opcode == op_to_unsigned;
     return converts && !fits(operand(0).getFloat(lane), result.size, opcode == op_to_signed)
-               ? "Conversion of a real that its integer type cannot hold"
+               ? unfit_conversion
                : nullptr;
   }
 

@@ -92,7 +92,9 @@ TEST(Replay, UndefinedBehaviourIsTheProgramsBugWithItsLine) {
   for (const char* body :
        {"out[0] = i;", "int t[2]; t[1] = 0; out[i] = ODD ^ t[i & 1];",
         "out[i] = ODD ^ (int)(in[i] * 1e9f);", "out[i] = ODD ^ 100 / i;",
-        "out[i] = ODD ^ i * 0x7fffffff;",
+        "out[i] = ODD ^ i * 0x7fffffff;", "out[i] = ODD ^ mul24(i << 14, 3);",
+        "out[i] = ODD ^ clamp((int2)(i), i, 9).y;", "out[i] = ODD * 999 + convert_uchar(i * 1.0f);",
+        "out[i] = ODD * 999 + (int)smoothstep(1.0f, 2.0f - i, 3.0f);",
         "struct { int a, b; } s = {1, 2}; int* p = &s.a; out[i] = ODD ^ p[i & 1];"})
     commands.push_back(app_running(body, "int"));
   const auto rows = replayed_oddly(commands);
@@ -102,6 +104,15 @@ TEST(Replay, UndefinedBehaviourIsTheProgramsBugWithItsLine) {
     EXPECT_THAT(row["detail"].get<std::string>(), ::testing::ContainsRegex("program's bug.*line 3"))
         << row["case"];
   }
+}
+
+TEST(Replay, ArgumentsAtTheEdgeOfTheirRangeExcuseNoWrongValue) {
+  EXPECT_THAT(
+      verdicts(replayed_oddly({app_running(
+          "out[i] = ODD ^ mul24(-0x800000, i & 1) ^ mul24(0xffffffu, i & 1u) ^ clamp(i, -1, 0) ^"
+          "clamp((uint)i, 1u, ~0u) ^ convert_uchar_sat(i * 1.0f) ^ convert_uchar(i / 4.0f);",
+          "int")})),
+      ElementsAre("wrong by oclgrind"));
 }
 
 TEST(Replay, WhatADeviceCannotTakeIsASkip) {
