@@ -41,6 +41,8 @@ bool is_plumbing(const Frame& frame) {
               "__cxa_", "__cxxabiv1::"});
 }
 
+bool in_layer(const Frame& frame) { return file_of(frame) == "libclbench-layer.so"; }
+
 // Intel and Mesa run kernels in anonymous memory, and PoCL in CACHE/NAME/SHAPE/NAME.so.
 bool is_generated(const Frame& frame) {
   if (frame.module.empty() || frame.symbol.starts_with("_pocl_kernel_")) return true;

@@ -16,6 +16,8 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 bool in_runtime(const Frame& frame);
 /// The runtimes, the ICD loader, ourselves, and ways of aborting.
 bool is_plumbing(const Frame& frame);
+/// In the layer that records a program's calls.
+bool in_layer(const Frame& frame);
 /// In code that a driver generated for a kernel.
 bool is_generated(const Frame& frame);
 /// In LLVM or Clang, whether or not the driver links them statically.

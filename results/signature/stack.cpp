@@ -31,6 +31,8 @@ std::span<const Frame> below_handlers(const ThreadStack& thread) {
 Frames telling_frames(const ThreadStack& thread, std::span<const std::string> ignored) {
   Frames kept;
   for (const Frame& frame : below_handlers(thread)) {
+    // A fault in the layer itself must not be put down to its caller.
+    if (in_layer(frame) && !kept.empty()) continue;
     if (!is_plumbing(frame) && !is_ignored(frame, ignored)) kept.push_back(&frame);
   }
   return kept;

@@ -62,6 +62,16 @@ TEST(Rules, KernelsThatFaultInTheirOwnCodeAreApartButOneOnEveryDriver) {
   EXPECT_EQ(id_of(pocl, "fill/kernel/f32/n:25"), id_of(pocl, "fill/kernel/f64/n:1000"));
 }
 
+TEST(Rules, TheRecordingLayerIsNamedOnlyForItsOwnFault) {
+  const Frame layer{"/usr/lib/clbench/libclbench-layer.so", "", 1, "hook"};
+  const auto title = [](std::vector<Frame> frames) {
+    return signatures::signature_of(crash_with(std::move(frames)), "command/app", {}).title;
+  };
+  EXPECT_EQ(title({driver_frame(""), layer, driver_frame("main")}),
+            title({driver_frame(""), driver_frame("main")}));
+  EXPECT_EQ(title({layer, driver_frame("main")}), "SIGSEGV in hook");
+}
+
 TEST(Rules, DropsHandlersAbortMachineryAndOurOwnFrames) {
   const Failure wrapped = crash_with({libc_frame("raise"),
                                       driver_frame("on_signal"),
