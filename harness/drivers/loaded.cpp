@@ -1,8 +1,18 @@
 #include "harness/drivers/loaded.hpp"
 
 #include "harness/supervisor/system.hpp"
+#include "support/file.hpp"
 
 namespace clbench::drivers {
+namespace {
+
+/// Few ICDs export the function that lists their platforms. A loader asks them for it by name.
+bool is_icd(const std::filesystem::path& file) {
+  return supervisor::exports(file, "clGetExtensionFunctionAddress") &&
+         read_file(file, file_size(file)).find("clIcdGetPlatformIDsKHR") != std::string::npos;
+}
+
+}  // namespace
 
 std::filesystem::path other_driver_among(const std::set<std::filesystem::path>& modules,
                                          const Driver& driver) {
@@ -14,9 +24,9 @@ std::filesystem::path other_driver_among(const std::set<std::filesystem::path>& 
     const bool is_loader = file.filename().string().starts_with("libOpenCL") ||
                            supervisor::exports(file, "clGetICDLoaderInfoOCLICD");
     if (is_loader) continue;
-    if (supervisor::exports(file, "clIcdGetPlatformIDsKHR")) return file;
     // It stands in the loader's place, as Oclgrind can. Beside the driver, it only traces calls.
     if (!has_own && supervisor::exports(file, "clEnqueueNDRangeKernel")) return file;
+    if (is_icd(file)) return file;
   }
   return {};
 }

@@ -177,6 +177,30 @@ TEST(Programs, AreNotReportedUnderADriverThatTheyDidNotLoad) {
   EXPECT_EQ(results.at(2).detail, "it was not seen to load the driver");
 }
 
+TEST(Programs, MayLoadATracerBesideTheDriverButNoSecondDriver) {
+  const Sandbox box;
+  box.write("app.c",
+            "#include <dlfcn.h>\nint clGetPlatformIDs(unsigned, void*, unsigned*);\n"
+            "int main(int argc, char** argv) { unsigned n;\n"
+            "  return clGetPlatformIDs(0, 0, &n) || !dlopen(argv[1], RTLD_NOW); }");
+  // Both export the whole API, as Intel's runtime does, and neither exports the ICD's entry point.
+  box.write("library.c",
+            "void clEnqueueNDRangeKernel(void) {}\n"
+            "const char* clGetExtensionFunctionAddress(void) { return KNOWS; }");
+  ASSERT_EQ(box.shell("cc app.c -lOpenCL -o app && "
+                      "cc -shared -fPIC library.c -DKNOWS=0 -o tracer.so && "
+                      "cc -shared -fPIC library.c -DKNOWS='\"clIcdGetPlatformIDsKHR\"' -o icd.so")
+                .status,
+            0);
+  const auto results = results_of(box,
+                                  pocl_driver() + shell_entry("a-tracer", "./app ./tracer.so") +
+                                      shell_entry("b-driver", "./app ./icd.so"),
+                                  "--suite user");
+  EXPECT_EQ(results.at(0).status, Status::pass);
+  EXPECT_EQ(results.at(1).status, Status::error);
+  EXPECT_THAT(results.at(1).detail, HasSubstr("icd.so as well as"));
+}
+
 TEST(Devices, ShowTheirExtensionsAndFeatures) {
   const Sandbox box;
   box.write("bench.toml", pocl_driver());
