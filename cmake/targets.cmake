@@ -13,6 +13,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict> -Wno-maybe-uninitialized)
 endif()
 
+# The folders added after this mostly wait on drivers and files. At -Os they compile in half the time.
+macro(clbench_optimise_for_size)
+  add_compile_options($<$<CONFIG:Release>:-Os>)
+endmacro()
+
 # clbench_library(NAME SOURCES files... USES libraries... PRIVATELY libraries...)
 # One folder, one target: a folder can call only what it names here.
 function(clbench_library name)

@@ -6,4 +6,6 @@ add_subdirectory(stats)
 add_subdirectory(store)
 add_subdirectory(signature)
 add_subdirectory(analysis)
+
+clbench_optimise_for_size()
 add_subdirectory(report)

@@ -126,7 +126,7 @@ TEST(Fuzz, CtrlCKeepsWhatWasFound) {
   EXPECT_EQ(finished.json()["findings"].at(0)["status"], "crash");
 }
 
-TEST(Fuzz, ANightShowsFindingsAndDoesNotFailForThem) {
+TEST(FullFuzz, ANightShowsFindingsAndDoesNotFailForThem) {
   const Sandbox box;
   box.write("bench.toml", quirk_driver("skip-kernels"));
   for (int night = 0; night < 2; ++night) {

@@ -124,7 +124,7 @@ TEST(Replay, WhatADeviceCannotTakeIsASkip) {
               ElementsAre("pass by oclgrind", "skip by oclgrind", "skip by oclgrind"));
 }
 
-TEST(Replay, ReproducersTakeSubBuffersImagesSvmAndUnits) {
+TEST(FullReplay, ReproducersTakeSubBuffersImagesSvmAndUnits) {
   const Sandbox box;
   box.write("headers/step.h", "#define STEP 11\n");
   box.write("bench.toml", pocl_driver() + quirk_driver("error:clEnqueueNDRangeKernel"));

@@ -8,7 +8,7 @@ using ::testing::Not;
 
 constexpr const char* piglit_tester = CLBENCH_LIBRARY_DIR "/piglit/bin/cl-program-tester";
 
-TEST(Shrink, StopsOnTimeWithACheckedResultAndGoesOnFromThere) {
+TEST(FullShrink, StopsOnTimeWithACheckedResultAndGoesOnFromThere) {
   const Sandbox box;
   const std::string id = failing_signature(box, quirk_driver("replace:max:min"), body_with_max, 9);
   const auto first = box.shell("bench shrink --format json --out bug --minutes 0.001 " + id).json();
