@@ -1,6 +1,7 @@
 #include "harness/matrix/run_matrix.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

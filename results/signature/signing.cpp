@@ -4,6 +4,7 @@
 #include "support/hash.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace clbench::signatures {
 

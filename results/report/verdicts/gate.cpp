@@ -6,6 +6,7 @@
 #include "results/report/views/wording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
