@@ -7,7 +7,7 @@
 namespace clbench::drivers {
 namespace {
 
-std::filesystem::path arithmetic_plugin() {
+std::filesystem::path plugin() {
   return supervisor::Supervisor::own_library("libclbench-oclgrind.so");
 }
 
@@ -34,13 +34,11 @@ std::optional<Driver> installed_simulator() {
 
 Driver with_scrutiny(Driver simulator, Scrutiny scrutiny) {
   Properties& environment = simulator.build.environment;
-  if (scrutiny >= Scrutiny::arithmetic && can_check_arithmetic())
-    environment["OCLGRIND_PLUGINS"] = arithmetic_plugin();
+  if (scrutiny > Scrutiny::none && !plugin().empty()) environment["OCLGRIND_PLUGINS"] = plugin();
+  if (scrutiny >= Scrutiny::arithmetic) environment["CLBENCH_CHECK_ARITHMETIC"] = "1";
   if (scrutiny >= Scrutiny::uninitialised) environment["OCLGRIND_UNINITIALIZED"] = "1";
   if (scrutiny >= Scrutiny::same_writes) environment["OCLGRIND_UNIFORM_WRITES"] = "1";
   return simulator;
 }
-
-bool can_check_arithmetic() { return !arithmetic_plugin().empty(); }
 
 }  // namespace clbench::drivers

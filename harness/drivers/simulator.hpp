@@ -12,9 +12,6 @@ std::optional<Driver> installed_simulator();
 /// The simulator, set to look for more. Such checks are sound only on code that is not optimised.
 Driver with_scrutiny(Driver simulator, Scrutiny scrutiny);
 
-/// Whether our plugin for Scrutiny::arithmetic was built.
-bool can_check_arithmetic();
-
 inline constexpr const char* simulator_advice =
     "Oclgrind is not installed (on Debian, `apt install oclgrind`)";
 

@@ -37,7 +37,7 @@ std::int64_t in_float(Wide number, Rounding rounding) {
 
 std::optional<Expression> through_reals(Draft& draft, const Scope& scope, Type type, int depth) {
   const std::size_t form = draft.roll(3);
-  // After Oclgrind 21.10 converts a float to a signed integer, it rounds later results wrongly.
+  // Oclgrind 21.10 swaps up and down when it rounds a negative float to an integer.
   const Type whole{form != 0 && draft.one_in(2) ? Scalar::i32 : Scalar::u32, type.lanes};
   const Expression a = expression(draft, scope, whole, depth - 1);
   const Expression b = expression(draft, scope, whole, depth - 1);

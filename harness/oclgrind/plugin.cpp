@@ -1,16 +1,18 @@
 // An Oclgrind plugin for what it does not report by itself: signed overflow, division by zero, a
 // conversion or a built-in function's argument out of range, and a pointer that runs out of a
-// struct's member. It also fills unset memory with junk.
+// struct's member. It also fills unset memory with junk, and corrects Oclgrind's own mistakes.
 
 #include <oclgrind/Context.h>
 #include <oclgrind/Plugin.h>
 
+#include <cstdlib>
 #include <map>
 #include <memory>
 #include <string_view>
 
 #include <oclgrind/Memory.h>
 #include "harness/oclgrind/builtins.hpp"
+#include "harness/oclgrind/corrections.hpp"
 #include "harness/oclgrind/llvm_c.hpp"
 
 namespace clbench::simulator {
@@ -33,6 +35,17 @@ bool overflows(int opcode, std::int64_t a, std::int64_t b, std::int64_t result) 
                                          : __builtin_mul_overflow(a, b, &exact);
   return beyond || exact != result;
 }
+
+class Corrections final : public oclgrind::Plugin {
+ public:
+  using Plugin::Plugin;
+
+  /// `result` shares its bytes with the value that later instructions read.
+  void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
+                           const TypedValue& result) override {
+    if (LLVMGetInstructionOpcode(instruction) == op_call) correct_call(*item, instruction, result);
+  }
+};
 
 class UndefinedBehaviour final : public oclgrind::Plugin {
  public:
@@ -147,7 +160,9 @@ class UndefinedBehaviour final : public oclgrind::Plugin {
 
 // Oclgrind never unloads a plugin before its context ends, and has no way to free one.
 extern "C" [[gnu::visibility("default")]] void initializePlugins(oclgrind::Context* context) {
-  context->registerPlugin(new clbench::simulator::UndefinedBehaviour(context));
+  context->registerPlugin(new clbench::simulator::Corrections(context));
+  if (std::getenv("CLBENCH_CHECK_ARITHMETIC") != nullptr)
+    context->registerPlugin(new clbench::simulator::UndefinedBehaviour(context));
 }
 
 extern "C" [[gnu::visibility("default")]] void releasePlugins(oclgrind::Context* /*unused*/) {}

@@ -115,6 +115,28 @@ TEST(Replay, ArgumentsAtTheEdgeOfTheirRangeExcuseNoWrongValue) {
       ElementsAre("wrong by oclgrind"));
 }
 
+TEST(Replay, OclgrindsOwnMistakesBlameNoDriverAndExcuseNone) {
+  const auto rows = replayed_oddly(
+      {app_running("out[i] = max((int4)(i), 5).w ^ min((uint4)(i), 9u).z << 10 ^"
+                   "clamp((char4)(i), (char)-3, (char)9).y << 14;",
+                   "int"),
+       app_running("long least = LONG_MIN + (i >> 20); out[i] = add_sat(least, least) >> 40 ^"
+                   "sub_sat(0L, least) >> 41 ^ mad_sat(least / 8, i & 3L, -(least + 1)) >> 42;",
+                   "int"),
+       app_running("out[i] = ldexp((float4)(in[i]), 2).w;"),
+       app_running("out[i] = bitselect(2.5f, 0.5f, as_float(0x3e800000 + (i >> 20)));"),
+       app_running("float x = -as_float(0x40200000 + (i >> 20));"
+                   "out[i] = convert_int_rtp(x) * 100 + convert_long_rtn(x);",
+                   "int"),
+       app_running("out[i] = max((int4)(i), 5 + ODD).w;", "int")});
+  ASSERT_EQ(rows.size(), 6);
+  for (std::size_t i = 0; i < 5; ++i) {
+    EXPECT_EQ(verdicts(rows)[i], "pass by oclgrind") << rows[i];
+    EXPECT_THAT(rows[i].dump(), ::testing::Not(HasSubstr("too sensitive")));
+  }
+  EXPECT_EQ(verdicts(rows)[5], "wrong by oclgrind");
+}
+
 TEST(Replay, WhatADeviceCannotTakeIsASkip) {
   const Sandbox box;
   box.write("bench.toml",
