@@ -1,5 +1,6 @@
 #include "plans/build_excuse.hpp"
 
+#include "plans/build_options.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -14,19 +15,6 @@ namespace {
 bool mentions(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts,
                              [&](auto part) { return text.find(part) != std::string_view::npos; });
-}
-
-/// The number of a `-cl-std` option, or 0.
-int requested_c_version(std::string_view options) {
-  constexpr std::string_view flag = "-cl-std=CL";
-  for (const std::string_view option : split(options, " ")) {
-    if (!option.starts_with(flag)) continue;
-    for (const int version : {11, 12, 20, 30}) {
-      if (option.substr(flag.size()) == fmt::format("{}.{}", version / 10, version % 10))
-        return version;
-    }
-  }
-  return 0;
 }
 
 bool uses_64_bit_integers(std::string_view source) {
@@ -72,27 +60,23 @@ std::string lacked_by(const DeviceFacts& device, const Program& program,
 }
 
 /// The first option that OpenCL 3.0, section 5.8.6, does not have.
-std::string_view unknown_option(std::string_view options) {
+std::string unknown_option(std::string_view options) {
   constexpr auto standard = std::to_array<std::string_view>(
       {"-w", "-g", "-Werror", "-cl-opt-disable", "-cl-mad-enable", "-cl-no-signed-zeros",
        "-cl-strict-aliasing", "-cl-kernel-arg-info", "-cl-finite-math-only", "-cl-denorms-are-zero",
        "-cl-fast-relaxed-math", "-cl-no-subgroup-ifp", "-cl-uniform-work-group-size",
        "-cl-single-precision-constant", "-cl-unsafe-math-optimizations",
        "-cl-fp32-correctly-rounded-divide-sqrt"});
-  bool is_operand = false;
-  bool quoted = false;
-  for (const std::string_view word : split(options, " ")) {
-    const bool known = is_operand || quoted || word.starts_with("-D") || word.starts_with("-I") ||
-                       requested_c_version(word) != 0 || std::ranges::count(standard, word) != 0;
-    if (!known) return word;
-    is_operand = word == "-D" || word == "-I";
-    quoted ^= std::ranges::count(word, '"') % 2 == 1;
+  for (const BuildOption& option : split_options(options)) {
+    if (option.name != "-D" && option.name != "-I" && requested_c_version(option.text) == 0 &&
+        std::ranges::count(standard, option.text) == 0)
+      return option.text;
   }
   return {};
 }
 
 std::string mistake_in(const Program& program, const Failure& failure) {
-  const std::string_view option = unknown_option(program.options);
+  const std::string option = unknown_option(program.options);
   if (!option.empty() &&
       (failure.api_error == "CL_INVALID_BUILD_OPTIONS" || mentions(failure.detail, {option}))) {
     return fmt::format("'{}' is no build option of OpenCL, nor of this driver",

@@ -42,7 +42,7 @@ using Recipe = std::variant<Plan, ApiProbe, Command, Skip>;
 /// A pure function: it reads no file. Throws InputError for impossible parameters.
 using Planner = std::function<Recipe(const DeviceFacts&)>;
 
-class Witnesses;
+class DevicePool;
 
 /// A planner whose oracle came from witnesses, and the parameters to store with its results.
 struct Refereed {
@@ -64,7 +64,7 @@ struct Case {
   /// The subcommand and the last words of a command line that runs it, if `run --case ID` does not.
   std::pair<std::string, std::string> command_line;
   /// In place of `open`, for a case that does not know its right outputs.
-  std::function<Refereed(Witnesses&)> open_with;
+  std::function<Refereed(DevicePool&)> open_with;
 };
 
 }  // namespace clbench

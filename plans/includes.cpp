@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "plans/build_options.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
@@ -45,13 +46,8 @@ bool ends_in_comment(std::string_view line, bool in_comment) {
 
 std::vector<fs::path> include_folders(std::string_view options, const fs::path& base) {
   std::vector<fs::path> folders;
-  for (auto at = options.find("-I"); at != std::string_view::npos;
-       at = options.find("-I", at + 2)) {
-    if (at > 0 && options[at - 1] != ' ') continue;
-    std::string_view rest = trimmed(options.substr(at + 2));
-    const bool quoted = rest.starts_with('"');
-    if (quoted) rest.remove_prefix(1);
-    folders.push_back(base / with_home(std::string(rest.substr(0, rest.find(quoted ? '"' : ' ')))));
+  for (const BuildOption& option : split_options(options)) {
+    if (option.name == "-I") folders.push_back(base / with_home(option.value));
   }
   return folders;
 }
@@ -139,17 +135,9 @@ std::string with_headers(std::string_view source, const fs::path& file, std::str
 }
 
 std::string without_include_folders(std::string_view options) {
-  std::string kept;
-  while (!(options = trimmed(options)).empty()) {
-    const bool is_folder = options.starts_with("-I");
-    if (is_folder) options = trimmed(options.substr(2));
-    std::size_t end = 0;
-    for (bool quoted = false; end < options.size() && (quoted || options[end] != ' '); ++end)
-      quoted ^= options[end] == '"';
-    if (!is_folder) kept.append(kept.empty() ? "" : " ").append(options.substr(0, end));
-    options.remove_prefix(end);
-  }
-  return kept;
+  std::vector<BuildOption> kept = split_options(options);
+  std::erase_if(kept, [](const BuildOption& option) { return option.name == "-I"; });
+  return joined_options(kept);
 }
 
 }  // namespace clbench

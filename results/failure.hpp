@@ -9,7 +9,19 @@
 
 namespace clbench {
 
-enum class Status { pass, wrong, build_error, api_error, crash, timeout, skip, not_run, error };
+enum class Status {
+  pass,
+  wrong,
+  build_error,
+  api_error,
+  crash,
+  timeout,
+  skip,
+  not_run,
+  error,
+  differs,    ///< drivers give different results, and nothing shows which is right
+  unchecked,  ///< it ran, but nothing independent checked its values
+};
 
 /// What a child was busy with.
 enum class Phase {
@@ -75,6 +87,14 @@ struct Mismatch {
   std::string detail;  ///< all of the above, in words
 };
 
+/// What makes a generated kernel's failure go away. Both fields are empty if nothing was found to.
+struct Cure {
+  std::string setting;    ///< a driver's variable, as "NAME=value"
+  std::string construct;  ///< a part of the language, without which the kernel passes
+
+  bool operator==(const Cure&) const = default;
+};
+
 /// The raw facts of one failed attempt. Signatures are derived from these alone.
 struct Failure {
   Status status = Status::error;
@@ -89,10 +109,10 @@ struct Failure {
   std::optional<Mismatch> mismatch;
   std::vector<ThreadStack> threads;  ///< empty where tracing is off or forbidden
   std::string build_log;
-  std::string output;      ///< the tail of stdout and stderr, as bytes
-  std::string kernel_log;  ///< GPU faults and resets that the OS logged meanwhile
-  std::string cure;        ///< of a generated kernel: what was found to take the failure away
-  std::string test;        ///< the name under which a suite reported it, if one did
+  std::string output;        ///< the tail of stdout and stderr, as bytes
+  std::string kernel_log;    ///< GPU faults and resets that the OS logged meanwhile
+  std::optional<Cure> cure;  ///< only for a generated kernel
+  std::string test;          ///< the name under which a suite reported it, if one did
 };
 
 }  // namespace clbench

@@ -11,7 +11,8 @@ namespace {
 // Each list is in the order of its enumerators.
 constexpr auto spellings(Status /*tag*/) {
   return std::to_array<std::string_view>({"pass", "wrong", "build_error", "api_error", "crash",
-                                          "timeout", "skip", "not_run", "error"});
+                                          "timeout", "skip", "not_run", "error", "differs",
+                                          "unchecked"});
 }
 constexpr auto spellings(Phase /*tag*/) {
   return std::to_array<std::string_view>({"", "prepare", "start", "build", "transfer", "launch",
@@ -27,6 +28,9 @@ constexpr auto spellings(Pairing /*tag*/) {
   return std::to_array<std::string_view>({"alone", "turns", "alternating"});
 }
 
+constexpr std::string_view setting_cure = "passes with ";
+constexpr std::string_view construct_cure = "passes without ";
+
 template <class Enum>
 std::string_view spelling_of(Enum value) {
   return spellings(value).at(static_cast<std::size_t>(value));
@@ -39,6 +43,20 @@ std::string_view name_of(Phase phase) { return spelling_of(phase); }
 std::string_view name_of(WrongKind kind) { return spelling_of(kind); }
 std::string_view name_of(Clock clock) { return spelling_of(clock); }
 std::string_view name_of(Pairing pairing) { return spelling_of(pairing); }
+
+std::string cure_name(const Cure& cure) {
+  if (!cure.setting.empty()) return std::string(setting_cure) + cure.setting;
+  return cure.construct.empty() ? "has no known cure"
+                                : std::string(construct_cure) + cure.construct;
+}
+
+std::optional<Cure> cure_named(std::string_view name) {
+  if (name.starts_with(setting_cure))
+    return Cure{.setting = std::string(name.substr(setting_cure.size()))};
+  if (name.starts_with(construct_cure))
+    return Cure{.construct = std::string(name.substr(construct_cure.size()))};
+  return name.empty() ? std::nullopt : std::optional(Cure{});
+}
 
 template <class Enum>
 Enum named(std::string_view name) {
@@ -53,7 +71,9 @@ template WrongKind named(std::string_view);
 template Clock named(std::string_view);
 template Pairing named(std::string_view);
 
-bool is_failure(Status status) { return status != Status::pass && status != Status::skip; }
+bool is_failure(Status status) {
+  return status != Status::pass && status != Status::skip && status != Status::unchecked;
+}
 
 std::string_view family_of(std::string_view case_id) {
   return case_id.substr(0, case_id.find('/'));

@@ -32,6 +32,25 @@ CLBENCH_JSON(Frame, module, build_id, offset, symbol)
 CLBENCH_JSON(ThreadStack, name, main, running, frames)
 CLBENCH_JSON(BadValue, index, got, expected, tolerance)
 CLBENCH_JSON(Mismatch, kind, kernel, buffer, type, count, total, first, detail)
+CLBENCH_JSON(Cure, setting, construct)
+
+}  // namespace clbench
+
+template <>
+struct nlohmann::adl_serializer<std::optional<clbench::Cure>> {
+  static void to_json(json& out, const std::optional<clbench::Cure>& cure) {
+    out = cure ? json(*cure) : json();
+  }
+  static void from_json(const json& in, std::optional<clbench::Cure>& cure) {
+    // Database 2 and recording 1 hold a cure's name.
+    cure = in.is_null()     ? std::nullopt
+           : in.is_string() ? clbench::cure_named(in.get<std::string>())
+                            : in.get<clbench::Cure>();
+  }
+};
+
+namespace clbench {
+
 CLBENCH_JSON(Failure, status, activity, detail, signal, exit_code, api_error, timeout_s, stalled_s,
              last_words, mismatch, threads, build_log, output, kernel_log, test, cure)
 CLBENCH_JSON(Work, bytes, flops, items)

@@ -4,9 +4,9 @@
 
 #include "harness/cli/flag_values.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/drivers/discovery.hpp"
-#include "harness/drivers/listing.hpp"
-#include "harness/matrix/selection.hpp"
+#include "harness/run/drivers/discovery.hpp"
+#include "harness/run/drivers/listing.hpp"
+#include "harness/run/matrix/selection.hpp"
 #include "results/record_json.hpp"
 #include "results/report/table.hpp"
 #include "results/report/views/json_fields.hpp"

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "harness/cli/subcommand.hpp"
-#include "harness/drivers/worker_process.hpp"
+#include "harness/run/drivers/worker_process.hpp"
 #include "support/range.hpp"
 
 namespace clbench::cli {

@@ -105,7 +105,7 @@ std::string fuzz_json(const FuzzReport& found) {
                                {"device", result.target->device.index},
                                {"status", name_of(result.status)},
                                {"case", result.case_id},
-                               {"cure", result.failures.at(0).cure},
+                               {"cure", cure_name(finding.cure)},
                                {"kernels", finding.hits},
                                {"seed", finding.kernel.seed},
                                {"file", file.string()},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/fuzz/ledger.hpp"
+#include "harness/investigate/fuzz/ledger.hpp"
 #include "results/report/document.hpp"
 
 namespace clbench::cli {

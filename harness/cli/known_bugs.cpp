@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
-#include "harness/drivers/discovery.hpp"
-#include "harness/drivers/listing.hpp"
+#include "harness/run/drivers/discovery.hpp"
+#include "harness/run/drivers/listing.hpp"
 #include "results/report/views/json_fields.hpp"
 
 namespace clbench::cli {

@@ -3,8 +3,8 @@
 #include "harness/cli/selection_options.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "harness/config/user_cases.hpp"
-#include "harness/drivers/discovery.hpp"
-#include "harness/drivers/listing.hpp"
+#include "harness/run/drivers/discovery.hpp"
+#include "harness/run/drivers/listing.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 

@@ -1,9 +1,9 @@
-#include "harness/record/record.hpp"
+#include "harness/capture/program/record.hpp"
 #include <fmt/format.h>
+#include "harness/capture/program/document.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/drivers/discovery.hpp"
-#include "harness/matrix/selection.hpp"
-#include "harness/record/document.hpp"
+#include "harness/run/drivers/discovery.hpp"
+#include "harness/run/matrix/selection.hpp"
 #include "results/report/format.hpp"
 #include "support/range.hpp"
 #include "support/text.hpp"

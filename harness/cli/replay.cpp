@@ -1,6 +1,6 @@
+#include "harness/capture/recording/cases.hpp"
 #include "harness/cli/run_cases.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/recording/cases.hpp"
 #include "support/text.hpp"
 
 namespace clbench::cli {

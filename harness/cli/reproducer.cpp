@@ -1,7 +1,7 @@
 #include "harness/cli/reproducer.hpp"
 
-#include "harness/repro/c_program.hpp"
-#include "harness/repro/local_paths.hpp"
+#include "harness/investigate/repro/c_program.hpp"
+#include "harness/investigate/repro/local_paths.hpp"
 #include "support/file.hpp"
 
 namespace clbench::cli {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/subcommand.hpp"
-#include "harness/repro/bug_report.hpp"
+#include "harness/investigate/repro/bug_report.hpp"
 #include "support/json.hpp"
 
 namespace clbench::cli {

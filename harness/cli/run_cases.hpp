@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/cli/subcommand.hpp"
-#include "harness/matrix/run_matrix.hpp"
+#include "harness/run/matrix/run_matrix.hpp"
 
 namespace clbench::cli {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "harness/cli/subcommand.hpp"
-#include "harness/matrix/selection.hpp"
+#include "harness/run/matrix/selection.hpp"
 
 namespace clbench::cli {
 

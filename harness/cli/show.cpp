@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/capture/program/document.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/record/document.hpp"
 #include "results/report/views/json.hpp"
 #include "results/report/views/run_document.hpp"
 

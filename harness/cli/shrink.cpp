@@ -4,11 +4,11 @@
 #include "harness/cli/reproducer.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "harness/cli/workaround.hpp"
-#include "harness/drivers/discovery.hpp"
-#include "harness/drivers/host.hpp"
-#include "harness/jobs/run.hpp"
-#include "harness/shrink/shrink.hpp"
-#include "harness/workaround/switches.hpp"
+#include "harness/investigate/shrink/shrink.hpp"
+#include "harness/investigate/workaround/switches.hpp"
+#include "harness/run/drivers/discovery.hpp"
+#include "harness/run/drivers/host.hpp"
+#include "harness/run/jobs/run.hpp"
 #include "results/names.hpp"
 #include "results/report/views/workarounds.hpp"
 #include "support/range.hpp"
@@ -98,13 +98,13 @@ bool adopt(jobs::RunContext& context, const workaround::Search& search,
 /// it, keep it from turning into one of those.
 std::vector<drivers::Driver> without_other_bugs(std::vector<drivers::Driver> drivers,
                                                 const signatures::Example& example) {
-  if (example.failure.cure.empty()) return drivers;
+  if (!example.failure.cure) return drivers;
   const DriverBuild& failing = example.result.target->driver;
   const auto ladder = workaround::ladder_for(failing.platform);
   const auto driver = std::ranges::find(drivers, failing.name,
                                         [](const drivers::Driver& one) { return one.build.name; });
   for (std::size_t i = 0; i + 1 < ladder.size(); ++i) {
-    if (example.failure.cure.ends_with(ladder[i].first + '=' + ladder[i].second)) break;
+    if (example.failure.cure->setting == ladder[i].first + '=' + ladder[i].second) break;
     driver->build.environment.insert(ladder[i]);
   }
   return drivers;

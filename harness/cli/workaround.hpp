@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/cli/subcommand.hpp"
-#include "harness/workaround/search.hpp"
+#include "harness/investigate/workaround/search.hpp"
 #include "results/signature/groups.hpp"
 
 namespace clbench::cli {

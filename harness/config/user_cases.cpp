@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "harness/recording/cases.hpp"
+#include "harness/capture/recording/cases.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
 #include "workloads/catalogue.hpp"

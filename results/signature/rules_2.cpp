@@ -162,7 +162,7 @@ Signature rules_2(const Failure& failure, std::string_view case_id,
     return signed_as(Status::build_error, {diagnostic}, "Build fails: " + diagnostic);
   }
   // One miscompilation spoils a value in one kernel, and loses or misplaces a store in the next.
-  if (!failure.cure.empty() && failure.status == Status::wrong) {
+  if (failure.cure && failure.status == Status::wrong) {
     const Subject subject = subject_of(failure, case_id);
     return signed_as(failure.status, {subject.fact}, "Wrong result from " + subject.words);
   }

@@ -15,8 +15,10 @@ Signature signed_as(Status status, const std::vector<std::string>& facts, std::s
 }
 
 Subject subject_of(const Failure& failure, std::string_view case_id) {
-  if (!failure.cure.empty())
-    return {"generated " + failure.cure, "a generated kernel that " + failure.cure};
+  if (failure.cure) {
+    const std::string cure = cure_name(*failure.cure);
+    return {"generated " + cure, "a generated kernel that " + cure};
+  }
   const std::string_view family = family_of(case_id);
   if (family == "kernel" || family == "command" || family == "probe" || family == "feature" ||
       family == "api") {

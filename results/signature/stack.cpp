@@ -111,14 +111,14 @@ FaultSite busy_site(Frames frames) {
 }
 
 /// How much a thread can say of a hang. The main one may spin as it waits for another.
-enum class Witness { none, waiting_main, busy_main, busy_helper, compiler };
+enum class PoolDevice { none, waiting_main, busy_main, busy_helper, compiler };
 
-Witness witness_of(const ThreadStack& thread, const Frames& frames) {
-  if (frames.empty()) return Witness::none;
-  if (!thread.running) return thread.main ? Witness::waiting_main : Witness::none;
+PoolDevice witness_of(const ThreadStack& thread, const Frames& frames) {
+  if (frames.empty()) return PoolDevice::none;
+  if (!thread.running) return thread.main ? PoolDevice::waiting_main : PoolDevice::none;
   if (std::ranges::any_of(frames, [](auto* one) { return in_compiler_library(*one); }))
-    return Witness::compiler;
-  return thread.main ? Witness::busy_main : Witness::busy_helper;
+    return PoolDevice::compiler;
+  return thread.main ? PoolDevice::busy_main : PoolDevice::busy_helper;
 }
 
 /// Every kernel that hangs a GPU leaves the host in the same place, which says nothing of the bug.
@@ -149,12 +149,12 @@ FaultSite crash_site(const Failure& failure, std::span<const std::string> ignore
 
 FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored_frames) {
   const ThreadStack* chosen = nullptr;
-  Witness best = Witness::none;
+  PoolDevice best = PoolDevice::none;
   for (const ThreadStack& thread : failure.threads) {
     const Frames frames = telling_frames(thread, ignored_frames);
     if (thread.running && !frames.empty() && is_generated(*frames.front()))
       return {FaultSite::Kind::kernel};
-    if (const Witness witness = witness_of(thread, frames); witness > best) {
+    if (const PoolDevice witness = witness_of(thread, frames); witness > best) {
       best = witness;
       chosen = &thread;
     }
@@ -163,7 +163,7 @@ FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored
   const Frames frames = telling_frames(*chosen, ignored_frames);
   const Phase phase = failure.activity.phase;
   // An interpreter's stack looks the same whichever script hangs.
-  if (best != Witness::compiler &&
+  if (best != PoolDevice::compiler &&
       (phase == Phase::command || may_wait_for_device(*chosen, frames, phase)))
     return {};
   return chosen->running ? busy_site(frames) : innermost_site(frames, waiting_frames);

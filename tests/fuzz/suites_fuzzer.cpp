@@ -1,5 +1,5 @@
-#include "harness/suites/formats.hpp"
-#include "harness/suites/test_failure.hpp"
+#include "harness/run/suites/formats.hpp"
+#include "harness/run/suites/test_failure.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace clbench::suites;

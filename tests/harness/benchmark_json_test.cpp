@@ -1,4 +1,4 @@
-#include "harness/jobs/benchmark_json.hpp"
+#include "harness/run/jobs/benchmark_json.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
-#include "harness/matrix/fold.hpp"
+#include "harness/run/matrix/fold.hpp"
 #include <gmock/gmock.h>
 #include <cstdint>
 #include <vector>
-#include "harness/matrix/stopping.hpp"
+#include "harness/run/matrix/stopping.hpp"
 
 namespace clbench::testing {
 namespace {

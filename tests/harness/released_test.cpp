@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 #include "harness/config/user_cases.hpp"
-#include "harness/jobs/job.hpp"
+#include "harness/run/jobs/job.hpp"
 #include "support/text.hpp"
 #include "tests/harness/stored.hpp"
 

@@ -1,4 +1,4 @@
-#include "harness/matrix/selection.hpp"
+#include "harness/run/matrix/selection.hpp"
 
 #include <set>
 

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include <fmt/format.h>
-#include "harness/supervisor/linux/procfs.hpp"
+#include "harness/run/supervisor/linux/procfs.hpp"
 #include "results/store/store.hpp"
 #include "tests/support/sandbox.hpp"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "harness/suites/formats.hpp"
-#include "harness/suites/test_failure.hpp"
+#include "harness/run/suites/formats.hpp"
+#include "harness/run/suites/test_failure.hpp"
 #include "plans/metric.hpp"
 #include "results/names.hpp"
 #include "results/signature/signature.hpp"

@@ -1,6 +1,6 @@
 #include <sys/socket.h>
 
-#include "harness/supervisor/child.hpp"
+#include "harness/run/supervisor/child.hpp"
 #include "tests/harness/stored.hpp"
 
 namespace clbench::testing {

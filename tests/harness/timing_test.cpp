@@ -1,4 +1,4 @@
-#include "harness/matrix/timing.hpp"
+#include "harness/run/matrix/timing.hpp"
 
 #include <fmt/format.h>
 

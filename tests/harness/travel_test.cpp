@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <regex>
-#include "harness/matrix/run_matrix.hpp"
+#include "harness/run/matrix/run_matrix.hpp"
 #include "tests/harness/stored.hpp"
 
 namespace clbench::testing {

@@ -1,1 +1,1 @@
-clbench_test(plans SOURCES element_checker_test.cpp plan_test.cpp USES clbench::workloads)
+clbench_test(plans SOURCES build_options_test.cpp element_checker_test.cpp plan_test.cpp USES clbench::workloads)

@@ -71,15 +71,15 @@ void add_cpu_matmul(Plan& plan, const Product& product, const DeviceFacts& devic
   constexpr std::size_t rows_per_item = 8 * rows;
   constexpr std::size_t rows_per_packer = 16;
   const std::size_t lanes = vector_lanes(product.type, device);
-  const std::size_t panel = vectors * lanes;
+  const std::size_t pool = vectors * lanes;
   const BufferId panels = plan.add(
-      {.name = "panels", .bytes = round_up(product.n, panel) * product.k * size_of(product.type)});
+      {.name = "panels", .bytes = round_up(product.n, pool) * product.k * size_of(product.type)});
   plan.programs = {
       real_program(product.type, {"matmul_cpu.cl"},
                    fmt::format("-DLANES={} -DVECTORS={} -DROWS={}", lanes, vectors, rows))};
   Launch multiply{.kernel = "matmul_cpu",
                   .arguments = product_arguments(product, panels),
-                  .global = {divide_up(product.m, rows_per_item), divide_up(product.n, panel)},
+                  .global = {divide_up(product.m, rows_per_item), divide_up(product.n, pool)},
                   .local = {1, 1}};
   multiply.arguments.emplace_back(uint_value(rows_per_item));
   plan.steps = {linear_launch("matmul_pack",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "plans/build_options.hpp"
 #include "plans/includes.hpp"
 #include "support/file.hpp"
 #include "workloads/piglit/spirv.hpp"
@@ -74,7 +75,7 @@ void read_config_key(const Entry& entry, ProgramTest& parsed, Config& config) {
 void choose_language(ProgramTest& parsed, int most_version) {
   std::string& options = parsed.program.options;
   const int least = parsed.needs.least_c_version;
-  if (options.find("-cl-std") != std::string::npos || (least < 20 && most_version != 11)) return;
+  if (has_option(options, "-cl-std") || (least < 20 && most_version != 11)) return;
   const int version = least >= 20 ? least : most_version;
   options +=
       fmt::format("{}-cl-std=CL{}.{}", options.empty() ? "" : " ", version / 10, version % 10);
@@ -97,8 +98,7 @@ std::string named_program(const Entry& entry, const std::filesystem::path& file,
 
 /// Without OpenCL 2.0's uneven groups, every driver would be blamed for refusing the launch.
 void require_whole_groups(const KernelTest& test, const std::string& options) {
-  if (options.find("-cl-std=CL2") != std::string::npos ||
-      options.find("-cl-std=CL3") != std::string::npos) {
+  if (requested_c_version(options) >= 20) {
     return;
   }
   for (std::size_t axis = 0; axis < test.local.size(); ++axis) {

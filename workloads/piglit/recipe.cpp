@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "plans/build_options.hpp"
 #include "support/text.hpp"
 #include "workloads/launching.hpp"
 
@@ -147,8 +148,7 @@ void add_test(Plan& plan, const KernelTest& test, bool flushes_denormals) {
 Recipe recipe_of(const ProgramTest& file, const DeviceFacts& device) {
   if (auto skip = unmet_need(file, device)) return *skip;
   const bool flushes_denormals =
-      !device.denormal_floats ||
-      file.program.options.find("-cl-denorms-are-zero") != std::string::npos;
+      !device.denormal_floats || has_option(file.program.options, "-cl-denorms-are-zero");
   Plan plan{.programs = {file.program},
             .timed = file.timed,
             .oracle = {.prints = file.prints},

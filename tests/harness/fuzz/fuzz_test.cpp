@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "harness/drivers/listing.hpp"
-#include "harness/fuzz/triage.hpp"
+#include "harness/investigate/fuzz/triage.hpp"
+#include "harness/run/drivers/listing.hpp"
 #include "tests/scripts/scripts.hpp"
 
 namespace clbench::testing {

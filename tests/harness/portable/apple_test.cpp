@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "harness/supervisor/apple/mach_o.hpp"
-#include "harness/supervisor/apple/stack_formats.hpp"
+#include "harness/run/supervisor/apple/mach_o.hpp"
+#include "harness/run/supervisor/apple/stack_formats.hpp"
 #include "results/signature/signature.hpp"
 #include "support/file.hpp"
 #include "tests/harness/portable/apple_samples.hpp"

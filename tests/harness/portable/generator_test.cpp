@@ -1,4 +1,4 @@
-#include "harness/generator/generator.hpp"
+#include "harness/investigate/generator/generator.hpp"
 
 #include <gmock/gmock.h>
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "harness/supervisor/child.hpp"
+#include "harness/run/supervisor/child.hpp"
 #include "tests/harness/portable/apple_samples.hpp"
 
 namespace clbench::testing {

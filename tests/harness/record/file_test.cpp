@@ -1,6 +1,6 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 
-#include "harness/recording/file.hpp"
+#include "harness/capture/recording/file.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "tests/harness/record/recorded.hpp"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "harness/referee/traits.hpp"
+#include "harness/judge/reference/traits.hpp"
 #include "plans/includes.hpp"
 #include "plans/snapshot_check.hpp"
 

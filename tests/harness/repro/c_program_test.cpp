@@ -1,6 +1,6 @@
 // repro.c for plans made by hand, built with cc and run on Oclgrind, which compiles at once.
 
-#include "harness/repro/c_program.hpp"
+#include "harness/investigate/repro/c_program.hpp"
 
 #include <CL/cl.h>
 #include <gmock/gmock.h>

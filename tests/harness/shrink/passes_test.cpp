@@ -1,4 +1,4 @@
-#include "harness/shrink/passes.hpp"
+#include "harness/investigate/shrink/passes.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "harness/capture/recording/file.hpp"
+#include "plans/case.hpp"
+
+namespace clbench::recording {
+
+/// "recording/STEM", with which the ids of its cases start.
+std::string id_of(const std::filesystem::path& file);
+
+/// A case for each launch. Each is refereed when it is opened.
+std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recording,
+                                  const std::filesystem::path& file,
+                                  const std::vector<std::string>& suites);
+
+/// The same from the file's name. A file that cannot be read, or holds nothing, is one case that is
+/// an `error`, and costs no other.
+std::vector<Case> listed_cases(const std::filesystem::path& file,
+                               const std::vector<std::string>& suites);
+
+}  // namespace clbench::recording

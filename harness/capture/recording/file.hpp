@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include "harness/capture/recording/recording.hpp"
+
+namespace clbench::recording {
+
+inline constexpr int format_version = 1;
+inline constexpr std::uintmax_t max_recording_bytes = std::uintmax_t{4} << 30;
+
+/// Replaces the file only once the whole is written. Throws InputError.
+void write_recording(const std::filesystem::path& file, const Summary& summary,
+                     const std::vector<RecordedLaunch>& launches);
+
+/// Whether the file says that it is a recording, of any version.
+bool is_recording(const std::filesystem::path& file);
+
+/// A recording from anyone. Every method throws InputError, naming the file, if it is damaged, too
+/// large or of a later format.
+class RecordingFile {
+ public:
+  explicit RecordingFile(std::filesystem::path file);
+  ~RecordingFile();
+
+  Summary summary() const;
+
+  /// Their numbers, kernels and ends alone, which is quick.
+  std::vector<RecordedLaunch> index() const;
+
+  /// In the index's order. They are read and checked when first asked for.
+  const std::vector<RecordedLaunch>& launches();
+
+ private:
+  class Reader;
+
+  template <class Work>
+  auto refusing_damage(Work work) const;
+
+  std::filesystem::path file_;
+  std::unique_ptr<Reader> reader_;
+  std::optional<std::vector<RecordedLaunch>> launches_;
+};
+
+}  // namespace clbench::recording

@@ -1,0 +1,5 @@
+add_subdirectory(repro)
+add_subdirectory(shrink)
+add_subdirectory(workaround)
+add_subdirectory(generator)
+add_subdirectory(fuzz)

@@ -1,0 +1,98 @@
+#include "harness/investigate/shrink/cvise.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <atomic>
+#include <future>
+#include "harness/run/supervisor/child.hpp"
+#include "support/text.hpp"
+
+namespace clbench::shrink {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t name_bytes = 8;
+
+/// A request is the name of a folder with the candidate and a pipe for the answer.
+constexpr const char* test_script = R"(#!/bin/sh
+folder=$(mktemp -d "$CLBENCH_QUEUE/XXXXXXXX") && cp kernel.cl "$folder" && mkfifo "$folder/answer" || exit
+exec 3<>"$folder/answer"
+printf %s "${folder##*/}" >"$CLBENCH_QUEUE/requests"
+read -r status <&3
+exit "$status"
+)";
+
+constexpr const char* brief_passes = R"({"first": [], "last": [], "main": [
+  {"pass": "lines", "arg": "1"}, {"pass": "ternary", "arg": "b"}, {"pass": "ternary", "arg": "c"}, {"pass": "balanced", "arg": "parens-only"},
+  {"pass": "balanced", "arg": "curly-only"}, {"pass": "clex", "arg": "rm-toks-2"}, {"pass": "clex", "arg": "rm-toks-4"}]})";
+
+void answer(const fs::path& folder, Reducer& reducer, Interestingness& judge) {
+  // C-Vise kills a test that it no longer needs, and then nobody reads the pipe.
+  const auto is_wanted =
+      Descriptor(open((folder / "answer").c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC)).is_open();
+  const Descriptor pipe(open((folder / "answer").c_str(), O_RDWR | O_CLOEXEC));
+  if (is_wanted)
+    checked(static_cast<int>(write(
+                pipe.get(),
+                reducer.try_source(read_file(folder / "kernel.cl"), judge) ? "0\n" : "1\n", 2)),
+            "write");
+  remove_tree(folder);
+}
+
+}  // namespace
+
+void run_cvise(supervisor::Supervisor& supervisor, Reducer& reducer, Seconds limit, bool brief) {
+  const TemporaryFolder folder(supervisor.scratch());
+  const fs::path& home = folder.path();
+  write_file(home / "kernel.cl", reducer.history().back().programs[0].source);
+  write_file(home / "passes.json", brief_passes);
+  write_file(home / "test", test_script);
+  permissions(home / "test", fs::perms::owner_all);
+  checked(mkfifo((home / "requests").c_str(), 0600), "mkfifo");
+  const Descriptor requests(
+      checked(open((home / "requests").c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), "open"));
+
+  std::vector<std::string> argv{"cvise",
+                                "--not-c",
+                                "--tidy",
+                                "--skip-key-off",
+                                "--skip-interestingness-test-check",
+                                "--n",
+                                std::to_string(reducer.judges().size())};
+  if (brief) argv.insert(argv.end(), {"--pass-group-file", "passes.json"});
+  argv.insert(argv.end(), {"./test", "kernel.cl"});
+  Properties environment = supervisor::own_environment();
+  environment["CLBENCH_QUEUE"] = environment["TMPDIR"] = home;
+
+  std::atomic<bool> over = false;
+  const auto serve = [&](Interestingness& judge) {
+    for (pollfd waiting{requests.get(), POLLIN}; !over;) {
+      std::string name(name_bytes, '\0');
+      if (poll(&waiting, 1, 50) > 0 &&
+          read(requests.get(), name.data(), name.size()) == std::ssize(name))
+        answer(home / name, reducer, judge);
+    }
+  };
+  std::vector<std::future<void>> servers;
+  supervisor::ProcessEnd end;
+  {
+    const std::shared_ptr<void> stopper(nullptr, [&](void*) { over = true; });
+    for (Interestingness& judge : reducer.judges())
+      servers.push_back(std::async(std::launch::async, serve, std::ref(judge)));
+    end = supervisor::Child(supervisor, {.argv = supervisor::searched_on_path(argv),
+                                         .environment = environment,
+                                         .folder = home,
+                                         .timeout = limit,
+                                         .trace = false})
+              .wait();
+  }
+  for (auto& server : servers) server.get();
+  if (end.cause == supervisor::ProcessEnd::Cause::exited && end.exit_code != 0)
+    throw CviseFailed(printable_line(
+        end.output.substr(end.output.size() - std::min<std::size_t>(end.output.size(), 300))));
+}
+
+}  // namespace clbench::shrink

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <ostream>
+#include "harness/investigate/shrink/interestingness.hpp"
+
+namespace clbench::shrink {
+
+struct ShrinkRequest {
+  Bug bug;
+  std::string signature;
+  Plan plan;
+  std::filesystem::path folder;  ///< where the best so far is kept, for a later run to go on from
+  std::optional<Seconds> time;
+  std::size_t threads = 1;
+};
+
+struct Shrunk {
+  Plan plan;  ///< its source is formatted, and its oracle lists Oclgrind's outputs
+  std::size_t lines_before = 0;
+  std::size_t lines_after = 0;
+  std::string control;       ///< the other driver on which it passes; empty if there was none
+  bool stopped = false;      ///< by the time or by Ctrl-C
+  bool interrupted = false;  ///< by Ctrl-C
+
+  drivers::ChildLimits limits;  ///< under which it was checked
+};
+
+/// Throws InputError if the kernel is invalid, if the failure does not recur, or if a tool is
+/// missing.
+Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& drivers,
+              const ShrinkRequest& request, std::ostream& log);
+
+}  // namespace clbench::shrink

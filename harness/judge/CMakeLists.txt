@@ -1,0 +1,4 @@
+add_subdirectory(reference)
+if(NOT APPLE)
+  add_subdirectory(oclgrind)
+endif()

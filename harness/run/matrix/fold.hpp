@@ -1,0 +1,36 @@
+#pragma once
+
+// From outcomes to results. Everything here is pure.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/run/jobs/outcome.hpp"
+
+namespace clbench::matrix {
+
+/// All that happened to one case on one device.
+struct CellRecord {
+  /// Its result if there are no outcomes: whose it is, and why nothing ran.
+  Result untried;
+  std::vector<jobs::Outcome> outcomes;  ///< of the attempts that count, in order
+};
+
+/// What the timed cells of one case have in common.
+struct TimedWith {
+  Pairing pairing = Pairing::alone;
+  std::string group;
+  double yardstick_ns = 0;
+};
+
+/// The cell's own result, and then one for each part that its job reported. They have no keys yet.
+std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with = {});
+
+/// The times of outcomes that all passed.
+Timing timing_of(std::span<const jobs::Outcome> outcomes, const TimedWith& timed_with);
+
+/// The first outcome that is not a pass; null if there is none.
+const jobs::Outcome* first_not_passed(std::span<const jobs::Outcome> outcomes);
+
+}  // namespace clbench::matrix

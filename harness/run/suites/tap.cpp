@@ -1,0 +1,148 @@
+#include "harness/run/suites/formats.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <charconv>
+#include "support/text.hpp"
+
+namespace clbench::suites {
+namespace {
+
+/// Takes the number that `text` starts with, if that is a word of its own.
+std::optional<std::size_t> take_number(std::string_view& text) {
+  std::size_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::string_view rest = text.substr(static_cast<std::size_t>(end - text.data()));
+  if (error != std::errc() || !(rest.empty() || rest.front() == ' ' || rest.front() == '\t'))
+    return {};
+  text = trimmed(rest);
+  return number;
+}
+
+bool take_word(std::string_view& text, std::string_view word) {
+  if (!text.starts_with(word) || (text.size() > word.size() && text[word.size()] != ' '))
+    return false;
+  text = trimmed(text.substr(word.size()));
+  return true;
+}
+
+/// Cuts a SKIP or a TODO off the description.
+std::string_view take_directive(std::string_view& description) {
+  for (auto at = description.find('#'); at != std::string_view::npos;
+       at = description.find('#', at + 1)) {
+    const std::string_view comment = trimmed(description.substr(at + 1));
+    const bool escaped = at > 0 && description[at - 1] == '\\';
+    const bool directs =
+        boost::istarts_with(comment, "skip") || boost::istarts_with(comment, "todo");
+    if (escaped || !(directs || comment.starts_with("time="))) continue;
+    description = trimmed(description.substr(0, at));
+    return directs ? comment : "";
+  }
+  return {};
+}
+
+class TapReader {
+ public:
+  void read(std::string_view line) {
+    const std::size_t indent = line.find_first_not_of(' ');
+    std::string_view text = trimmed(line);
+    if (text.empty()) return;
+    if (yaml_indent_ && (indent < *yaml_indent_ || (indent == *yaml_indent_ && text == "..."))) {
+      yaml_indent_.reset();
+      if (text == "...") return;
+    }
+    if (yaml_indent_ || text.starts_with('#')) return explain(text);
+    if (text == "---" && indent > 0) {
+      yaml_indent_ = indent;
+    } else if (indent % 4 != 0) {
+      return;
+    } else if (const bool failed = take_word(text, "not ok"); failed || take_word(text, "ok")) {
+      add_test(text, failed, indent / 4);
+    } else if (indent == 0) {
+      read_control(text);
+    }
+  }
+
+  bool finish(const std::string& source, TestList& list) {
+    // "ok" alone is what many a program prints.
+    if (!declared_ && !counts_from_one_) return false;
+    for (auto& level : levels_) {
+      for (ReportedTest& test : level) list.add(std::move(test));
+    }
+    if (too_deep_) list.note_damage(fmt::format("{} is nested over {} deep", source, max_nesting));
+    if (!bail_out_.empty()) {
+      list.unfinished = fmt::format("{} says: {}", source, bail_out_);
+    } else if (declared_ && planned_ != reported_) {
+      list.unfinished = fmt::format("{} has {} tests, and {}", source, reported_,
+                                    planned_ ? fmt::format("planned {}", *planned_) : "no plan");
+    }
+    return true;
+  }
+
+ private:
+  void read_control(std::string_view text) {
+    if (text.starts_with("TAP version ")) declared_ = true;
+    if (text.starts_with("Bail out!")) bail_out_ = text.substr(0, 200);
+    if (!text.starts_with("1..")) return;
+    text.remove_prefix(3);
+    if (const auto count = take_number(text); count && (text.empty() || text.starts_with('#'))) {
+      planned_ = planned_.value_or(0) + *count;  // a script may run several suites
+      declared_ = true;
+    }
+  }
+
+  void add_test(std::string_view text, bool failed, std::size_t depth) {
+    too_deep_ |= depth > max_nesting;
+    if (depth > max_nesting || ++lines_ > max_tests + 1) return;
+    levels_.resize(std::max(levels_.size(), depth + 2));
+    const auto number = take_number(text);
+    if (depth == 0 && ++reported_ == 1) counts_from_one_ = number == 1;
+    const std::string_view directive = take_directive(text);
+    take_word(text, "-");
+    ReportedTest test{text.empty() ? std::to_string(number.value_or(reported_))
+                                   : std::string(text)};
+    if (boost::istarts_with(directive, "skip") || (failed && !directive.empty())) {
+      test = {test.name, Status::skip, std::string(directive)};
+    } else if (failed) {
+      test.status = Status::wrong;
+    }
+    // Subtests come before the line that names them.
+    for (ReportedTest& subtest : std::exchange(levels_[depth + 1], {})) {
+      subtest.name = test.name.substr(0, 200) + '/' + subtest.name;
+      levels_[depth].push_back(std::move(subtest));
+    }
+    levels_[depth].push_back(std::move(test));
+    last_depth_ = depth;
+  }
+
+  void explain(std::string_view text) {
+    if (levels_.empty() || levels_[last_depth_].back().status != Status::wrong) return;
+    if (text.starts_with('#')) text = trimmed(text.substr(1));
+    ReportedTest& test = levels_[last_depth_].back();
+    if (take_word(text, "message:") || (test.message.empty() && !yaml_indent_)) test.message = text;
+    test.output.append(text).push_back('\n');
+  }
+
+  std::vector<std::vector<ReportedTest>> levels_;
+  std::size_t last_depth_ = 0;
+  std::optional<std::size_t> yaml_indent_;
+  std::optional<std::size_t> planned_;
+  std::size_t reported_ = 0;
+  std::size_t lines_ = 0;
+  bool declared_ = false;
+  bool counts_from_one_ = false;
+  bool too_deep_ = false;
+  std::string bail_out_;
+};
+
+}  // namespace
+
+bool read_tap(std::string_view text, const std::string& source, TestList& list) {
+  TapReader reader;
+  for (const std::string_view line : split(without_byte_order_mark(text), "\r\n"))
+    reader.read(line);
+  return reader.finish(source, list);
+}
+
+}  // namespace clbench::suites

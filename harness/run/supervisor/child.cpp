@@ -1,0 +1,220 @@
+#include "harness/run/supervisor/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+
+#include "harness/run/supervisor/tree.hpp"
+#include "harness/run/supervisor/watcher.hpp"
+
+namespace clbench::supervisor {
+namespace {
+
+constexpr std::size_t output_tail_bytes = 16 << 10;
+constexpr std::size_t max_kept_stdout_bytes = 64 << 20;
+/// How often the limits are checked: too seldom to disturb a timing.
+constexpr std::chrono::milliseconds limit_interval{100};
+
+/// Sets `reading` to one end of a new pipe, and returns the other.
+Descriptor open_pipe(Descriptor& reading) {
+  PipeEnds ends;
+  reading = std::move(ends.reading);
+  fcntl(reading.get(), F_SETFL, O_NONBLOCK);
+  return std::move(ends.writing);
+}
+
+Descriptor open_channel(protocol::Channel& ours) {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), "socketpair");
+#ifdef SO_NOSIGPIPE
+  // Older versions of macOS do not honour MSG_NOSIGNAL.
+  const int yes = 1;
+  for (const int end : ends) setsockopt(end, SOL_SOCKET, SO_NOSIGPIPE, &yes, sizeof yes);
+#endif
+  ours = protocol::Channel(Descriptor(ends[0]));
+  return Descriptor(ends[1]);
+}
+
+}  // namespace
+
+Child::Child(Supervisor& supervisor, ProcessSpec spec)
+    : supervisor_(supervisor), spec_(std::move(spec)) {
+  const auto name =
+      fmt::format("{}/{}/", supervisor.scratch().string(), ++supervisor.children_started_);
+  spec_.environment[Supervisor::mark_variable] = name;
+  mark_ = fmt::format("{}={}", Supervisor::mark_variable, name);
+  if (spec_.trace) {
+    // LeakSanitizer needs ptrace for itself, and fails a clean program that is already traced.
+    for (const char* options : {"ASAN_OPTIONS", "LSAN_OPTIONS"}) {
+      std::string& value = spec_.environment[options];
+      value += value.empty() ? "detect_leaks=0" : ":detect_leaks=0";
+    }
+  }
+  const Descriptor err = open_pipe(output_pipe_);
+  // Behind a pipe, a program would hold back what it writes for a terminal.
+  const bool to_terminal = isatty(spec_.echo_stdout.value_or(-1)) != 0;
+  const Descriptor out = to_terminal ? Descriptor(fcntl(*spec_.echo_stdout, F_DUPFD_CLOEXEC, 0))
+                         : spec_.keep_stdout || spec_.echo_stdout ? open_pipe(stdout_pipe_)
+                                                                  : Descriptor();
+  const Descriptor far_end = spec_.channel ? open_channel(channel_) : Descriptor();
+  if (!supervisor.plain_) watcher_ = new_tracer();
+  if (!watcher_) watcher_ = std::make_unique<Watcher>();
+  watcher_->start(spec_,
+                  ChildEnds{out.is_open() ? out.get() : err.get(), err.get(), far_end.get()});
+}
+
+Child::~Child() {
+  if (!watcher_) return;
+  watcher_->kill();
+  Watcher::retire(std::move(watcher_));
+  kill_marked(mark_);
+}
+
+void Child::pause() { watcher_->pause(); }
+void Child::resume() { watcher_->resume(); }
+void Child::kill() {
+  watcher_->kill();
+  ended_ = true;
+}
+
+void Child::give_up() {
+  limit_passed_ = ProcessEnd::Cause::timed_out;
+  examine_and_kill();
+}
+
+void Child::examine_and_kill() {
+  if (spec_.trace)
+    seen_.threads = supervisor_.reported_stacks_.of_live(supervisor_, watcher_->pid());
+  watcher_->examine_and_kill();
+  ended_ = true;
+}
+
+bool Child::read_output(Descriptor& pipe) {
+  std::array<char, 1 << 16> block;
+  const ssize_t count = read(pipe.get(), block.data(), block.size());
+  if (count == 0) pipe = Descriptor();
+  if (count <= 0) return false;
+  const std::string_view text(block.data(), static_cast<std::size_t>(count));
+  const auto add_to_tail = [&](std::string& tail) {
+    tail += text;
+    tail.erase(0, tail.size() - std::min(tail.size(), output_tail_bytes));
+  };
+  add_to_tail(seen_.output);
+  add_to_tail(&pipe == &stdout_pipe_ ? seen_.stdout_tail : seen_.stderr_tail);
+  if (spec_.echo_stdout) {
+    std::FILE* stream =
+        &pipe == &stdout_pipe_ && spec_.echo_stdout == STDOUT_FILENO ? stdout : stderr;
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
+  }
+  if (&pipe == &stdout_pipe_ && spec_.keep_stdout) {
+    seen_.stdout_cut = seen_.kept_stdout.size() >= max_kept_stdout_bytes;
+    if (!seen_.stdout_cut) seen_.kept_stdout += text;
+  }
+  return true;
+}
+
+/// Waits until the child says or does something, or it is time to check its limits.
+void Child::poll_once() {
+  std::array<pollfd, 4> sources{{{channel_.descriptor(), POLLIN},
+                                 {output_pipe_.get(), POLLIN},
+                                 {stdout_pipe_.get(), POLLIN},
+                                 {watcher_->end_notice(), POLLIN}}};
+  const Seconds start = since_boot();
+  const bool quiet = poll(sources.data(), sources.size(), limit_interval.count()) == 0;
+  const Seconds waited = since_boot() - start;
+  const auto& [message, output, kept, end] = sources;
+  if (supervisor_.signals_.has_one()) throw Interrupted();
+  if (message.revents != 0) channel_.read_more();
+  if (output.revents != 0) read_output(output_pipe_);
+  if (kept.revents != 0) read_output(stdout_pipe_);
+  ended_ = end.revents != 0 && message.revents == 0;
+
+  // A much longer wait means that we were frozen or asleep, and the child with us.
+  if (waited > 20 * limit_interval || (quiet && watcher_->is_stopped())) ++supervisor_.suspensions_;
+  const Seconds spent = std::min<Seconds>(waited, 5 * limit_interval);
+  waited_ += spent;
+  since_weighing_ += spent;
+  stalled_ = quiet ? stalled_ + spent : Seconds{};
+  if (end.revents == 0) enforce_limits();
+}
+
+void Child::weigh() {
+  std::vector<pid_t> roots = supervisor_.orphans();
+  // Beside other children, there is no telling whose they are.
+  if (const std::lock_guard lock(supervisor_.children_mutex_); supervisor_.children_alive_ > 1)
+    roots.clear();
+  roots.push_back(watcher_->pid());
+  const std::set<pid_t> processes = trees_of(std::move(roots));
+  if (spec_.note_modules) {
+    for (const pid_t process : processes) seen_.modules.merge(modules_of(process));
+  }
+  const Usage before = std::exchange(usage_, usage_of(processes));
+  if (usage_.reads_and_writes != before.reads_and_writes) stalled_ = {};
+  // For a moment after a vfork, two processes have all of one's memory.
+  peak_memory_ = std::max(
+      peak_memory_, processes.size() == 1 ? usage_.resident_bytes
+                                          : std::min(usage_.resident_bytes, before.resident_bytes));
+}
+
+void Child::enforce_limits() {
+  if (since_weighing_ >= limit_interval) {
+    since_weighing_ = {};
+    weigh();
+  }
+  if (waited_ > spec_.timeout) {
+    limit_passed_ = ProcessEnd::Cause::timed_out;
+    seen_.stopped = watcher_->is_stopped();
+  }
+  if (spec_.memory_limit != 0 && peak_memory_ > spec_.memory_limit)
+    limit_passed_ = ProcessEnd::Cause::out_of_memory;
+  if (!limit_passed_) return;
+  examine_and_kill();
+}
+
+std::optional<std::string> Child::receive() {
+  while (true) {
+    if (auto message = channel_.take()) return message;
+    if (ended_) return std::nullopt;
+    poll_once();
+  }
+}
+
+ProcessEnd Child::wait() {
+  channel_ = protocol::Channel();
+  while (!ended_) poll_once();
+  const pid_t pid = watcher_->pid();
+  ProcessEnd end = Watcher::retire(std::move(watcher_));
+  if (!end.traced) kill_marked(mark_);
+  // Bounded, in case a process that we could not find is still writing.
+  constexpr int max_reads = 64;
+  for (int i = 0; i < max_reads && (read_output(stdout_pipe_) || read_output(output_pipe_)); ++i) {
+  }
+  if (limit_passed_) {
+    end.cause = *limit_passed_;
+    end.signal = 0;
+  }
+  if (!end.traced && spec_.trace) {
+    end.threads = is_fault_signal(end.signal)
+                      ? supervisor_.reported_stacks_.of_crashed(supervisor_, pid, end.wall)
+                      : std::move(seen_.threads);
+  }
+  end.peak_memory = std::max(end.peak_memory, peak_memory_);
+  end.stopped = seen_.stopped;
+  end.modules.merge(seen_.modules);
+  end.stalled = stalled_;
+  end.output = std::move(seen_.output);
+  end.kept_stdout = std::move(seen_.kept_stdout);
+  end.stdout_cut = seen_.stdout_cut;
+  end.stdout_tail = std::move(seen_.stdout_tail);
+  end.stderr_tail = std::move(seen_.stderr_tail);
+  end.kernel_log = kernel_log_.gpu_faults();
+  return end;
+}
+
+std::set<std::filesystem::path> Child::modules() const { return modules_of(watcher_->pid()); }
+
+}  // namespace clbench::supervisor

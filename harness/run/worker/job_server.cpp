@@ -1,0 +1,66 @@
+#include "harness/run/worker/job_server.hpp"
+
+#include <variant>
+
+#include "harness/run/worker/calls_runner.hpp"
+#include "harness/run/worker/device_query.hpp"
+#include "workloads/probes/api/api_probes.hpp"
+
+namespace clbench::worker {
+
+void JobServer::serve(protocol::RunJob job) {
+  while (true) {
+    const bool in_batch = job.in_batch;
+    job.probe.name.empty() ? run_plan(std::move(job)) : run_probe(job);
+    if (!in_batch) break;
+    parent_.send(protocol::Passed{});
+    protocol::ToWorker next = parent_.receive();
+    if (!std::holds_alternative<protocol::RunJob>(next)) break;
+    job = std::get<protocol::RunJob>(std::move(next));
+    session_.enter(Phase::prepare);
+  }
+  session_.enter(Phase::release);
+  context_ = cl::Context();
+}
+
+void JobServer::run_plan(protocol::RunJob job) {
+  const int index = job.device;
+  const bool observes = job.observe;
+  runner_.emplace(parent_, session_, std::move(job));
+  open_device(index, true);
+  try {
+    runner_->run(context_, device_);
+  } catch (const opencl::CaseEnded& ended) {
+    // Most candidates of a shrink do not compile, and a new worker costs far more than a build.
+    if (!observes || ended.failure.status != Status::build_error || ended.failure.build_log.empty())
+      throw;
+    parent_.send(protocol::Observed{.refusal = ended.failure});
+  }
+  runner_.reset();
+}
+
+void JobServer::run_probe(const protocol::RunJob& job) {
+  const auto open = [&] {
+    open_device(job.device, job.in_batch);
+    return workloads::ProbeContext{session_, cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>()),
+                                   device_, job.facts};
+  };
+  if (!job.probe.sampling)
+    return parent_.send(
+        protocol::Checked{.finding = workloads::run_api_probe(job.probe.name, open())});
+  calls_ = workloads::timed_calls(job.probe, open);
+  run_calls(parent_, session_, calls_, *job.probe.sampling, job.timed);
+  session_.enter(Phase::release);
+  calls_ = {};
+}
+
+void JobServer::open_device(int index, bool with_context) {
+  session_.enter(Phase::start);
+  if (device_() == nullptr) device_ = device_at(session_, index);
+  if (!with_context || context_() != nullptr) return;
+  context_ = session_.create("clCreateContext", [&](cl_int* error) {
+    return cl::Context(device_, nullptr, nullptr, nullptr, error);
+  });
+}
+
+}  // namespace clbench::worker
