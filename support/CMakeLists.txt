@@ -1,5 +1,5 @@
 clbench_library(support
-  SOURCES compress.cpp embedded.cpp file.cpp hash.cpp text.cpp
+  SOURCES compress.cpp embedded.cpp file.cpp hash.cpp output.cpp text.cpp
   USES fmt::fmt
   PRIVATELY PkgConfig::XXHASH PkgConfig::ZSTD)
 target_include_directories(clbench_support SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})

@@ -40,6 +40,7 @@ add_subdirectory(results)
 add_subdirectory(scripts)
 add_subdirectory(workloads)
 
+clbench_test(support SOURCES support/output_test.cpp)
 clbench_test(install SOURCES install_test.cpp)
 add_dependencies(install_test bench-worker clbench-layer clbench-oclgrind manual-pages)
 
