@@ -63,6 +63,24 @@ TEST(Released, AnOldDatabaseTakesNewRunsWhoseTimesStayComparable) {
       "2\n1|1\n");
 }
 
+TEST(Released, AnOldRecordingReplaysAsTheSameCasesWithTheSameFingerprints) {
+  const Sandbox box;
+  const std::filesystem::path release = CLBENCH_SOURCE_DIR "/tests/results/fixture/1.1.0";
+  for (const char* file : {"bench.db", "app.clrec"}) box.write(file, read_file(release / file));
+  box.write("bench.toml", pocl_driver());
+  const Finished replayed = box.shell("bench replay app.clrec --rounds 1 --label now");
+  EXPECT_EQ(replayed.status, 0) << replayed.out << replayed.err;
+  const auto launches_in = [&](const char* run) {
+    return box
+        .shell(fmt::format("sqlite3 bench.db \"SELECT case_id, fingerprint FROM results WHERE "
+                           "label = '{}' AND driver = 'pocl' ORDER BY 1\"",
+                           run))
+        .out;
+  };
+  EXPECT_THAT(launches_in("replayed"), ::testing::StartsWith("recording/app/1-"));
+  EXPECT_EQ(launches_in("now"), launches_in("replayed"));
+}
+
 }  // namespace
 
 }  // namespace clbench::testing
