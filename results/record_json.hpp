@@ -32,20 +32,17 @@ CLBENCH_JSON(Frame, module, build_id, offset, symbol)
 CLBENCH_JSON(ThreadStack, name, main, running, frames)
 CLBENCH_JSON(BadValue, index, got, expected, tolerance)
 CLBENCH_JSON(Mismatch, kind, kernel, buffer, type, count, total, first, detail)
-CLBENCH_JSON(Cure, setting, construct)
 
 }  // namespace clbench
 
+/// A cure is written as its name, which released databases hold and `bench crashes` prints.
 template <>
 struct nlohmann::adl_serializer<std::optional<clbench::Cure>> {
   static void to_json(json& out, const std::optional<clbench::Cure>& cure) {
-    out = cure ? json(*cure) : json();
+    out = cure ? clbench::cure_name(*cure) : "";
   }
   static void from_json(const json& in, std::optional<clbench::Cure>& cure) {
-    // Database 2 and recording 1 hold a cure's name.
-    cure = in.is_null()     ? std::nullopt
-           : in.is_string() ? clbench::cure_named(in.get<std::string>())
-                            : in.get<clbench::Cure>();
+    cure = clbench::cure_named(in.get<std::string>());
   }
 };
 
