@@ -31,6 +31,12 @@ struct Request {
   std::vector<std::string> cases;  ///< of every shard, so that a lost shard shows
 };
 
+/// What a run was asked to do on a driver that the user named, and that did not load.
+struct UnmetRequest {
+  std::string driver;              ///< Run::unusable_drivers says why it did not load
+  std::vector<std::string> cases;  ///< of every shard, as in a Request
+};
+
 /// One `bench run` that a run is made of: the only one, or one shard.
 struct RunPart {
   std::string key;
@@ -63,6 +69,7 @@ struct Run {
   Properties unusable_drivers;  ///< why each selected driver that did not load did not
   Properties
       baselines;  ///< for each driver that has one, the pinned driver that it is timed beside
+  std::vector<UnmetRequest> unmet_requests;  ///< read from the store only where `requests` is
 };
 
 /// The shard, from 1, that runs a case. It is the same on every host and in every release.

@@ -17,9 +17,6 @@ struct DeviceKey {
   int index = 0;
   std::string type;
 
-  /// Whether it stands in for the unknown devices of a driver that did not load.
-  bool is_absent() const { return type.empty(); }
-
   bool operator==(const DeviceKey&) const = default;
   bool operator<(const DeviceKey& other) const {
     return std::tie(driver, index, type) < std::tie(other.driver, other.index, other.type);

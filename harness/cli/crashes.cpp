@@ -33,7 +33,7 @@ void print_signatures(const Invocation& invocation, const store::Store& store,
   } else {
     report::Document document;
     document.table(report::signatures_table(groups));
-    document.line(groups.empty() ? "No failures."
+    document.line(groups.empty() ? "No failures that blame a driver."
                                  : report::counted(groups.size(), "signature") +
                                        ". `bench crashes SIGNATURE` shows one in full.");
     document.append(known_bugs_document(recognised(invocation, store, groups)));
@@ -49,7 +49,8 @@ void print_signature(const Invocation& invocation, const store::Store& store,
   } else if (invocation.format == "expect") {
     invocation.out << report::expect_entries(group);
   } else {
-    report::Document document = report::signature_document(report::detail_of(store, group));
+    report::Document document =
+        report::signature_document(report::detail_of(store, group), file_flags(invocation));
     document.append(known_bugs_document(recognised(invocation, store, {group})));
     document.print(invocation.out, invocation.format, invocation.colour);
   }

@@ -80,7 +80,7 @@ std::vector<fuzz::Ground> grounds_for(const Invocation& invocation, const FuzzAr
           fmt::format("warning: {} is unusable: {}\n", driver.build.name, driver.problem));
     }
     for (const Request& request : requests) {
-      if (request.driver == driver.build.name && !key_of(request).is_absent())
+      if (request.driver == driver.build.name)
         grounds.push_back(
             fuzz::ground_on(driver, static_cast<std::size_t>(request.device.index), run.host));
     }

@@ -20,7 +20,7 @@ struct MergeArguments {
 bool is_sound_shard(const Invocation& invocation, const std::string& file) {
   try {
     const store::Store shard = store::Store::open_to_read(file);
-    for (const Run& run : shard.runs()) shard.results(run.id, store::Depth::evidence);
+    for (const Run& run : shard.runs()) shard.listed_results(run.id, store::Depth::evidence);
     return true;
   } catch (const InputError& error) {
     invocation.log << "warning: a shard is left out: " << printable_line(error.what()) << '\n';

@@ -1,7 +1,9 @@
 #include "harness/cli/gate_flags.hpp"
+#include "harness/cli/stored_names.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "results/report/web/site.hpp"
 #include "support/error.hpp"
+#include "support/output.hpp"
 #include "support/text.hpp"
 
 namespace clbench::cli {
@@ -15,11 +17,11 @@ struct ReportArguments {
 
 ExitStatus report_on_run(const Invocation& invocation, const ReportArguments& arguments) {
   if (arguments.folder.empty()) throw InputError("--out needs a folder's name");
+  OutputFolder folder(arguments.folder, OutputKind::web_report);
   store::Store store = store::Store::open_to_read(invocation.database);
-  const std::filesystem::path folder = arguments.folder;
   report::write_site(store, store.find_run(arguments.run).id, arguments.flags.options(invocation),
-                     folder);
-  invocation.out << printable_line((folder / "index.html").string()) << '\n';
+                     {std::filesystem::current_path(), file_flags(invocation)}, folder);
+  invocation.out << printable_line((folder.path() / "index.html").string()) << '\n';
   return ExitStatus::fine;
 }
 

@@ -25,14 +25,16 @@ report::Document runs_document(const store::Store& store) {
         std::ranges::any_of(counts, [](auto& entry) { return is_failure(entry.first); });
     std::string state = run.finished ? "" : report::run_state(run);
     if (run.excluded) state += state.empty() ? "excluded" : ", excluded";
-    table.add_row(
-        {fmt::to_string(run.id),
-         report::format_moment(run.started),
-         run.label,
-         report::abridged(run.selection, 60),
-         run.host.name,
-         {report::counts_in_words(counts), failed ? report::Tone::bad : report::Tone::plain},
-         {state, report::Tone::warning}});
+    table.add_row({fmt::to_string(run.id),
+                   report::format_moment(run.started),
+                   run.label,
+                   report::abridged(run.selection, 60),
+                   run.host.name,
+                   {report::counts_in_words(counts), failed ? report::Tone::bad
+                                                     : counts.contains(Status::unchecked)
+                                                         ? report::Tone::warning
+                                                         : report::Tone::plain},
+                   {state, report::Tone::warning}});
   }
   report::Document document;
   if (table.empty()) document.line("No runs yet; `bench run` makes one.");

@@ -49,8 +49,8 @@ SideComparison compare(const store::Store& store, const std::string& a, const st
   const auto matched =
       std::ranges::count_if(matches, [](const Match& match) { return match.a != nullptr; });
   if (const auto left = std::ranges::count_if(first.entries, &SideEntry::ran) - matched; left > 0) {
-    comparison.warnings.push_back(
-        fmt::format("B was not asked to run {} of A's results; they are left out", left));
+    comparison.warnings.push_back(fmt::format(
+        "{} was not asked to run {} of the results of {}; they are left out", b, left, a));
   }
   return comparison;
 }

@@ -6,9 +6,21 @@
 namespace clbench::analysis {
 
 std::string_view name_of(Change change) {
-  constexpr std::array names = {
-      "broke", "fails_differently", "missing",      "slower", "fixed", "faster", "still_failing",
-      "added", "incomparable",      "inconclusive", "same"};
+  constexpr std::array names = {"broke",
+                                "fails_differently",
+                                "missing",
+                                "differs",
+                                "slower",
+                                "unchecked",
+                                "finding_differs",
+                                "fixed",
+                                "faster",
+                                "checked",
+                                "still_failing",
+                                "added",
+                                "incomparable",
+                                "inconclusive",
+                                "same"};
   return names.at(static_cast<std::size_t>(change));
 }
 

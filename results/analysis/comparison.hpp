@@ -17,9 +17,13 @@ enum class Change {
   broke,
   fails_differently,
   missing,
+  differs,  ///< B's results differ from other drivers', and nothing shows which are right
   slower,
+  unchecked,        ///< nothing checked B's values
+  finding_differs,  ///< both pass, and their findings are not the same
   fixed,
   faster,
+  checked,  ///< B passes, and nothing had checked A's values
   still_failing,
   added,
   incomparable,
@@ -47,7 +51,7 @@ enum class Reason {
 std::string_view name_of(Change change);
 std::string_view name_of(Reason reason);
 
-/// Whether it is `broke`, `fails_differently`, `missing` or `slower`.
+/// Whether it is `broke`, `fails_differently`, `missing`, `differs` or `slower`.
 bool is_regression(Change change);
 
 /// One side's result for a case.
@@ -78,6 +82,7 @@ struct CaseComparison {
   std::optional<Expectation> expected;  ///< the entry that accepts B's failure or slowdown
   bool known = false;                   ///< a regression that an earlier gate has reported
   bool unreported = false;  ///< missing because its program failed, which has a row of its own
+  bool flaky = false;       ///< a failure that gates have seen come and go
 };
 
 /// The geometric mean of a family's ratios on one device.

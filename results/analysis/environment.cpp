@@ -144,7 +144,8 @@ std::vector<std::string> run_warnings(const SideComparison& comparison) {
   if (a_mhz > 0 && b_mhz > 0 &&
       std::abs(std::log(b_mhz / a_mhz)) > std::log1p(comparison.threshold)) {
     warnings.push_back(
-        fmt::format("the CPU ran at {:.0f} MHz for A and at {:.0f} MHz for B", a_mhz, b_mhz));
+        fmt::format("the CPU ran at {:.0f} MHz in run {} and at {:.0f} MHz in run {}", a_mhz,
+                    comparison.a.runs.back().id, b_mhz, comparison.b.runs.back().id));
   }
   if (const std::string governor = property(b, "governor");
       !governor.empty() && governor != "performance") {

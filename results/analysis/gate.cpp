@@ -5,8 +5,10 @@
 #include "results/analysis/past.hpp"
 #include "results/analysis/times.hpp"
 #include "results/analysis/vanished.hpp"
+#include "results/names.hpp"
 #include "results/signature/expectations.hpp"
 #include "results/signature/signature.hpp"
+#include "results/stats/paired.hpp"
 #include "results/stats/spread.hpp"
 
 #include <fmt/format.h>
@@ -53,7 +55,7 @@ void judge_by_ratio(CaseComparison& verdict, Past& past, const Policy& policy) {
   verdict.b->level_ns.reset();
   verdict.a->level_ns = verdict.b->time_ns.value_or(0) / estimate.ratio;
   verdict.explanation =
-      fmt::format("timed beside {}; A is tonight's time at the ratio of earlier nights", name);
+      fmt::format("timed beside {}, and held to their ratio on earlier nights", name);
   if (past.baseline_changed) {
     verdict.a->level_ns.reset();
     verdict.explanation = fmt::format("its baseline {} has changed", name);
@@ -74,7 +76,7 @@ void judge_yardstick(CaseComparison& verdict, Past& past) {
   verdict.explanation = "a pinned baseline: its times show only the host's speed";
 }
 
-/// Those that gave only errors; or, if no driver gave more than skips, all.
+/// The drivers that gave errors and had nothing checked; or all, if none had anything checked.
 std::vector<std::string> untested_drivers(const Side& tonight) {
   std::set<std::string> all;
   std::set<std::string> erring;
@@ -83,7 +85,8 @@ std::vector<std::string> untested_drivers(const Side& tonight) {
     all.insert(entry.driver);
     const Status status = entry.rows.empty() ? Status::not_run : entry.newest().status;
     if (status == Status::error) erring.insert(entry.driver);
-    if (status == Status::pass || signatures::has_signature(status)) tested.insert(entry.driver);
+    if (status == Status::pass || status == Status::differs || signatures::has_signature(status))
+      tested.insert(entry.driver);
   }
   std::vector<std::string> untested;
   std::ranges::set_difference(tested.empty() ? all : erring, tested, std::back_inserter(untested));
@@ -98,12 +101,23 @@ class GateTally {
 
   void add(const SideEntry& entry, CaseComparison& verdict, Past& past) {
     if (entry.ran() && is_timed(entry.newest())) add_times(verdict, past);
+    add_recurrence(verdict, past.recurrence);
     verdict.known = is_regression(verdict.change) && past.seen_before;
     if (is_regression(verdict.change) && !verdict.expected && !verdict.known &&
         !verdict.unreported) {
       gate_.alarms.push_back(verdict);
-    } else if (verdict.b && is_failure(verdict.b->status) && !verdict.expected && !past.reported) {
-      gate_.new_failures.push_back(verdict);
+    } else if (verdict.b && is_failure(verdict.b->status) && !verdict.expected) {
+      if (!is_known(past.recurrence)) {
+        gate_.new_failures.push_back(verdict);
+      } else if (verdict.flaky) {
+        gate_.flaky.push_back(verdict);
+      } else {
+        ++gate_.still_failing;
+      }
+    }
+    if (verdict.b && verdict.b->status == Status::unchecked) {
+      ++gate_.unchecked;
+      if (past.recurrence != Recurrence::continuing) gate_.newly_unchecked.push_back(verdict);
     }
     if (past.step) gate_.steps.push_back(*past.step);
     if (past.unjudged_failure) {
@@ -128,7 +142,36 @@ class GateTally {
   }
 
  private:
+  static void add_recurrence(CaseComparison& verdict, Recurrence recurrence) {
+    if (!verdict.b || !is_failure(verdict.b->status)) return;
+    verdict.flaky = recurrence == Recurrence::flaky;
+    if (recurrence == Recurrence::again) {
+      verdict.explanation = "it had been mended, and is back: " + verdict.explanation;
+    } else if (recurrence == Recurrence::persistent) {
+      verdict.change = verdict.b->status == Status::differs ? Change::differs : Change::broke;
+      verdict.explanation = "it was flaky, and now fails night after night: " + verdict.explanation;
+    }
+  }
+
+  void add_ratio(const CaseComparison& verdict, const Past& past, const PinnedNight& night) {
+    // This interval raises no alarm, so it need not share the run's chance of a false one.
+    const stats::Estimate estimate =
+        stats::paired_estimate(night.rounds, stats::false_alarm_budget);
+    const bool first = !past.ratio || past.baseline_changed;
+    const double limit = 1 + policy_.threshold;
+    const bool sure = stats::judge(estimate, policy_.threshold) == stats::Speed::slower ||
+                      (first ? estimate.ratio > notable_ratio : past.ratio->accepted > limit);
+    const bool slower =
+        sure && estimate.ratio > limit &&
+        verdict.b->time_ns.value_or(0) * (1 - 1 / estimate.ratio) >= stats::launch_jitter_ns;
+    if (first || slower) {
+      gate_.ratios.push_back({verdict.case_id, verdict.driver, verdict.device,
+                              night.baseline->driver.name, estimate, slower, first});
+    }
+  }
+
   void add_times(CaseComparison& verdict, Past& past) {
+    if (past.pinned) add_ratio(verdict, past, *past.pinned);
     const std::string baseline = baselines_.of(run_.id, verdict.driver);
     if (past.ratio) judge_by_ratio(verdict, past, policy_);
     if (baselines_.is_yardstick(run_.id, verdict.driver)) {
@@ -145,10 +188,6 @@ class GateTally {
     } else if (past.baseline_changed) {
       ++remarks_[fmt::format("{}'s baseline {} has changed, so its ratios start again tonight",
                              verdict.driver, baseline)];
-    } else if (!past.ratio) {
-      ++remarks_[fmt::format(
-          "{} is timed beside its baseline {} for the first time, which sets their ratio",
-          verdict.driver, baseline)];
     }
     const double notable =
         verdict.paired ? 1 + policy_.threshold : std::max(notable_ratio, 1 + policy_.threshold);
@@ -179,6 +218,14 @@ Gate gate(const store::Store& store, RunId id, const GateOptions& options) {
   Gate found{.fixed = signatures::fixed_expectations(results, options.policy),
              .untested = untested_drivers(tonight),
              .vanished = std::move(vanished.cases)};
+  // The failure may be in a case that has no result.
+  std::erase_if(found.fixed, [&](const Expectation& entry) {
+    return std::ranges::any_of(tonight.entries, [&](const SideEntry& one) {
+      return one.rows.empty() && signatures::covers(entry, one.driver, one.case_id);
+    });
+  });
+  for (const UnmetRequest& unmet : run.unmet_requests)
+    found.unloaded_drivers[unmet.driver] = run.unusable_drivers.at(unmet.driver);
   const std::size_t requested = tonight.entries.size();
   std::ranges::move(vanished.on_lost_devices, std::back_inserter(tonight.entries));
 
@@ -213,6 +260,8 @@ Gate gate(const store::Store& store, RunId id, const GateOptions& options) {
   std::ranges::stable_sort(found.alarms, {}, &CaseComparison::change);
   std::ranges::stable_sort(found.undecided, std::greater{},
                            [](const CaseComparison& one) { return one.estimate->ratio; });
+  std::ranges::stable_sort(found.ratios, std::greater{},
+                           [](const BaselineRatio& one) { return one.estimate.ratio; });
   return found;
 }
 

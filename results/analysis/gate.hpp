@@ -17,6 +17,17 @@ struct GateOptions {
   bool drivers_discovered = false;
 };
 
+/// A case's time over that of its driver's pinned baseline, in one run.
+struct BaselineRatio {
+  std::string case_id;
+  std::string driver;
+  Device device;
+  std::string baseline;
+  stats::Estimate estimate;
+  bool slower = false;  ///< by more than the threshold
+  bool first = false;   ///< this run sets the ratio that later ones are held to
+};
+
 /// What is new in one run, against each driver's recent nights.
 struct Gate {
   SideComparison comparison;           ///< A is those nights, and B the run
@@ -27,9 +38,17 @@ struct Gate {
   std::vector<std::string> untested;  ///< drivers of which nothing could be tested
 
   // These fail no night, but are news.
-  std::vector<CaseComparison> new_failures;  ///< of cases that have never passed
-  std::vector<CaseComparison> undecided;     ///< inconclusive, but perhaps much slower
-  std::vector<Series> vanished;              ///< the last such run had them
+  std::vector<CaseComparison> new_failures;     ///< of cases that have never passed
+  std::vector<CaseComparison> undecided;        ///< inconclusive, but perhaps much slower
+  std::vector<Series> vanished;                 ///< the last such run had them
+  std::vector<CaseComparison> newly_unchecked;  ///< they were checked before, or are new
+
+  // These are known, and are listed so that a quiet night is not taken for a clean one.
+  std::vector<CaseComparison> flaky;  ///< failures that keep coming and going
+  std::size_t still_failing = 0;      ///< other failures that a gate has reported, not expected
+  std::size_t unchecked = 0;          ///< all such results, new ones too
+  std::vector<BaselineRatio> ratios;  ///< those that are slower or first, the largest first
+  Properties unloaded_drivers;        ///< why each driver that was asked for cases did not load
 
   /// For each driver that was timed with no baseline, the ratio that a typical case would have had
   /// to show. Empty if nothing could be compared.

@@ -50,13 +50,13 @@ std::optional<std::size_t> streak_completed(const std::vector<Value>& values, st
 /// A status must hold for min_step_runs runs, and for more in a flaky series.
 std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
   std::vector<const SeriesPoint*> ran;
-  std::vector<Status> kinds;  // pass, skip, or `error` for every failure
+  std::vector<Status> kinds;  // `error` stands for every failure but `differs`
   std::vector<std::set<std::string>> signatures;
   for (const SeriesPoint& point : points) {
     const Status status = point.standing.status;
     if (status == Status::not_run) continue;
     ran.push_back(&point);
-    kinds.push_back(is_failure(status) ? Status::error : status);
+    kinds.push_back(is_failure(status) && status != Status::differs ? Status::error : status);
     signatures.push_back(point.standing.signatures);
   }
 
@@ -181,7 +181,7 @@ History history(const store::Store& store, const HistoryOptions& options) {
   std::map<RunId, const Run*> runs;
   for (const Run& run : found.runs) runs[run.id] = &run;
 
-  for (const Series& series : store.all_series()) {
+  for (const Series& series : store.listed_series()) {
     if (!passes_filter(options.cases, series.case_id) ||
         !passes_filter(options.drivers, series.device.driver))
       continue;

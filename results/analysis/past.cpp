@@ -21,11 +21,27 @@ std::vector<store::RunResult> last_of(const std::vector<store::RunResult>& rows,
   return {rows.end() - static_cast<std::ptrdiff_t>(std::min(count, rows.size())), rows.end()};
 }
 
-bool failed_like(const Result& tonight, std::span<const store::RunResult> nights,
-                 const Policy& policy) {
-  std::set<std::string> seen;
-  for (const store::RunResult& night : nights) seen.merge(signatures_in(night.result, policy));
-  return std::ranges::includes(seen, signatures_in(tonight, policy));
+Recurrence recurrence_among(std::span<const store::RunResult> reported, const Result& tonight,
+                            const GateOptions& options) {
+  const std::set<std::string> wanted = signatures_in(tonight, options.policy);
+  std::set<std::string> recent;
+  std::vector<EarlierNight> nights;
+  for (std::size_t i = 0; i < reported.size(); ++i) {
+    const Result& result = reported[i].result;
+    std::set<std::string> ids = signatures_in(result, options.policy);
+    const bool alike =
+        std::ranges::any_of(ids, [&](const std::string& id) { return wanted.contains(id); });
+    nights.push_back(alike                           ? EarlierNight::failed_alike
+                     : result.status == Status::pass ? EarlierNight::passed
+                                                     : EarlierNight::failed_otherwise);
+    if (reported.size() - i <= options.nights) recent.merge(ids);
+  }
+  if (!std::ranges::includes(recent, wanted)) return Recurrence::first;
+  // The case did not run because another took the device down, and that one is the news.
+  if (tonight.status == Status::not_run) return Recurrence::continuing;
+  const bool passed_an_attempt =
+      signatures::has_signature(tonight.status) && std::ssize(tonight.failures) < tonight.attempts;
+  return recurrence_of(nights, options.nights, passed_an_attempt);
 }
 
 /// Whether the last nights were already about as slow, and a gate called the first of them
@@ -94,6 +110,7 @@ PastReader::Rows PastReader::earlier(const Series& series, std::size_t count) co
 Past PastReader::read(const SideEntry& tonight) const {
   Past past{.nights = {tonight.case_id, tonight.driver, tonight.device}};
   const Series series{tonight.case_id, key_of(tonight.driver, tonight.device)};
+  if (!tonight.load_error.empty()) return past;
   if (tonight.rows.empty() || tonight.newest().status != Status::pass) {
     read_failures(series, tonight, past);
   } else {
@@ -101,7 +118,8 @@ Past PastReader::read(const SideEntry& tonight) const {
     Rows rows =
         earlier(series, timed ? std::max(step_search_runs, options_.nights) : options_.nights);
     for (auto row = rows.rbegin(); row != rows.rend() && !was_reported(*row); ++row) {
-      if (signatures::has_signature(row->result.status)) past.unjudged_failure = row->run;
+      if (signatures::has_signature(row->result.status) || row->result.status == Status::differs)
+        past.unjudged_failure = row->run;
     }
     if ((past.pinned = baselines_.night_of(tonight.rows.back()))) read_ratios(rows, past);
     if (timed) forget_unjudged_slowness(rows, tonight.newest(), options_.policy.threshold);
@@ -117,7 +135,8 @@ void PastReader::read_failures(const Series& series, const SideEntry& tonight, P
   Rows rows;
   Rows reported;
   // Runs that no gate judged may be many, and must not push the others out of sight.
-  for (std::size_t count = options_.nights; reported.size() < options_.nights; count *= 4) {
+  const std::size_t wanted = std::max(options_.nights, flake_memory);
+  for (std::size_t count = wanted; reported.size() < wanted; count *= 4) {
     rows = earlier(series, count);
     reported.clear();
     std::ranges::copy_if(rows, std::back_inserter(reported), was_reported);
@@ -131,10 +150,9 @@ void PastReader::read_failures(const Series& series, const SideEntry& tonight, P
                             }),
              rows.end());
   past.nights.rows = last_of(rows, options_.nights);
-  if (tonight.rows.empty() || series.device.is_absent()) return;
-  past.reported =
-      failed_like(tonight.newest(), last_of(reported, options_.nights), options_.policy);
-  past.seen_before = past.reported;
+  if (tonight.rows.empty()) return;
+  past.recurrence = recurrence_among(last_of(reported, wanted), tonight.newest(), options_);
+  past.seen_before = is_known(past.recurrence);
 }
 
 void PastReader::read_times(Rows rows, const store::RunResult& tonight, Past& past) const {

@@ -2,6 +2,7 @@
 
 #include "results/analysis/baselines.hpp"
 #include "results/analysis/gate.hpp"
+#include "results/analysis/recurrence.hpp"
 #include "results/analysis/side.hpp"
 #include "results/stats/accepted_ratio.hpp"
 
@@ -9,11 +10,11 @@ namespace clbench::analysis {
 
 /// What one series' earlier runs say about tonight's result.
 struct Past {
-  SideEntry nights;                       ///< with no times from before the last step
-  bool seen_before = false;               ///< tonight's failure, skip or slowdown is no alarm
-  bool reported = false;                  ///< a gate has lately reported tonight's failure
-  std::optional<HistoryStep> step;        ///< a lasting slowdown that no gate has reported
-  std::optional<RunId> unjudged_failure;  ///< a run since the last gate in which it failed
+  SideEntry nights;                           ///< with no times from before the last step
+  bool seen_before = false;                   ///< tonight's failure, skip or slowdown is no alarm
+  Recurrence recurrence = Recurrence::first;  ///< of tonight's status, unless that is a pass
+  std::optional<HistoryStep> step;            ///< a lasting slowdown that no gate has reported
+  std::optional<RunId> unjudged_failure;      ///< a run since the last gate in which it failed
 
   std::optional<PinnedNight> pinned;  ///< tonight, if it was timed beside its baseline
   std::optional<stats::AcceptedRatio::Verdict> ratio;  ///< empty on the first such night

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <set>
 
+#include "results/series.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -31,12 +32,24 @@ class SideBuilder {
       for (const std::string& id : request.cases)
         leave_empty(run, {id, key_of(request)}, request.device);
     }
+    for (const UnmetRequest& unmet : run.unmet_requests) {
+      if (!driver.empty() && unmet.driver != driver) continue;
+      for (const std::string& id : unmet.cases)
+        entry_for({id, {.driver = unmet.driver}}).load_error =
+            run.unusable_drivers.at(unmet.driver);
+    }
     for (const auto& [id, program] : store.unreported_parts(run.id)) {
       const Target& target = *program->target;
-      if (driver.empty() || target.driver.name == driver)
-        leave_empty(run, {id, key_of(target)}, target.device).failed_program = program;
+      if (!driver.empty() && target.driver.name != driver) continue;
+      SideEntry& entry = leave_empty(run, {id, key_of(target)}, target.device);
+      entry.failed_program = program;
+      if (const auto own = places_.find(series_of(*program)); own != places_.end())
+        entry.load_error = entries_[own->second].load_error;
     }
   }
+
+  /// Entries are in the order in which `bench show` lists them, even those with no result.
+  void keep_place_for(const Series& series) { entry_for(series); }
 
   Side take() { return {.entries = std::move(entries_), .runs = {runs_.begin(), runs_.end()}}; }
 
@@ -63,8 +76,12 @@ class SideBuilder {
 
 Side results_in(const store::Store& store, const Run& run, const std::string& driver) {
   SideBuilder side;
-  for (Result& result : store.results(run.id)) {
-    if (driver.empty() || result.target->driver.name == driver) {
+  for (Result& result : store.listed_results(run.id)) {
+    const Target& target = *result.target;
+    if (!driver.empty() && target.driver.name != driver) continue;
+    if (store::is_of_unmet_request(result)) {
+      side.keep_place_for(series_of(result));
+    } else {
       side.add({run.id, run.started, std::move(result)});
     }
   }
@@ -72,38 +89,51 @@ Side results_in(const store::Store& store, const Run& run, const std::string& dr
   return side.take();
 }
 
-/// A driver that did not load has no device, so those rows are series of their own. They replace
-/// the older results of their cases, and any later run in which it loads replaces them.
-void drop_superseded(std::vector<store::RunResult>& rows) {
-  const auto lost = [](const store::RunResult& row) {
-    return key_of(*row.result.target).is_absent();
-  };
-  Moment last_loaded = Moment::min();
-  for (const store::RunResult& row : rows) {
-    if (!lost(row)) last_loaded = std::max(last_loaded, row.started);
-  }
-  std::erase_if(
-      rows, [&](const store::RunResult& row) { return lost(row) && row.started < last_loaded; });
-  std::set<std::string> lost_cases;
-  for (const store::RunResult& row : rows) {
-    if (lost(row)) lost_cases.insert(row.result.case_id);
-  }
-  std::erase_if(rows, [&](const store::RunResult& row) {
-    return !lost(row) && lost_cases.contains(row.result.case_id);
-  });
-}
-
+/// `later` are runs after those of `rows`, in which the driver did not load.
 Side side_from(const store::Store& store, std::vector<store::RunResult> rows,
-               const std::string& driver) {
-  if (rows.empty()) {
+               const std::string& driver, const std::vector<Run>& later = {}) {
+  if (rows.empty() && later.empty()) {
     throw InputError(
         fmt::format("every such run of '{0}' is excluded; name one as {0}@RUN", driver));
   }
-  const Run newest = store.run(std::ranges::max_element(rows, {}, &store::RunResult::started)->run);
   SideBuilder side;
-  for (store::RunResult& row : rows) side.add(std::move(row));
-  side.add_requests(store, newest, driver);
+  if (!rows.empty()) {
+    const RunId newest = std::ranges::max_element(rows, {}, &store::RunResult::started)->run;
+    for (store::RunResult& row : rows) side.add(std::move(row));
+    side.add_requests(store, store.run(newest), driver);
+  }
+  for (const Run& run : later) side.add_requests(store, run, driver);
   return side.take();
+}
+
+/// The driver's newest result for each case. If it has since been asked for a case and did not
+/// load, the older result does not stand in.
+Side newest_of_driver(const store::Store& store, const std::string& driver) {
+  std::vector<store::RunResult> rows = store.newest_results(driver);
+  Moment last_loaded = Moment::min();
+  for (const store::RunResult& row : rows) last_loaded = std::max(last_loaded, row.started);
+  std::vector<Run> later;
+  std::set<std::string> unmet_cases;
+  const std::vector<RunId> runs = store.runs_of(driver);
+  for (auto id = runs.rbegin(); id != runs.rend(); ++id) {
+    Run run = store.run(*id);
+    if (run.started < last_loaded) break;
+    const auto unmet = std::ranges::find(run.unmet_requests, driver, &UnmetRequest::driver);
+    if (run.excluded || unmet == run.unmet_requests.end()) continue;
+    const std::size_t known = unmet_cases.size();
+    unmet_cases.insert(unmet->cases.begin(), unmet->cases.end());
+    if (unmet_cases.size() > known) later.insert(later.begin(), std::move(run));
+  }
+  const auto is_superseded = [&](const std::string& case_id) {
+    return unmet_cases.contains(case_id);
+  };
+  std::erase_if(rows,
+                [&](const store::RunResult& row) { return is_superseded(row.result.case_id); });
+  Side side = side_from(store, std::move(rows), driver, later);
+  std::erase_if(side.entries, [&](const SideEntry& entry) {
+    return entry.load_error.empty() && is_superseded(entry.case_id);
+  });
+  return side;
 }
 
 /// "3.1" names "3.1+debian" and "3.1.2", but not "3.10".
@@ -166,11 +196,7 @@ Side find_side(const store::Store& store, const std::string& name) {
   if (name.starts_with('@')) return side_of_run(store, store.find_run(name.substr(1)));
 
   store.find_run("");  // an empty database has a better message than an unknown driver
-  if (!store.runs_of(name).empty()) {
-    std::vector<store::RunResult> rows = store.newest_results(name);
-    drop_superseded(rows);
-    return side_from(store, std::move(rows), name);
-  }
+  if (!store.runs_of(name).empty()) return newest_of_driver(store, name);
   const std::size_t mark = name.find_first_of("@=");
   const std::string driver = name.substr(0, mark);
   if (mark == std::string::npos || store.runs_of(driver).empty()) refuse_driver(store, driver);

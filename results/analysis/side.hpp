@@ -11,10 +11,11 @@ namespace clbench::analysis {
 struct SideEntry {
   std::string case_id;
   std::string driver;
-  Device device;
+  Device device;                       ///< empty if the driver did not load
   std::vector<store::RunResult> rows;  ///< oldest first; none if it was asked for and has no result
 
   std::shared_ptr<const Result> failed_program;  ///< that would have reported it, if that is why
+  std::string load_error;  ///< why its driver did not load, if that is why it has no result
 
   const Result& newest() const { return rows.back().result; }
   /// Whether it has a status that says something about the driver.

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
+#include "results/family.hpp"
 #include "results/names.hpp"
 #include "results/signature/expectations.hpp"
 #include "results/signature/signature.hpp"
@@ -34,6 +36,31 @@ std::string status_in_words(const Result& result) {
   return words;
 }
 
+/// Figures in a finding, such as times, vary from run to run.
+std::string without_figures(std::string finding) {
+  std::erase_if(finding,
+                [](unsigned char letter) { return std::isdigit(letter) != 0 || letter == '.'; });
+  return finding;
+}
+
+/// Two passes are not the same if only one has a finding, or if they have different ones.
+void compare_findings(const store::RunResult& a, const store::RunResult& b,
+                      CaseComparison& verdict) {
+  if (family_for(verdict.case_id).layout != FamilyLayout::findings ||
+      without_figures(a.result.detail) == without_figures(b.result.detail))
+    return;
+  const auto in_words = [&](const store::RunResult& row) {
+    const std::string& finding = row.result.detail;
+    return fmt::format("{}{} has {}", row.result.target->driver.name,
+                       a.run == b.run ? "" : fmt::format(" in run {}", row.run),
+                       finding.empty() ? "no finding" : "the finding: " + finding);
+  };
+  verdict.change = Change::finding_differs;
+  verdict.reason = Reason::status;
+  verdict.explanation =
+      a.result.detail.empty() ? in_words(a) + "; " + in_words(b) : in_words(b) + "; " + in_words(a);
+}
+
 }  // namespace
 
 std::set<std::string> signatures_in(const Result& result, const Policy& policy) {
@@ -52,6 +79,13 @@ Standing standing_of(const Result& result, const Policy& policy) {
 }
 
 Change status_change(const Standing& a, const Standing& b) {
+  // Neither of these shows that a driver has a bug, or that it has lost one.
+  if (b.status == Status::unchecked) return Change::unchecked;
+  if (b.status == Status::differs)
+    return a.status == Status::differs ? Change::still_failing : Change::differs;
+  if (a.status == Status::unchecked)
+    return b.status == Status::pass ? Change::checked : Change::broke;
+  if (a.status == Status::differs && signatures::has_signature(b.status)) return Change::broke;
   if (is_failure(a.status) && is_failure(b.status)) {
     return std::ranges::includes(a.signatures, b.signatures) ? Change::still_failing
                                                              : Change::fails_differently;
@@ -85,6 +119,7 @@ CaseComparison judge_statuses(const Match& match, const Policy& policy) {
       verdict.expected = signatures::expectation_for(*b.failed_program, policy);
       verdict.unreported = true;
     }
+    if (!b.load_error.empty()) verdict.explanation = "the driver did not load: " + b.load_error;
     return verdict;
   }
   verdict.b = side_result_of(b.rows.back(), policy);
@@ -94,8 +129,10 @@ CaseComparison judge_statuses(const Match& match, const Policy& policy) {
   verdict.explanation = status_in_words(b.newest());
   if (is_failure(b.newest().status))
     verdict.expected = signatures::expectation_for(b.newest(), policy);
-  if (verdict.change == Change::same && b.newest().status == Status::pass)
+  if (verdict.change == Change::same && b.newest().status == Status::pass) {
     verdict.reason = Reason::not_timed;
+    compare_findings(match.a->rows.back(), b.rows.back(), verdict);
+  }
   return verdict;
 }
 

@@ -18,8 +18,8 @@ std::string obstacle_in_words(Reason reason, const Result& a, const Result& b) {
   if (reason == Reason::host) return "the hosts differ";
   if (reason == Reason::device) return "the devices differ";
   if (reason == Reason::fingerprint) return "the kernel, its parameters or its launch shape differ";
-  return fmt::format("A was timed by the {} clock and B by the {} clock", name_of(a.timing->clock),
-                     name_of(b.timing->clock));
+  return fmt::format("the first was timed by the {} clock and the second by the {} clock",
+                     name_of(a.timing->clock), name_of(b.timing->clock));
 }
 
 void mark_incomparable(const Result& a, const Result& b, const std::set<Reason>& ignored,
@@ -33,7 +33,7 @@ void mark_incomparable(const Result& a, const Result& b, const std::set<Reason>&
   }
   verdict.change = Change::incomparable;
   verdict.reason = reasons.front();
-  verdict.explanation = fmt::format("{}; to compare anyway, give `bench compare`{}",
+  verdict.explanation = fmt::format("{}; to compare anyway, use `bench compare{}`",
                                     fmt::join(words, ", and "), flags);
 }
 
@@ -229,8 +229,8 @@ void TimeJudge::judge_unpaired(const Match& match, CaseComparison& verdict) cons
   if (uncorrected == stats::Speed::slower || uncorrected == stats::Speed::faster) {
     verdict.reason = Reason::host_speed;
     verdict.explanation = fmt::format(
-        "the host itself was {} during B, which may explain it; run again when it is idle",
-        uncorrected == stats::Speed::slower ? "slower" : "faster");
+        "the host itself was {} in run {}, which may explain it; run again when it is idle",
+        uncorrected == stats::Speed::slower ? "slower" : "faster", verdict.b->run);
     return;
   }
   if (found.from_history) verdict.explanation = "within this case's variation from run to run";

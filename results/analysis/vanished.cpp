@@ -29,10 +29,11 @@ Vanished vanished_from(const store::Store& store, const Run& run, const Side& to
   Vanished gone;
   for (const Request& old : store.run(*last).requests) {
     const bool listed = std::ranges::count(run.requests, old.driver, &Request::driver) > 0;
-    const bool accounted_for = std::ranges::any_of(run.requests, [&](const Request& now) {
-      return key_of(now) == key_of(old) || (now.driver == old.driver && key_of(now).is_absent());
-    });
-    if (accounted_for || key_of(old).is_absent() || !(listed || drivers_discovered)) continue;
+    const bool accounted_for =
+        std::ranges::count(run.unmet_requests, old.driver, &UnmetRequest::driver) > 0 ||
+        std::ranges::any_of(run.requests,
+                            [&](const Request& now) { return key_of(now) == key_of(old); });
+    if (accounted_for || !(listed || drivers_discovered)) continue;
     for (const std::string& id : old.cases)
       gone.on_lost_devices.push_back({id, old.driver, old.device});
   }

@@ -29,6 +29,7 @@ class Document {
   /// An empty table or block is left out, and so is its heading, if it is given one.
   void table(Table table, std::string heading = {});
   void block(std::string text, std::string heading = {});
+  void add(Part part) { parts_.push_back(std::move(part)); }
   void append(const Document& other);
 
   const std::vector<Part>& parts() const { return parts_; }

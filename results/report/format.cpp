@@ -54,6 +54,12 @@ std::string counted(std::size_t count, std::string_view noun, std::string_view p
   return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
 }
 
+std::string with_spaces(std::string_view name) {
+  std::string words(name);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
 std::string run_title(const Run& run) {
   return run.label.empty() ? fmt::format("run {}", run.id)
                            : fmt::format("run {} ({})", run.id, run.label);

@@ -26,6 +26,9 @@ std::string iso_moment(Moment moment);
 /// "1 case", "2 cases". Give `plural` where it is not the noun and an s.
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural = "");
 
+/// "build error" for "build_error".
+std::string with_spaces(std::string_view name);
+
 /// "run 12", or "run 12 (nightly)".
 std::string run_title(const Run& run);
 

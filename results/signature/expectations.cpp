@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "results/family.hpp"
 #include "results/names.hpp"
 #include "results/signature/signature.hpp"
 #include "support/text.hpp"
@@ -17,7 +18,7 @@ bool accepts(const Expectation& entry, const Result& result, const Failure& fail
 
 /// A program that failed may not have come to the test that the entry is for.
 bool may_hide_tests_of(const Expectation& entry, const Result& program) {
-  if (family_of(program.case_id) != "command" || !is_failure(program.status) ||
+  if (!family_for(program.case_id).has_parts || !is_failure(program.status) ||
       !glob_matches(entry.driver, program.target->driver.name) ||
       (!program.failures.empty() && !program.failures.front().test.empty()))
     return false;
@@ -32,7 +33,10 @@ bool is_fixed(const Expectation& entry, const std::vector<Result>& results, cons
   for (const Result& result : results) {
     if (may_hide_tests_of(entry, result)) return false;
     if (!covers(entry, result.target->driver.name, result.case_id)) continue;
-    if (result.status == Status::not_run || result.status == Status::error) return false;
+    // These statuses leave open whether the failure is still there.
+    for (const Status open : {Status::not_run, Status::error, Status::differs, Status::unchecked}) {
+      if (result.status == open) return false;
+    }
     for (const Failure& failure : result.failures) {
       if (accepts(entry, result, failure, policy)) return false;
     }

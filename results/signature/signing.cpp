@@ -1,5 +1,6 @@
 #include "results/signature/signing.hpp"
 
+#include "results/family.hpp"
 #include "results/names.hpp"
 #include "support/hash.hpp"
 
@@ -19,11 +20,8 @@ Subject subject_of(const Failure& failure, std::string_view case_id) {
     const std::string cure = cure_name(*failure.cure);
     return {"generated " + cure, "a generated kernel that " + cure};
   }
+  if (family_for(case_id).own_code) return {std::string(case_id), std::string(case_id)};
   const std::string_view family = family_of(case_id);
-  if (family == "kernel" || family == "command" || family == "probe" || family == "feature" ||
-      family == "api") {
-    return {std::string(case_id), std::string(case_id)};
-  }
   const std::string& kernel = failure.mismatch ? failure.mismatch->kernel : failure.activity.kernel;
   if (kernel.empty()) return {std::string(family), std::string(family)};
   return {fmt::format("{} {}", family, kernel), fmt::format("kernel {} of {}", kernel, family)};

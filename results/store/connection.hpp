@@ -18,8 +18,12 @@ struct Store::Connection {
   Moment horizon = Moment::max();  ///< see Store::ignore_runs_after
 };
 
-/// Each part of a run as it was begun and finished, earliest first. Throws if there is no such run.
+/// Each part of a run as it was begun and finished, earliest first, with its requests as
+/// stored_requests gives them. Throws if there is no such run.
 std::vector<Run> read_parts(Store::Connection& connection, RunId run);
+
+/// The parts joined into one run, with its requests as stored_requests gives them.
+Run read_run(Store::Connection& connection, RunId run);
 
 /// The runs that a shard could belong to, newest first. None for a run that is not sharded.
 std::vector<RunId> runs_like(Database& database, const Run& shard);
@@ -29,8 +33,6 @@ bool has_shard(Database& database, RunId run, int index);
 
 /// Stores a part in `run`, or else in a new run.
 RunId write_part(Database& database, const Run& part, std::optional<RunId> run);
-/// Drops the `not_run` results that stood in for the devices of a driver that the shard now has.
-void drop_stand_ins(Database& database, RunId run, const Run& shard);
 
 void merge_workarounds(Database& into, Database& from);
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "results/store/connection.hpp"
+#include "results/store/unmet_requests.hpp"
 #include "support/error.hpp"
 
 namespace clbench::store {
@@ -109,7 +110,7 @@ class FileMerger {
     database_.execute("DELETE FROM part WHERE run_id = ? AND shard_index = ?", run,
                       part.shard.index);
     write_part(database_, in_its_place, run);
-    drop_stand_ins(database_, run, part);
+    drop_unmet_rows(database_, run, part);
   }
 
   [[noreturn]] void refuse(const Run& part) const {
@@ -153,7 +154,8 @@ MergeCounts Store::merge(const std::vector<std::filesystem::path>& files, Second
       FileMerger merger(database, file, held, second_try);
       for (const Run& from : held) {
         const RunId to = merger.merge_parts(read_parts(*source.connection_, from.id));
-        counts.results += write_results(database, to, source.results(from.id, Depth::evidence));
+        counts.results +=
+            write_results(database, to, source.listed_results(from.id, Depth::evidence));
       }
     }
   }

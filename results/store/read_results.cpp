@@ -4,6 +4,7 @@
 #include "results/names.hpp"
 #include "results/store/connection.hpp"
 #include "results/store/samples.hpp"
+#include "results/store/unmet_requests.hpp"
 
 namespace clbench::store {
 namespace {
@@ -143,6 +144,12 @@ std::optional<std::int64_t> find_series(Database& database, const Series& series
 }
 
 std::vector<Result> Store::results(RunId run, Depth depth) const {
+  std::vector<Result> all = listed_results(run, depth);
+  std::erase_if(all, is_of_unmet_request);
+  return all;
+}
+
+std::vector<Result> Store::listed_results(RunId run, Depth depth) const {
   Ranking cases;
   Ranking drivers;
   for (const Run& part : read_parts(*connection_, run)) {
@@ -179,6 +186,12 @@ std::map<Status, std::size_t> Store::status_counts(RunId run) const {
 }
 
 std::vector<Series> Store::all_series() const {
+  std::vector<Series> all = listed_series();
+  std::erase_if(all, [](const Series& series) { return is_unmet(series.device); });
+  return all;
+}
+
+std::vector<Series> Store::listed_series() const {
   std::vector<Series> all;
   Query row = connection_->database.query(
       "SELECT case_id, driver, device_type, device_index FROM series"
@@ -224,7 +237,7 @@ std::vector<RunResult> Store::results_of_version(const std::string& driver,
       "WHERE run_id IN (SELECT run_id FROM target CROSS JOIN target_run ON target_id = target.id"
       "   JOIN run ON run.id = run_id WHERE driver = ?1 AND driver_version = ?2 AND NOT excluded)"
       " AND series_id IN (SELECT id FROM series WHERE driver = ?1)"
-      " AND target_id IN (SELECT id FROM target WHERE driver_version = ?2)",
+      " AND target_id IN (SELECT id FROM target WHERE driver_version = ?2) AND device_type <> ''",
       driver, version);
   std::ranges::stable_sort(rows, {}, &RunResult::started);
   return rows;
@@ -234,8 +247,10 @@ bool Store::ran_since(const Series& series, Moment moment) const {
   Database& database = connection_->database;
   return database
       .find(
-          "SELECT 1 FROM result WHERE series_id = ? AND started > ? AND started <= ?"
+          "SELECT 1 FROM result WHERE series_id = ?1 AND started > ?2 AND started <= ?3"
           " AND status NOT IN ('skip', 'not_run', 'error')"
+          " AND (status NOT IN ('unchecked', 'differs') OR NOT EXISTS (SELECT 1 FROM result"
+          "   WHERE series_id = ?1 AND started = ?2 AND status = 'wrong'))"
           " AND NOT (SELECT excluded FROM run WHERE run.id = run_id)",
           find_series(database, series), moment, connection_->horizon)
       .has_value();
@@ -246,7 +261,7 @@ std::vector<RunId> Store::runs_that_ran(const Series& series) const {
   std::vector<RunId> runs;
   Query row = database.query(
       "SELECT run_id FROM result WHERE series_id = ? AND started <= ?"
-      " AND status NOT IN ('skip', 'not_run', 'error') ORDER BY started",
+      " AND status NOT IN ('skip', 'not_run', 'error', 'unchecked', 'differs') ORDER BY started",
       find_series(database, series), connection_->horizon);
   while (row.next()) runs.push_back(RunId{row.integer(0)});
   return runs;
@@ -262,12 +277,12 @@ std::vector<TargetTally> Store::tallies(const std::string& case_id) const {
   Database& database = connection_->database;
   std::vector<TargetTally> all;
   Query row = database.query(
-      "SELECT target_id, count(*) FROM series CROSS JOIN result ON series_id = series.id"
+      "SELECT target_id, count(*), status FROM series CROSS JOIN result ON series_id = series.id"
       " WHERE case_id = ? AND started <= ? AND status NOT IN ('skip', 'not_run', 'error')"
-      " GROUP BY target_id ORDER BY min(started)",
+      " GROUP BY target_id, status ORDER BY min(started)",
       case_id, connection_->horizon);
   while (row.next()) {
-    all.push_back({connection_->targets.get(database, row.integer(0)),
+    all.push_back({connection_->targets.get(database, row.integer(0)), named<Status>(row.text(2)),
                    static_cast<std::size_t>(row.integer(1))});
   }
   return all;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "results/store/connection.hpp"
+#include "results/store/unmet_requests.hpp"
 #include "support/text.hpp"
 
 namespace clbench::store {
@@ -70,6 +71,7 @@ Run joined_run(const std::vector<Run>& parts) {
   for (const Run& part : parts) {
     run.parts.push_back(
         {part.key, part.shard.index, part.started, part.finished, part.host, part.conditions});
+    run.unusable_drivers.insert(part.unusable_drivers.begin(), part.unusable_drivers.end());
     run.finished =
         run.finished && part.finished ? std::max(run.finished, part.finished) : std::nullopt;
   }
@@ -104,7 +106,13 @@ std::vector<Run> Store::runs() const {
   return all;
 }
 
-Run Store::run(RunId id) const { return joined_run(read_parts(*connection_, id)); }
+Run read_run(Store::Connection& connection, RunId run) {
+  return joined_run(read_parts(connection, run));
+}
+
+Run Store::run(RunId id) const {
+  return with_unmet_requests_apart(connection_->database, read_run(*connection_, id));
+}
 
 Run Store::find_run(const std::string& id_or_label) const {
   Database& database = connection_->database;
@@ -134,7 +142,8 @@ std::optional<Run> Store::run_to_resume(const Run& like) const {
       like.label, like.selection, like.shard.count, like.shard.index);
   if (!id) return std::nullopt;
   const std::vector<Run> parts = read_parts(*connection_, RunId{*id});
-  return *std::ranges::find(parts, like.shard, &Run::shard);
+  return with_unmet_requests_apart(connection_->database,
+                                   *std::ranges::find(parts, like.shard, &Run::shard));
 }
 
 std::vector<RunId> Store::runs_of(const std::string& driver) const {

@@ -64,6 +64,7 @@ struct UnreportedPart {
 
 struct TargetTally {
   std::shared_ptr<const Target> target;
+  Status status = Status::pass;
   std::size_t results = 0;
 };
 
@@ -76,6 +77,9 @@ struct MergeCounts {
   std::size_t runs = 0;     ///< that the database did not have
   std::size_t results = 0;  ///< likewise
 };
+
+/// Whether a row of Store::listed_results stands for a case of an unmet request.
+inline bool is_of_unmet_request(const Result& row) { return row.target->device.type.empty(); }
 
 /// One clbench database. Every method throws InputError, naming the file, when it cannot do its
 /// job. Any number of processes may use one file at once; one Store belongs to one thread.
@@ -92,12 +96,11 @@ class Store {
   /// A shard joins the newest run of its label, count and selection, if that lacks its index.
   RunId begin_run(const Run& run);
   /// One transaction: when it returns, the results outlive a SIGKILL, all or none. Of two results
-  /// for one series, a driver's failure is kept before a pass, that before an `error`, and that
-  /// before `not_run`.
+  /// for one series, the first in this order is kept: a driver's failure, `differs`, a pass,
+  /// `unchecked`, `error`, `not_run`.
   void add_results(RunId run, const std::vector<Result>& results);
   void finish_run(RunId run, Shard shard, Moment finished, const Properties& conditions);
-  /// Stores a resumed shard's new requests, and drops the `not_run` results that stood in for the
-  /// devices of a driver that has since loaded.
+  /// Stores a resumed shard's new requests, in place of the unmet ones of drivers that now load.
   void replace_requests(const Run& shard);
 
   /// Notes that a gate has judged these results of the run, which are named by their keys.
@@ -136,8 +139,11 @@ class Store {
 
   /// In the order of the run's requests: by case, then by driver and device.
   std::vector<Result> results(RunId run, Depth depth = Depth::summary) const;
+  /// The rows that the `results` view and `bench show` list: the results, and a `not_run` row with
+  /// no device for each case of an unmet request.
+  std::vector<Result> listed_results(RunId run, Depth depth = Depth::summary) const;
   std::optional<Result> result(RunId run, const Series& series, Depth depth) const;
-  /// How many of the run's results have each status.
+  /// How many of the run's listed results have each status.
   std::map<Status, std::size_t> status_counts(RunId run) const;
 
   /// Every build that has a result, by name and then by its first run.
@@ -146,6 +152,8 @@ class Store {
   std::vector<RunId> runs_of(const std::string& driver) const;
   /// Every series, in order.
   std::vector<Series> all_series() const;
+  /// The series of every listed result, in order.
+  std::vector<Series> listed_series() const;
 
   // These leave out excluded runs unless a Window asks for them, and read at Depth::summary.
 
@@ -166,11 +174,12 @@ class Store {
     return digests;
   }
   /// Whether the series' case has really run, passing or not, in a run that started after `moment`.
+  /// If it was `wrong` at that moment, only a run that checked its values counts.
   bool ran_since(const Series& series, Moment moment) const;
 
-  /// The runs in which it has, oldest first.
+  /// The runs in which the case passed or a driver failed it, oldest first.
   std::vector<RunId> runs_that_ran(const Series& series) const;
-  /// How often each target has really run the case. Excluded runs count.
+  /// How often each target has really run the case, for each status. Excluded runs count.
   std::vector<TargetTally> tallies(const std::string& case_id) const;
   /// Every result with a failed attempt, oldest run first, excluded ones too.
   std::vector<FailedResult> failed_results() const;

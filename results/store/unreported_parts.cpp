@@ -1,3 +1,4 @@
+#include "results/family.hpp"
 #include "results/names.hpp"
 #include "results/store/connection.hpp"
 
@@ -6,9 +7,9 @@ namespace clbench::store {
 std::vector<UnreportedPart> Store::unreported_parts(RunId run) const {
   Database& database = connection_->database;
   std::vector<UnreportedPart> parts;
-  for (const Request& request : this->run(run).requests) {
+  for (const Request& request : read_run(*connection_, run).requests) {
     for (const std::string& id : request.cases) {
-      if (family_of(id) != "command") continue;
+      if (!family_for(id).has_parts) continue;
       const Series series{id, key_of(request)};
       std::optional<Result> found = result(run, series, Depth::summary);
       if (!found || !is_failure(found->status)) continue;

@@ -49,24 +49,26 @@ std::optional<ContentId> put_unless_empty(Database& database, const std::string&
 
 /// Of two results for one series in one run, the higher stays. The rest settles a tie, so that the
 /// order of merging does not matter, and results that were timed together stay together.
-std::tuple<int, std::string, std::string> standing(Status status, std::string timing_group,
-                                                   std::string key) {
-  const int rank = status == Status::not_run ? 0
-                   : status == Status::error ? 1
-                   : is_failure(status)      ? 3
-                                             : 2;
+std::tuple<int, std::string, std::string> precedence(Status status, std::string timing_group,
+                                                     std::string key) {
+  const int rank = status == Status::not_run     ? 0
+                   : status == Status::error     ? 1
+                   : status == Status::unchecked ? 2
+                   : !is_failure(status)         ? 3
+                   : status == Status::differs   ? 4
+                                                 : 5;
   return {rank, std::move(timing_group), std::move(key)};
 }
 
 /// Removes the result that this one outranks, if any. False if the stored one stays.
-bool make_room(Database& database, RunId run, std::int64_t series, const Result& result) {
+bool remove_outranked(Database& database, RunId run, std::int64_t series, const Result& result) {
   {
     Query stored = database.query(
         "SELECT status, timing_group, key FROM result WHERE run_id = ? AND series_id = ?", run,
         series);
     if (!stored.next()) return true;
-    const auto rival = standing(named<Status>(stored.text(0)), stored.text(1), stored.text(2));
-    if (rival >= standing(result.status, result.timing ? result.timing->group : "", result.key))
+    const auto rival = precedence(named<Status>(stored.text(0)), stored.text(1), stored.text(2));
+    if (rival >= precedence(result.status, result.timing ? result.timing->group : "", result.key))
       return false;
   }
   database.execute("DELETE FROM result WHERE run_id = ? AND series_id = ?", run, series);
@@ -140,7 +142,7 @@ std::size_t write_results(Database& database, RunId run, const std::vector<Resul
   std::map<const Target*, ContentId> targets;
   for (const Result& result : results) {
     const std::int64_t series = put_series(database, series_of(result));
-    if (!make_room(database, run, series, result)) continue;
+    if (!remove_outranked(database, run, series, result)) continue;
     const auto [target, is_new] = targets.try_emplace(result.target.get());
     if (is_new) target->second = put_target(database, run, *result.target);
     insert_evidence(database, insert_result(database, run, series, target->second, result), result);

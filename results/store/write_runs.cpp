@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "results/store/connection.hpp"
+#include "results/store/unmet_requests.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -65,20 +66,9 @@ RunId write_part(Database& database, const Run& part, std::optional<RunId> run) 
       key, id, part.shard.index, part.started, part.finished, part.clbench_version, host_id,
       encoded(part.conditions), encoded(part.options), encoded(part.unusable_drivers),
       encoded(part.baselines));
-  write_requests(database, key, part.requests);
+  write_requests(database, key, stored_requests(part));
   follow_earliest_part(database, id);
   return id;
-}
-
-void drop_stand_ins(Database& database, RunId run, const Run& shard) {
-  for (const Request& request : shard.requests) {
-    for (const std::string& id : request.cases) {
-      if (key_of(request).is_absent() || shard_of(id, shard.shard.count) != shard.shard.index)
-        continue;
-      database.execute("DELETE FROM result WHERE run_id = ? AND series_id = ?", run,
-                       find_series(database, {id, key_of(request.driver, {})}));
-    }
-  }
 }
 
 RunId Store::begin_run(const Run& run) {
@@ -87,6 +77,7 @@ RunId Store::begin_run(const Run& run) {
   const std::vector<RunId> alike = runs_like(database, run);
   const bool joins = !alike.empty() && !has_shard(database, alike.front(), run.shard.index);
   const RunId id = write_part(database, run, joins ? std::optional(alike.front()) : std::nullopt);
+  write_unmet_rows(database, id, run);
   transaction.commit();
   return id;
 }
@@ -101,10 +92,10 @@ void Store::replace_requests(const Run& shard) {
   Database& database = connection_->database;
   WriteTransaction transaction(database);
   database.execute("DELETE FROM request WHERE part_key = ?", shard.key);
-  write_requests(database, shard.key, shard.requests);
+  write_requests(database, shard.key, stored_requests(shard));
   database.execute("UPDATE part SET unusable_drivers = ? WHERE key = ?",
                    encoded(shard.unusable_drivers), shard.key);
-  drop_stand_ins(database, shard.id, shard);
+  drop_unmet_rows(database, shard.id, shard);
   transaction.commit();
 }
 
@@ -112,9 +103,12 @@ void Store::set_reported(RunId run, const std::set<std::string>& keys) {
   Database& database = connection_->database;
   WriteTransaction transaction(database);
   std::vector<std::int64_t> judged;
-  for (Query row = database.query("SELECT id, key FROM result WHERE run_id = ?", run);
+  for (Query row = database.query("SELECT result.id, key, device_type = '' FROM result"
+                                  " JOIN series ON series.id = series_id WHERE run_id = ?",
+                                  run);
        row.next();) {
-    if (keys.contains(row.text(1))) judged.push_back(row.integer(0));
+    // The rows of unmet requests are judged with the run, and no caller knows their keys.
+    if (keys.contains(row.text(1)) || row.integer(2) != 0) judged.push_back(row.integer(0));
   }
   for (const std::int64_t id : judged)
     database.execute("UPDATE result SET unreported = NULL WHERE id = ?", id);

@@ -20,7 +20,7 @@ inline constexpr const char* kernel_case = "fill/plain/c64/n:25";
 
 inline std::vector<Result> stored_results(const Sandbox& box) {
   const store::Store store = store::Store::open_to_read(box.path() / "bench.db");
-  return store.results(store.find_run("").id, store::Depth::evidence);
+  return store.listed_results(store.find_run("").id, store::Depth::evidence);
 }
 
 /// Runs `bench run` with these settings and flags, and reads its results from the database.

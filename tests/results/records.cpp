@@ -32,6 +32,13 @@ Run sample_run(int day, const std::vector<std::string>& drivers,
 Run run_for(int day, const std::vector<Result>& results) {
   Run run = sample_run(day, {}, {});
   for (const Result& result : results) {
+    if (const std::string& driver = result.target->driver.name; result.target->device == Device{}) {
+      if (run.unusable_drivers.emplace(driver, result.detail).second)
+        run.unmet_requests.push_back({driver});
+      std::ranges::find(run.unmet_requests, driver, &UnmetRequest::driver)
+          ->cases.push_back(result.case_id);
+      continue;
+    }
     const Request request{result.target->driver.name, result.target->device};
     auto same = std::ranges::find_if(run.requests, [&](const Request& other) {
       return other.driver == request.driver && other.device == request.device;
@@ -52,6 +59,12 @@ Result sample_pass(const std::string& case_id, const std::string& driver, float 
           .timing = Timing{.rounds = {{ns, ns * 1.01F}, {ns * 0.99F, ns}, {ns}},
                            .work = {.bytes = 4e6, .flops = 2e6, .items = 1e6},
                            .yardstick_ns = 1e5}};
+}
+
+Result sample_unloaded(const std::string& case_id, const std::string& driver) {
+  return {.case_id = case_id,
+          .target = std::make_shared<Target>(Target{{.name = driver}}),
+          .detail = "/home/ann/drivers/libgone.so is not there"};
 }
 
 Failure sample_crash(const std::string& symbol) {

@@ -23,6 +23,9 @@ Run run_for(int day, const std::vector<Result>& results);
 /// A pass whose samples have the median `ns`.
 Result sample_pass(const std::string& case_id, const std::string& driver, float ns = 1e6F);
 
+/// The row that is listed for a driver that did not load. run_for makes it an unmet request.
+Result sample_unloaded(const std::string& case_id, const std::string& driver);
+
 /// A SIGSEGV in the function `symbol` of a driver's library.
 Failure sample_crash(const std::string& symbol);
 

@@ -1,6 +1,7 @@
 #include "harness/run/matrix/resume.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <string>
 #include <string_view>
@@ -39,6 +40,8 @@ bool request_revived(Run& run, const std::vector<drivers::Driver>& drivers,
   std::set<std::string> requested;
   for (const Request& request : run.requests)
     requested.insert(request.cases.begin(), request.cases.end());
+  for (const UnmetRequest& request : run.unmet_requests)
+    requested.insert(request.cases.begin(), request.cases.end());
   std::vector<Case> wanted;
   std::ranges::copy_if(cases, std::back_inserter(wanted),
                        [&](const Case& test) { return requested.contains(test.id); });
@@ -49,14 +52,13 @@ bool request_revived(Run& run, const std::vector<drivers::Driver>& drivers,
   }
   bool revived = false;
   for (const drivers::Driver& driver : drivers) {
-    const auto is_its = [&](const Request& request) { return request.driver == driver.build.name; };
-    const auto first = std::ranges::find_if(run.requests, is_its);
-    if (!driver.problem.empty() || (first != run.requests.end() && !first->device.type.empty()))
+    const std::string& name = driver.build.name;
+    if (!driver.problem.empty() || std::ranges::count(run.requests, name, &Request::driver) > 0)
       continue;
-    const std::vector<Request> requests = requests_for({driver}, wanted, selection);
-    run.requests.insert(first == run.requests.end() ? first : run.requests.erase(first),
-                        requests.begin(), requests.end());
-    run.unusable_drivers.erase(driver.build.name);
+    std::ranges::move(requests_for({driver}, wanted, selection), std::back_inserter(run.requests));
+    std::erase_if(run.unmet_requests,
+                  [&](const UnmetRequest& unmet) { return unmet.driver == name; });
+    run.unusable_drivers.erase(name);
     revived = true;
   }
   return revived;

@@ -111,7 +111,8 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
   if (!earlier) {
     require_devices(drivers, arguments.selection);
     run.requests = requests_for(drivers, chosen, arguments.selection);
-    require_requests(run.requests, drivers);
+    run.unmet_requests = unmet_requests_for(drivers, chosen);
+    if (run.unmet_requests.empty()) require_requests(run.requests, drivers);
     run.conditions = conditions_since(conditions, options, traced);
   }
 

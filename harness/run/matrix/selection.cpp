@@ -149,17 +149,26 @@ std::vector<Request> requests_for(const std::vector<drivers::Driver>& drivers,
       if (selection.devices.empty() || std::ranges::any_of(selection.devices, matches))
         devices.push_back(device.identity);
     }
-    if (driver.devices.empty() && driver.origin == drivers::Origin::user) devices.emplace_back();
-
     for (const Device& device : devices) {
       Request request{driver.build.name, device};
-      const bool spared = selection.devices.empty() && device.type != "cpu" && !device.type.empty();
+      const bool spared = selection.devices.empty() && device.type != "cpu";
       for (const Case& test : cases) {
         const bool repeated = test.chooses_device && &device != devices.data();
         if (!repeated && !(spared && test.dangerous)) request.cases.push_back(test.id);
       }
       if (!request.cases.empty()) requests.push_back(std::move(request));
     }
+  }
+  return requests;
+}
+
+std::vector<UnmetRequest> unmet_requests_for(const std::vector<drivers::Driver>& drivers,
+                                             const std::vector<Case>& cases) {
+  std::vector<UnmetRequest> requests;
+  for (const drivers::Driver& driver : drivers) {
+    if (driver.problem.empty() || driver.origin != drivers::Origin::user || cases.empty()) continue;
+    UnmetRequest& request = requests.emplace_back(UnmetRequest{driver.build.name});
+    for (const Case& test : cases) request.cases.push_back(test.id);
   }
   return requests;
 }

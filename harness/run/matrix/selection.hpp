@@ -28,9 +28,12 @@ std::vector<drivers::Driver> selected_drivers(std::vector<drivers::Driver> drive
                                               const Selection& selection);
 void require_devices(const std::vector<drivers::Driver>& drivers, const Selection& selection);
 
-/// What each selected device is to run. A configured driver that is unusable is asked all the
-/// same, on a device with no type, so that its absence shows.
+/// What each selected device is to run.
 std::vector<Request> requests_for(const std::vector<drivers::Driver>& drivers,
                                   const std::vector<Case>& cases, const Selection& selection);
+
+/// What the drivers that the user named, and that did not load, would have run.
+std::vector<UnmetRequest> unmet_requests_for(const std::vector<drivers::Driver>& drivers,
+                                             const std::vector<Case>& cases);
 
 }  // namespace clbench::matrix

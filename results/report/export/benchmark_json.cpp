@@ -50,7 +50,7 @@ void write_benchmark_json(std::ostream& out, const RunSummary& summary) {
   int family = 0;
   for (std::size_t i = 0; i < devices.size(); ++i) {
     for (const JudgedResult* row : devices[i]) {
-      if (!row->result.timing) continue;
+      if (!row->result.timing || row->result.status != Status::pass) continue;
       const std::string& id = row->result.case_id;
       add_benchmark(benchmarks, devices.size() == 1 ? id : headings[i] + "/" + id, row->result,
                     family++);

@@ -8,7 +8,8 @@
 
 namespace clbench::report {
 
-/// A suite for each device. An expected failure is skipped; a missing result is an error.
+/// A suite for each device. An expected failure and an unchecked result are skipped. A missing
+/// result and one that differs are errors, since they blame no driver.
 void write_junit(std::ostream& out, const RunSummary& summary);
 
 /// RFC 4180, a row for each result, missing ones too. No cell is a formula to a spreadsheet.

@@ -51,6 +51,8 @@ class JunitWriter {
           fmt::format("expected: {} {} {}", message, row.expected->reason, row.expected->link));
     } else if (result.status == Status::skip) {
       add_outcome(test, "skipped", "skipped", message);
+    } else if (result.status == Status::unchecked) {
+      add_outcome(test, "skipped", "skipped", "unchecked: " + message);
     } else if (is_failure(result.status)) {
       pugi::xml_node outcome = signatures::has_signature(result.status)
                                    ? add_outcome(test, "failure", "failures", message)
@@ -63,7 +65,9 @@ class JunitWriter {
   }
 
   void add(const MissingResult& one) {
-    const std::string message = "no result: " + run_state(run_);
+    const std::string message =
+        "no result: " +
+        (one.failed_program.empty() ? run_state(run_) : one.failed_program + " failed");
     set_text(add_outcome(add_case(one.case_id, one.driver, one.device), "error", "errors", message),
              "type", "missing");
   }

@@ -7,6 +7,7 @@
 #include "results/report/format.hpp"
 #include "results/report/verdicts/documents.hpp"
 #include "results/report/verdicts/footnotes.hpp"
+#include "results/report/views/wording.hpp"
 
 namespace clbench::report {
 namespace {
@@ -20,8 +21,8 @@ bool concerns_time(const analysis::CaseComparison& one) {
 }
 
 bool is_quiet(const analysis::CaseComparison& one) {
-  const bool failing = one.b && is_failure(one.b->status);
-  return one.unreported || (one.change >= analysis::Change::added && !failing);
+  const bool troubled = one.b && (is_failure(one.b->status) || one.b->status == Status::unchecked);
+  return one.unreported || (one.change >= analysis::Change::added && !troubled);
 }
 
 /// Names a row's driver, and its device too where the driver has several.
@@ -50,16 +51,6 @@ std::string time_cell(const std::optional<analysis::SideResult>& outcome) {
   return ns ? format_duration(*ns) : "";
 }
 
-std::string ratio_cell(double ratio) {
-  return ratio < 0.1 ? format_number(ratio) : fmt::format("{:.3f}", ratio);
-}
-
-std::string interval_cell(const stats::Estimate& estimate) {
-  return estimate.bounded()
-             ? fmt::format("{} to {}", ratio_cell(estimate.low), ratio_cell(estimate.high))
-             : "unknown";
-}
-
 std::string side_in_words(std::string_view letter, const analysis::SideSummary& side) {
   if (side.runs.size() == 1) {
     return fmt::format("{}: {}, from {} of {}", letter, side.name, run_title(side.runs.front()),
@@ -86,7 +77,7 @@ void print_averages(Document& page, const analysis::SideComparison& comparison) 
                 {"typical B/A", Align::right},
                 {"interval"}});
   for (const analysis::BuildTimes& times : comparison.builds) {
-    builds.add_row({name_of(times.change), places.of(times.driver, times.device),
+    builds.add_row({change_in_words(times.change), places.of(times.driver, times.device),
                     std::to_string(times.cases), format_duration(times.a_ns),
                     format_duration(times.b_ns), ratio_cell(times.estimate.ratio),
                     interval_cell(times.estimate)});
@@ -96,16 +87,42 @@ void print_averages(Document& page, const analysis::SideComparison& comparison) 
 
 }  // namespace
 
+std::string ratio_cell(double ratio) {
+  return ratio < 0.1 ? format_number(ratio) : fmt::format("{:.3f}", ratio);
+}
+
+std::string interval_cell(const stats::Estimate& estimate) {
+  return estimate.bounded()
+             ? fmt::format("{} to {}", ratio_cell(estimate.low), ratio_cell(estimate.high))
+             : "unknown";
+}
+
+std::string change_in_words(analysis::Change change) {
+  return change == analysis::Change::inconclusive ? "undecided" : with_spaces(name_of(change));
+}
+
 Tone tone_of(analysis::Change change) {
   if (analysis::is_regression(change)) return Tone::bad;
-  if (change == analysis::Change::fixed || change == analysis::Change::faster) return Tone::good;
-  return change == analysis::Change::still_failing ? Tone::warning : Tone::plain;
+  if (change == analysis::Change::fixed || change == analysis::Change::faster ||
+      change == analysis::Change::checked)
+    return Tone::good;
+  const bool needs_a_look = change == analysis::Change::still_failing ||
+                            change == analysis::Change::unchecked ||
+                            change == analysis::Change::finding_differs;
+  return needs_a_look ? Tone::warning : Tone::plain;
 }
 
 Cell verdict_cell(const analysis::CaseComparison& one) {
-  if (one.expected) return {fmt::format("{} (expected)", name_of(one.change)), Tone::warning};
-  if (one.known) return {fmt::format("{} (known)", name_of(one.change)), Tone::warning};
-  return {name_of(one.change), tone_of(one.change)};
+  const bool still_differs =
+      one.change == analysis::Change::still_failing && one.a && one.a->status == Status::differs;
+  const std::string words = still_differs ? "still differs" : change_in_words(one.change);
+  if (one.expected) return {words + " (expected)", Tone::warning};
+  if (one.flaky) return {"flaky (known)", Tone::warning};
+  if (one.known) return {words + " (known)", Tone::warning};
+  if (one.change == analysis::Change::added && one.b && one.b->status != Status::pass &&
+      one.b->status != Status::skip)
+    return {"added: " + with_spaces(name_of(one.b->status)), tone_of(one.b->status)};
+  return {words, tone_of(one.change)};
 }
 
 std::string tally(const std::vector<analysis::CaseComparison>& cases) {
@@ -114,7 +131,7 @@ std::string tally(const std::vector<analysis::CaseComparison>& cases) {
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [change, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, name_of(change)));
+    parts.push_back(fmt::format("{} {}", count, change_in_words(change)));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
@@ -192,7 +209,9 @@ void print_comparison(Document& page, const analysis::SideComparison& comparison
   page.line(
       fmt::format("{}: {}.", comparison.regressed() ? "B has regressions" : "No regression found",
                   tally(comparison.cases)),
-      comparison.regressed() ? Tone::bad : Tone::good);
+      comparison.regressed()                              ? Tone::bad
+      : comparison.count(analysis::Change::unchecked) > 0 ? Tone::warning
+                                                          : Tone::good);
 }
 
 }  // namespace clbench::report

@@ -11,8 +11,14 @@
 namespace clbench::report {
 
 Tone tone_of(analysis::Change change);
-/// "slower", or "slower (expected)".
+/// "still failing" for `still_failing`, "undecided" for `inconclusive`, and so on.
+std::string change_in_words(analysis::Change change);
+/// "slower", "slower (expected)" or "flaky (known)".
 Cell verdict_cell(const analysis::CaseComparison& one);
+
+/// "1.250"; "1.180 to 1.310", or "unknown" for an interval with no bounds.
+std::string ratio_cell(double ratio);
+std::string interval_cell(const stats::Estimate& estimate);
 
 /// "2 broke, 1 slower, 17 same".
 std::string tally(const std::vector<analysis::CaseComparison>& cases);

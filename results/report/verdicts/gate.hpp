@@ -10,8 +10,18 @@ namespace clbench::report {
 /// Whether to act, and why, in one sentence. The terminal, the summary and the first page share it.
 Cell gate_headline(const analysis::Gate& gate);
 
-/// "2 new, 14 undecided, 0 missing; 80 results in all."
-std::string gate_counts(const analysis::Gate& gate);
+/// "2 new, 14 undecided and 0 missing, of 80 results." Each count leads to its rows.
+Document::Line gate_counts(const analysis::Gate& gate);
+
+/// Which drivers did not load, and why.
+Document unloaded_drivers_document(const analysis::Gate& gate);
+
+/// The ratios to baselines that the run sets, and the cases that stay slower than their baselines.
+/// Each table has at most `most_rows`.
+Document baseline_ratios_document(const analysis::Gate& gate, std::size_t most_rows);
+
+/// "against 10 earlier runs", or why the run was compared with none.
+std::string earlier_runs_in_words(const analysis::Gate& gate, std::span<const Run> runs);
 
 /// What is news but no case's verdict: vanished cases, slower builds, and how small a change could
 /// have been seen.

@@ -52,6 +52,17 @@ Json case_json(const analysis::CaseComparison& one) {
   json["b"] = outcome_json(one.b);
   json["expected"] = one.expected.has_value();
   json["expectation"] = one.expected ? expectation_fields(*one.expected) : Json();
+  json["flaky"] = one.flaky;
+  add_estimate(json, one.estimate);
+  return json;
+}
+
+Json baseline_ratio_json(const analysis::BaselineRatio& one) {
+  Json json = device_fields(one.driver, one.device);
+  json.update({{"case", one.case_id},
+               {"baseline", one.baseline},
+               {"slower", one.slower},
+               {"first", one.first}});
   add_estimate(json, one.estimate);
   return json;
 }
@@ -130,6 +141,10 @@ std::string gate_json(const analysis::Gate& gate, std::span<const Run> runs) {
        {"untested", gate.untested},
        {"new_failures", array_of(gate.new_failures, case_json)},
        {"undecided", array_of(gate.undecided, case_json)},
+       {"newly_unchecked", array_of(gate.newly_unchecked, case_json)},
+       {"flaky", array_of(gate.flaky, case_json)},
+       {"baseline_ratios", array_of(gate.ratios, baseline_ratio_json)},
+       {"unloaded_drivers", gate.unloaded_drivers},
        {"vanished",
         array_of(gate.vanished,
                  [](const Series& series) {

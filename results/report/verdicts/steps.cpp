@@ -49,7 +49,7 @@ void print_steps(Document& page, const std::vector<analysis::HistoryStep>& steps
     for (const analysis::HistoryStep* step : by_run[run->id]) {
       const bool timed = step->before_ns > 0;
       table.add_row(
-          {{name_of(step->change), tone_of(step->change)},
+          {{change_in_words(step->change), tone_of(step->change)},
            step->case_id,
            step->device.index == 0 ? step->driver
                                    : fmt::format("{} #{}", step->driver, step->device.index),

@@ -65,7 +65,7 @@ Document evidence_document(const Failure& failure) {
   if (!activity.call.empty()) place += ", call " + activity.call;
   if (!activity.kernel.empty()) place += ", kernel " + activity.kernel;
   Document document;
-  document.line({{name_of(failure.status), Tone::bad}, place + ": ", failure.detail});
+  document.line({{with_spaces(name_of(failure.status)), Tone::bad}, place + ": ", failure.detail});
   document.block(stacks_text(failure.threads), "Stack");
   document.block(failure.build_log, "Build log");
   document.block(failure.output, "End of the output");

@@ -129,6 +129,8 @@ std::string signature_json(const SignatureDetail& detail) {
   fields["builds"] = array_of(detail.builds, [](const BuildTally& tally) {
     Json build = tally.build;
     build["result_count"] = tally.results;
+    build["passed_results"] =
+        tally.statuses.contains(Status::pass) ? tally.statuses.at(Status::pass) : 0;
     build["failed_results"] = tally.failed;
     return build;
   });

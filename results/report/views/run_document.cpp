@@ -8,6 +8,7 @@
 #include "results/names.hpp"
 #include "results/report/format.hpp"
 #include "results/report/views/evidence.hpp"
+#include "results/report/views/portability.hpp"
 #include "results/report/views/wording.hpp"
 
 namespace clbench::report {
@@ -17,12 +18,14 @@ using DeviceRows = std::vector<const JudgedResult*>;
 
 constexpr std::size_t detail_width = 120;
 
-bool is_probe(const Result& result) { return family_of(result.case_id) == "probe"; }
+bool has_own_table(const Result& result) {
+  return family_for(result.case_id).layout == FamilyLayout::findings;
+}
 
 /// Of a suite's tests, which have no times, only the failures are news.
 bool is_quiet_test(const JudgedResult* row) {
   const Result& result = row->result;
-  return family_of(result.case_id) == "command" && result.parameters.empty() && !result.timing &&
+  return family_for(result.case_id).has_parts && result.parameters.empty() && !result.timing &&
          !is_failure(result.status);
 }
 
@@ -46,7 +49,7 @@ void add_device_results(Document& document, const DeviceRows& rows) {
   const bool fold = quiet_tests > most_quiet_tests;
   for (const JudgedResult* row : rows) {
     const Result& result = row->result;
-    if (is_probe(result) || (fold && is_quiet_test(row))) continue;
+    if (has_own_table(result) || (fold && is_quiet_test(row))) continue;
     const std::optional<double> ns = median_ns(result);
     const Work work = ns ? result.timing->work : Work{};
     table.add_row({result.case_id, status_cell(*row), ns ? format_duration(*ns) : "",
@@ -123,43 +126,6 @@ void add_missing(Document& document, const RunSummary& summary) {
   document.table(std::move(table), "Missing results");
 }
 
-Cell feature_cell(const JudgedResult& row) {
-  const Result& result = row.result;
-  if (result.status == Status::pass) return {"works", Tone::good};
-  if (result.detail.starts_with(unclaimed_feature)) return {"not claimed", Tone::faint};
-  const Cell status = status_cell(row);
-  if (row.signature) return {"broken: " + status.text, status.tone};
-  return {(result.status == Status::skip ? "claimed, untested: " : "") + status.text, status.tone};
-}
-
-Cell probe_cell(const JudgedResult& row) {
-  const bool finding = row.result.status == Status::pass && !row.result.detail.empty();
-  return finding ? Cell("pass (finding)", Tone::warning) : status_cell(row);
-}
-
-/// A family's cases against the devices.
-Table family_table(const std::string& family, const std::vector<DeviceRows>& devices,
-                   Cell (*name_cell)(const std::string&),
-                   Cell (*result_cell)(const JudgedResult&)) {
-  std::map<std::string, std::vector<Cell>> grid;
-  for (std::size_t column = 0; column < devices.size(); ++column) {
-    for (const JudgedResult* row : devices[column]) {
-      const Result& result = row->result;
-      if (family_of(result.case_id) != family) continue;
-      auto& cells = grid.try_emplace(result.case_id, devices.size() + 1).first->second;
-      cells.front() = name_cell(result.case_id);
-      cells[column + 1] =
-          linked(result_cell(*row),
-                 result_link(result.case_id, result.target->driver.name, result.target->device));
-    }
-  }
-  std::vector<Column> columns = {{family}};
-  for (const std::string& heading : device_headings(devices)) columns.push_back({heading});
-  Table table(columns);
-  for (auto& entry : grid) table.add_row(std::move(entry.second));
-  return table;
-}
-
 }  // namespace
 
 std::string run_heading(const Run& run) {
@@ -171,40 +137,6 @@ std::string run_heading(const Run& run) {
   return fmt::format("{}, took {}", heading, format_duration(took.count()));
 }
 
-Document probes_document(const RunSummary& summary) {
-  const std::vector<DeviceRows> devices = summary.by_device();
-  Document document;
-  document.table(family_table(
-                     "probe", devices, [](const std::string& id) { return Cell(id); }, probe_cell),
-                 "Probes");
-
-  const std::vector<std::string> headings = device_headings(devices);
-  std::map<std::pair<std::string, std::string>, std::vector<std::string>> notes;
-  for (std::size_t column = 0; column < devices.size(); ++column) {
-    for (const JudgedResult* row : devices[column]) {
-      const Result& result = row->result;
-      if (is_probe(result) && !result.detail.empty())
-        notes[{result.case_id, result.detail}].push_back(headings[column]);
-    }
-  }
-  if (!notes.empty()) document.heading("Findings and workarounds");
-  for (const auto& [note, drivers] : notes) {
-    document.line({linked(note.first, case_page(note.first)),
-                   {fmt::format(" on {}: ", fmt::join(drivers, ", ")), Tone::faint},
-                   note.second});
-  }
-  return document;
-}
-
-Document features_document(const RunSummary& summary) {
-  const auto name = [](const std::string& id) {
-    return linked(id.substr(id.find('/') + 1), case_page(id));
-  };
-  Document document;
-  document.table(family_table("feature", summary.by_device(), name, feature_cell), "Features");
-  return document;
-}
-
 Document fixed_document(const std::vector<Expectation>& fixed) {
   Table table({{"signature"}, {"driver"}, {"case"}, {"reason"}, {"link"}});
   for (const Expectation& entry : fixed) {
@@ -213,6 +145,12 @@ Document fixed_document(const std::vector<Expectation>& fixed) {
   }
   Document document;
   document.table(std::move(table), "Fixed: these [[expect]] entries no longer fail");
+  return document;
+}
+
+Document batch_failures_document(const RunSummary& summary) {
+  Document document;
+  add_batch_failures(document, summary);
   return document;
 }
 
@@ -248,8 +186,8 @@ Document run_document(const RunSummary& summary) {
   document.heading(run_heading(summary.run));
   if (summary.run.excluded) document.line("Excluded from history.", Tone::warning);
   for (const DeviceRows& rows : summary.by_device()) add_device_results(document, rows);
-  document.append(probes_document(summary));
-  document.append(features_document(summary));
+  document.append(family_tables(summary, FamilyLayout::findings));
+  document.append(family_tables(summary, FamilyLayout::support));
   document.append(run_verdict(summary));
   if (std::ranges::any_of(summary.results,
                           [](auto& row) { return row.signature && !row.expected; })) {

@@ -11,14 +11,11 @@ Document run_document(const RunSummary& summary);
 /// The run's title, time, host and state, in one line.
 std::string run_heading(const Run& run);
 
-/// The probes as a table of drivers, then their findings and failures.
-Document probes_document(const RunSummary& summary);
-
-/// Features against devices: not claimed, works or broken. Empty if no such case ran.
-Document features_document(const RunSummary& summary);
-
 /// The `[[expect]]` entries that no longer fail; empty if there are none.
 Document fixed_document(const std::vector<Expectation>& fixed);
+
+/// The cases that failed beside others and not alone; empty if there are none.
+Document batch_failures_document(const RunSummary& summary);
 
 /// The failures by signature, what is missing or fixed, and each device's counts.
 Document run_verdict(const RunSummary& summary);

@@ -23,6 +23,13 @@ std::vector<MissingResult> missing_results(const Run& run, const std::vector<Res
                          std::ranges::count(absent, shard_of(id, run.shard.count)) > 0});
     }
   }
+  for (const UnmetRequest& unmet : run.unmet_requests) {
+    for (const std::string& id : unmet.cases) {
+      // Only an absent shard leaves such a case without its `not_run` row.
+      if (!present.contains({id, {.driver = unmet.driver}}))
+        missing.push_back({id, unmet.driver, {}, true});
+    }
+  }
   return missing;
 }
 
@@ -59,7 +66,7 @@ std::vector<std::vector<const JudgedResult*>> RunSummary::by_device() const {
 RunSummary summarise_run(const store::Store& store, RunId run, const Policy& policy,
                          store::Depth depth) {
   RunSummary summary{.run = store.run(run)};
-  std::vector<Result> results = store.results(run, depth);
+  std::vector<Result> results = store.listed_results(run, depth);
   summary.missing = missing_results(summary.run, results);
   for (const auto& [id, program] : store.unreported_parts(run))
     summary.missing.push_back(

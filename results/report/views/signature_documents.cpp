@@ -1,15 +1,17 @@
 #include "results/report/views/signature_documents.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <sstream>
 
+#include "results/family.hpp"
+#include "results/names.hpp"
 #include "results/report/format.hpp"
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
-#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace clbench::report {
@@ -28,16 +30,18 @@ std::string rate_in_words(const signatures::SignatureGroup& group) {
   return fmt::format("{} of {}", rate.hits, rate.attempts);
 }
 
-/// Tells apart builds whose version strings are equal.
-std::string build_digest(const DriverBuild& build) {
-  std::string ids;
-  for (const auto& [file, id] : build.modules) ids += file + id;
-  return ids.empty() ? "" : hash_text(ids).substr(0, 8);
+/// Only a pass shows that a build lacks a bug: another failure may have come first, or hidden it.
+Cell has_it_cell(const BuildTally& tally) {
+  if (tally.failed > 0) return {"yes", Tone::bad};
+  if (tally.statuses.contains(Status::pass)) return {"no", Tone::good};
+  std::set<std::string> statuses;
+  for (const auto& entry : tally.statuses) statuses.insert(with_spaces(name_of(entry.first)));
+  return {fmt::format("not shown: its results are {}", fmt::join(statuses, ", ")), Tone::warning};
 }
 
 bool fared_alike(const BuildTally& a, const BuildTally& b) {
   return a.build.name == b.build.name && a.build.environment == b.build.environment &&
-         (a.failed > 0) == (b.failed > 0);
+         has_it_cell(a).text == has_it_cell(b).text;
 }
 
 std::string range_in_words(const std::string& first, const std::string& last) {
@@ -86,8 +90,11 @@ SignatureDetail detail_of(const store::Store& store, signatures::SignatureGroup 
       .occurrences = group.unfiltered.empty() ? group.occurrences : group.unfiltered};
   for (const std::string& id : whole.cases()) {
     if (!known.contains(id)) known[id] = store.tallies(id);
-    for (const store::TargetTally& tally : known[id])
-      tally_of(tally.target).results += tally.results;
+    for (const store::TargetTally& tally : known[id]) {
+      BuildTally& build = tally_of(tally.target);
+      build.results += tally.results;
+      build.statuses[tally.status] += tally.results;
+    }
   }
   for (const signatures::Occurrence& one : whole.occurrences) ++tally_of(one.target).failed;
   std::ranges::stable_sort(builds, {}, [](const BuildTally& tally) { return tally.build.name; });
@@ -119,8 +126,7 @@ Table builds_table(const std::vector<BuildTally>& builds) {
     table.add_row({oldest.name, range_in_words(oldest.version, newest.version),
                    range_in_words(oldest.revision, newest.revision),
                    end - first == 1 ? build_digest(oldest) : fmt::format("{} builds", end - first),
-                   trimmed(environment),
-                   failed > 0 ? Cell("yes", Tone::bad) : Cell("no", Tone::good),
+                   trimmed(environment), has_it_cell(*first),
                    fmt::format("{} of {}", failed, results)});
   }
   return table;
@@ -149,7 +155,7 @@ Table signatures_table(const std::vector<signatures::SignatureGroup>& groups) {
   return table;
 }
 
-Document signature_document(const SignatureDetail& detail) {
+Document signature_document(const SignatureDetail& detail, const std::string& file_flags) {
   const signatures::SignatureGroup& group = detail.group;
   const Result& result = detail.example.result;
   const auto seen = [](const signatures::Occurrence& one) {
@@ -172,7 +178,7 @@ Document signature_document(const SignatureDetail& detail) {
                    build_in_words(result.target->driver), device_in_words(result.target->device))});
   document.append(evidence_document(detail.example.failure));
   document.block(result.command, "To run it again");
-  document.block(fmt::format("bench repro {0} --out bug-{0}", group.signature.id),
+  document.block(fmt::format("bench repro {0} --out bug-{0}{1}", group.signature.id, file_flags),
                  "For a report that stands alone");
   return document;
 }
@@ -180,9 +186,9 @@ Document signature_document(const SignatureDetail& detail) {
 std::string expect_entries(const signatures::SignatureGroup& group) {
   std::set<std::pair<std::string, std::string>> cells;
   for (const signatures::Occurrence& one : group.occurrences) {
-    // No two hunts meet a bug in the same kernel.
     const std::string& id = one.series->case_id;
-    cells.emplace(one.series->device.driver, family_of(id) == "fuzz" ? "fuzz/*" : glob_escaped(id));
+    cells.emplace(one.series->device.driver,
+                  family_for(id).one_off_ids ? family_for(id).name + "/*" : glob_escaped(id));
   }
   std::string text;
   for (const auto& [driver, case_id] : cells) {

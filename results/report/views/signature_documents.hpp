@@ -16,7 +16,8 @@ Rate rate_of(const signatures::SignatureGroup& group);
 struct BuildTally {
   DriverBuild build;
   std::size_t results = 0;
-  std::size_t failed = 0;  ///< with this signature
+  std::size_t failed = 0;                  ///< with this signature
+  std::map<Status, std::size_t> statuses;  ///< of all its results
 };
 
 /// All that is told of one signature, in any format.
@@ -33,13 +34,14 @@ using CaseTallies = std::map<std::string, std::vector<store::TargetTally>>;
 SignatureDetail detail_of(const store::Store& store, signatures::SignatureGroup group,
                           CaseTallies& known);
 
-/// Which builds have the signature and which lack it.
+/// Which builds have the signature, which lack it, and which never passed its cases.
 Table builds_table(const std::vector<BuildTally>& builds);
 
 /// One row for each signature.
 Table signatures_table(const std::vector<signatures::SignatureGroup>& groups);
 
-Document signature_document(const SignatureDetail& detail);
+/// `file_flags` end the `bench repro` that it suggests: " --db history.db", or nothing.
+Document signature_document(const SignatureDetail& detail, const std::string& file_flags);
 
 /// An `[[expect]]` entry for each driver and case that shows the signature, as TOML.
 std::string expect_entries(const signatures::SignatureGroup& group);

@@ -17,7 +17,9 @@ namespace {
 /// Readable, and made unique by a hash.
 std::string slug_of(std::string_view text) {
   constexpr std::size_t readable_length = 60;
-  std::string slug(text.substr(0, readable_length));
+  // An id may hold a local path, which a page's name must not give away.
+  std::string slug(text.substr(0, std::min({readable_length, text.find("//"), text.find("[/"),
+                                            text.find(" /"), text.find("=/")})));
   std::ranges::replace_if(
       slug, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
   return fmt::format("{}-{:.8}", slug, hash_text(text));
@@ -27,6 +29,7 @@ std::string slug_of(std::string_view text) {
 
 Tone tone_of(Status status) {
   if (status == Status::pass) return Tone::good;
+  if (status == Status::unchecked) return Tone::warning;
   return status == Status::skip ? Tone::faint : Tone::bad;
 }
 
@@ -63,6 +66,16 @@ std::string build_in_words(const DriverBuild& build) {
   if (!build.version.empty()) words += ", version " + build.version;
   if (!build.revision.empty()) words += ", revision " + build.revision;
   return words;
+}
+
+std::string build_digest(const DriverBuild& build) {
+  std::string ids;
+  for (const auto& [file, id] : build.modules) ids += file + id;
+  return ids.empty() ? "" : hash_text(ids).substr(0, 8);
+}
+
+std::string driver_and_device(const std::string& driver, const Device& device) {
+  return device.index == 0 ? driver : fmt::format("{} {} {}", driver, device.type, device.index);
 }
 
 std::string device_in_words(const Device& device) {

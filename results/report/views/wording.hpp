@@ -22,6 +22,10 @@ std::string counts_in_words(const std::map<Status, std::size_t>& counts);
 
 /// "pocl 3.1+debian (revision abc)".
 std::string build_in_words(const DriverBuild& build);
+/// Eight digits that tell apart builds whose versions are equal; empty if no library is on record.
+std::string build_digest(const DriverBuild& build);
+/// The driver's name, and "gpu 1" too for any device but its first.
+std::string driver_and_device(const std::string& driver, const Device& device);
 /// "cpu 0: NAME"; "no device" for a driver that did not load.
 std::string device_in_words(const Device& device);
 /// A short heading for each device: its driver's name, and "gpu 1" too where that is needed.

@@ -1,26 +1,48 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "results/family.hpp"
 #include "results/names.hpp"
 #include "results/report/format.hpp"
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
 #include "results/report/web/chart.hpp"
 #include "results/report/web/history_charts.hpp"
+#include "results/report/web/local_paths.hpp"
 #include "results/report/web/pages.hpp"
-#include "support/file.hpp"
 #include "support/hash.hpp"
+#include "support/json.hpp"
 
 namespace clbench::report {
 namespace {
 
+/// "Tried once, with n = 25; type = f32."
+std::string attempts_in_words(const Result& result) {
+  if (result.attempts == 0 || result.status == Status::skip) return "";
+  std::string words =
+      result.attempts == 1 ? "Tried once" : fmt::format("Tried {} times", result.attempts);
+  const Json parameters = Json::parse(result.parameters, nullptr, false);
+  if (parameters.is_object()) {
+    const char* joint = ", with ";
+    for (const auto& entry : parameters.items()) {
+      const std::string value =
+          entry.value().is_string() ? entry.value().get<std::string>() : json_text(entry.value());
+      words += fmt::format("{}{} = {}", std::exchange(joint, "; "), entry.key(),
+                           abridged(without_local_paths(value), 200));
+    }
+  }
+  return words + ".";
+}
+
 Document result_document(const Site& site, const store::RunResult& newest) {
   const JudgedResult row = judged(newest.result, site.policy);
   const Result& result = row.result;
-  Document::Line line = {
-      newest.run == site.tonight.run.id ? marked_status(site, row) : status_cell(row),
-      " in " + run_title(site.run(newest.run))};
+  const bool tonight = newest.run == site.tonight.run.id;
+  Document::Line line = {tonight ? marked_status(site, row)
+                                 : Cell(with_spaces(status_cell(row).text), status_cell(row).tone),
+                         " in " + run_title(site.run(newest.run))};
   if (const auto ns = median_ns(result)) {
     const Timing& timing = *result.timing;
     line.emplace_back(fmt::format(": {} by {}, over {}", format_duration(*ns),
@@ -34,6 +56,11 @@ Document result_document(const Site& site, const store::RunResult& newest) {
   if (result.build_ns) line.emplace_back("; built in " + format_duration(*result.build_ns));
   Document document;
   document.line(std::move(line));
+  if (const Cell slowdown = tonight ? slowdown_mark(site.notes_on(result)) : Cell();
+      !slowdown.text.empty())
+    document.line({slowdown});
+  if (const std::string tried = attempts_in_words(result); !tried.empty())
+    document.line(tried, Tone::faint);
   if (row.signature)
     document.line({linked(row.signature->id + ": " + row.signature->title,
                           signature_page(row.signature->id))});
@@ -53,20 +80,22 @@ Document result_document(const Site& site, const store::RunResult& newest) {
 }
 
 /// Writes the result's pictures, and returns figures that show them.
-Html pictures_of(const Site& site, const Result& result) {
+Html pictures_of(const Site& site, const store::RunResult& row) {
+  const Result& result = row.result;
   const Target& target = *result.target;
   Html figures;
   for (const Picture& picture : result.pictures) {
     const std::string_view png = chars_of(picture.png);
     const std::string file = fmt::format("picture-{}.png", hash_text(png));
-    write_file(site.folder / file, png);
+    site.folder.write(file, png);
     const std::string words = fmt::format(
         "{}: {}", target.driver.name,
         picture.name == "difference" ? "where it differs from the reference" : picture.name);
     figures.markup += fmt::format(
-        R"(<figure><a href="{0}"><img src="{1}" alt="{2}"></a><figcaption>{2} ({3})</figcaption></figure>)",
+        R"(<figure><a href="{0}"><img src="{1}" alt="{2}"></a><figcaption>{2} ({3}){4}</figcaption></figure>)",
         result_link(result.case_id, target.driver.name, target.device), file, html_text(words),
-        html_of(Cell(name_of(result.status), tone_of(result.status))).markup);
+        html_of(Cell(with_spaces(name_of(result.status)), tone_of(result.status))).markup,
+        small_print(fmt::format("run {}: {}", row.run, version_and_build(target.driver))).markup);
   }
   return figures;
 }
@@ -74,41 +103,86 @@ Html pictures_of(const Site& site, const Result& result) {
 class CasePageWriter {
  public:
   explicit CasePageWriter(const Site& site) : site_(site), baselines_(site.store) {
-    for (const Series& series : site.store.all_series()) cases_[series.case_id].push_back(series);
-    for (const MissingResult& one : site.tonight.missing) {
-      missing_.insert({one.case_id, key_of(one.driver, one.device)});
-      cases_.try_emplace(one.case_id);
+    for (const Series& series : site.store.all_series())
+      cases_[series.case_id].insert(series.device);
+    for (const analysis::CaseComparison* one : site.missing) {
+      const Series series{one->case_id, key_of(one->driver, one->device)};
+      missing_[series] = one;
+      cases_[series.case_id].insert(series.device);
     }
   }
 
   std::vector<analysis::HistoryStep> write() && {
     WebPage gallery("Images");
     bool any = false;
-    for (const auto& [id, all] : cases_) {
+    for (const auto& [id, devices] : cases_) {
       WebPage page(id);
+      if (const std::string purpose = purpose_of(id); !purpose.empty())
+        page.add_line({"It tries " + purpose + "."});
       Html figures;
-      for (auto one = missing_.lower_bound({id}); one != missing_.end() && one->case_id == id;
-           ++one) {
-        page.add_line(
-            {{"missing", Tone::bad},
-             fmt::format(" on {} in {}", one->device.driver, run_title(site_.tonight.run))});
-      }
-      for (const Series& series : all) figures.markup += add_series(page, series).markup;
-      if (page.empty()) continue;  // only later runs have it
-      page.write(site_.folder / case_page(id));
+      bool any_section = false;
+      for (const DeviceKey& device : devices)
+        any_section |= add_series(page, {id, device}, figures);
+      if (!any_section) continue;  // Only later runs have the case.
+      page.write(site_.folder, case_page(id));
       if (figures.markup.empty()) continue;
       any = true;
       gallery.add_heading(id);
       gallery.add(figures);
     }
-    if (!any) gallery.add_line({"No case has left an image. The propagate and afm families do."});
-    gallery.write(site_.folder / "pictures.html");
+    if (!any) gallery.add_line({"No case has left an image."});
+    gallery.write(site_.folder, "pictures.html");
     return std::move(steps_);
   }
 
  private:
-  /// Returns its pictures.
-  Html add_series(WebPage& page, const Series& series) {
+  /// The series' result of tonight, or else its newest, with its pictures. Its run may be excluded.
+  std::optional<store::RunResult> newest_of(const Series& series) const {
+    const Run& run = site_.tonight.run;
+    if (auto result = site_.store.result(run.id, series, store::Depth::evidence))
+      return store::RunResult{run.id, run.started, std::move(*result)};
+    for (const bool with_excluded : {false, true}) {
+      for (const store::RunResult& row :
+           site_.store.series_results(series, {.count = 1, .with_excluded = with_excluded}))
+        return store::RunResult{
+            row.run, row.started,
+            site_.store.result(row.run, series, store::Depth::evidence).value()};
+    }
+    return std::nullopt;
+  }
+
+  /// Adds a device's section to the page, and its pictures to `figures`. False if it has none.
+  bool add_series(WebPage& page, const Series& series, Html& figures) {
+    const auto missing = missing_.find(series);
+    const bool is_missing = missing != missing_.end();
+    const bool unloaded = site_.gate.unloaded_drivers.contains(series.device.driver);
+    const auto newest = is_missing && unloaded ? std::nullopt : newest_of(series);
+    if (!newest && !is_missing) return false;
+    const Device& device = newest ? newest->result.target->device : missing->second->device;
+    page.add(
+        Html{fmt::format(R"(<section id="{}">)", device_anchor(series.device.driver, device))});
+    page.add_heading(newest
+                         ? fmt::format("{}, on {}", build_in_words(newest->result.target->driver),
+                                       device_in_words(device))
+                         : driver_and_device(series.device.driver, device));
+    if (is_missing) {
+      page.add_line(
+          {{"missing", Tone::bad},
+           fmt::format(" in {}: {}", run_title(site_.tonight.run), missing->second->explanation)});
+    }
+    if (newest) {
+      add_with_commands(page, site_, result_document(site_, *newest));
+      page.add(history_of(series, *newest));
+      const Html pictures = pictures_of(site_, *newest);
+      page.add(pictures);
+      figures.markup += pictures.markup;
+    }
+    page.add(Html{"</section>\n"});
+    return true;
+  }
+
+  /// Also notes the series' steps.
+  Html history_of(const Series& series, const store::RunResult& newest) {
     const Run& run = site_.tonight.run;
     std::vector<Plotted> rows;
     const auto point_of = [&](const store::RunResult& row) {
@@ -122,36 +196,15 @@ class CasePageWriter {
     const auto steps =
         analysis::steps_of(site_.store, series, points, site_.runs, {.policy = site_.policy});
     steps_.insert(steps_.end(), steps.begin(), steps.end());
-    // Read apart, for its pictures, and because the run may be excluded from history.
-    store::RunResult newest{run.id, run.started};
-    if (auto result = site_.store.result(run.id, series, store::Depth::evidence)) {
-      newest.result = std::move(*result);
-      if (run.excluded) points.push_back(point_of(newest));
-    } else if (!rows.empty()) {
-      const RunId last = points.back().run;
-      newest = {last, rows.back().started,
-                site_.store.result(last, series, store::Depth::evidence).value()};
-    } else {
-      return {};
-    }
-    const Target& target = *newest.result.target;
-    page.add(Html{
-        fmt::format(R"(<section id="{}">)", device_anchor(series.device.driver, target.device))});
-    page.add_heading(
-        fmt::format("{}, on {}", build_in_words(target.driver), device_in_words(target.device)));
-    page.add(result_document(site_, newest));
-    if (rows.size() > 1) page.add(history_charts(site_, rows, points, steps));
-    Html figures = pictures_of(site_, newest.result);
-    page.add(figures);
-    page.add(Html{"</section>\n"});
-    return figures;
+    if (run.excluded && newest.run == run.id) points.push_back(point_of(newest));
+    return history_charts(site_, rows, points, steps);
   }
 
   const Site& site_;
   analysis::Baselines baselines_;
   std::vector<analysis::HistoryStep> steps_;
-  std::map<std::string, std::vector<Series>> cases_;
-  std::set<Series> missing_;
+  std::map<std::string, std::set<DeviceKey>> cases_;
+  std::map<Series, const analysis::CaseComparison*> missing_;
 };
 
 }  // namespace

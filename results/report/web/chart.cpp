@@ -36,6 +36,11 @@ std::string marker(std::size_t style, double x, double y) {
                      hollow ? "white" : colour_of(style));
 }
 
+std::string cross(std::size_t style, double x, double y) {
+  return fmt::format(R"(<path class="failure" stroke="{}" d="M{:.1f} {:.1f}m-4-4l8 8m0-8l-8 8"/>)",
+                     colour_of(style), x, y);
+}
+
 /// 1, 2 or 5 times a power of ten, that covers `span` in about four steps.
 double tick_step(double span) {
   const double power = std::pow(10, std::floor(std::log10(span / 4)));
@@ -53,7 +58,6 @@ class Plotter {
         if (std::isfinite(point.y)) highest = std::max(highest, point.y);
       }
     }
-    for (const double x : chart.failures) cover(x);
     has_values_ = highest > 0;
     y_step_ = tick_step(has_values_ ? highest : 1);
     y_ticks_ = std::max(1, static_cast<int>(std::ceil(highest / y_step_)));
@@ -81,6 +85,7 @@ class Plotter {
 
   std::string data() const {
     std::string svg;
+    int failing_lines = 0;
     for (const ChartLine& line : chart_.lines) {
       std::string path;
       for (std::size_t i = 0; i < line.points.size(); ++i) {
@@ -94,10 +99,9 @@ class Plotter {
           svg += marker(line.style, x_of(x), y_of(y));
       }
       svg += fmt::format(R"(<path class="line" stroke="{}" d="{}"/>)", colour_of(line.style), path);
-    }
-    for (const double x : chart_.failures) {
-      svg += fmt::format(R"(<path class="failure" d="M{:.1f} {}m-3-3l6 6m0-6l-6 6"/>)", x_of(x),
-                         plot_bottom);
+      // Each line's crosses have a height of their own, so that none hides another's.
+      const double height = plot_bottom - (line.failures.empty() ? 0 : 9 * failing_lines++);
+      for (const double x : line.failures) svg += cross(line.style, x_of(x), height);
     }
     for (std::size_t i = 0; i < chart_.marks.size(); ++i) {
       const double x = x_of(chart_.marks[i].x);
@@ -167,7 +171,9 @@ std::string caption_of(const Chart& chart) {
     caption += fmt::format(R"(<span><svg width="12" height="12">{}</svg> {}</span>)",
                            marker(line.style, 6, 6), html_text(line.name));
   }
-  if (!chart.failures.empty()) caption += "<div>&times; a run in which it failed</div>";
+  if (std::ranges::any_of(chart.lines,
+                          [](const ChartLine& line) { return !line.failures.empty(); }))
+    caption += fmt::format("<div>&times; {}</div>", html_text(chart.failure_legend));
   for (std::size_t i = 0; i < chart.marks.size(); ++i) {
     caption += fmt::format("<div>{}: {}</div>", i + 1, html_text(chart.marks[i].text));
   }
@@ -188,16 +194,19 @@ Html html_of(const Chart& chart) {
       html_text(chart.title), plotter.axes(), plotter.data(), caption_of(chart))};
 }
 
-Html interval_bar(const stats::Estimate& estimate, double threshold) {
-  const double reach = std::max({estimate.high, 1 / estimate.low, 1 + threshold});
-  const double end = reach <= 1.25 ? 1.25 : std::exp2(std::ceil(std::log2(reach)));
-  const auto x_of = [&](double ratio) { return 120 + 75 * std::log(ratio) / std::log(end); };
-  const double band = x_of(1 + threshold) - 120;
+Html interval_bar(const stats::Estimate& estimate, double threshold, double scale_end) {
+  constexpr double middle = 90;
+  const auto x_of = [&](double ratio) {
+    return middle + 54 * std::clamp(std::log(ratio) / std::log(scale_end), -1.0, 1.0);
+  };
+  const double band = x_of(1 + threshold) - middle;
   return {fmt::format(
-      R"(<svg width="240" height="14" aria-hidden="true"><rect class="band" x="{0:.1f}" width="{1:.1f}" height="14"/>)"
-      R"(<path class="mark" d="M120 0v14"/><g class="interval"><path d="M{2:.1f} 3v8m0-4H{3:.1f}m0-4v8"/><circle cx="{4:.1f}" cy="7" r="2"/></g>)"
-      R"(<text x="41" y="11" text-anchor="end">&divide;{5:g}</text><text x="199" y="11">&times;{5:g}</text></svg>)",
-      120 - band, 2 * band, x_of(estimate.low), x_of(estimate.high), x_of(estimate.ratio), end)};
+      R"(<svg class="bar" width="180" height="14" aria-hidden="true"><rect class="band" x="{0:.1f}" width="{1:.1f}" height="14"/>)"
+      R"(<path class="mark" d="M90 0v14"/><g class="interval"><path d="M{2:.1f} 7H{3:.1f}M{2:.1f} 7{6}M{3:.1f} 7{7}"/><circle cx="{4:.1f}" cy="7" r="2"/></g>)"
+      R"(<text x="32" y="11" text-anchor="end">&divide;{5:g}</text><text x="148" y="11">&times;{5:g}</text></svg>)",
+      middle - band, 2 * band, x_of(estimate.low), x_of(estimate.high), x_of(estimate.ratio),
+      scale_end, estimate.low * scale_end < 1 ? "l4-3v6z" : "m0-4v8",
+      estimate.high > scale_end ? "l-4-3v6z" : "m0-4v8")};
 }
 
 }  // namespace clbench::report

@@ -24,6 +24,7 @@ struct ChartLine {
   std::string name;
   std::size_t style = 0;  ///< picks the colour and the marker
   std::vector<ChartPoint> points;
+  std::vector<double> failures;  ///< where it has crosses, just above the x axis
 };
 
 /// A dashed upright line with a number, which the caption explains.
@@ -43,7 +44,7 @@ struct Chart {
   std::string y_label;
   std::vector<ChartLine> lines;
   std::vector<ChartMark> marks;
-  std::vector<double> failures;  ///< crosses on the x axis
+  std::string failure_legend;  ///< what a cross means
 };
 
 double chart_time(Moment moment);
@@ -51,7 +52,8 @@ double chart_time(Moment moment);
 /// The y axis starts at zero. Empty if there is nothing to draw.
 Html html_of(const Chart& chart);
 
-/// A ratio and its interval over the threshold's band, on a logarithmic scale that holds it whole.
-Html interval_bar(const stats::Estimate& estimate, double threshold);
+/// A ratio and its interval over the threshold's band, on a logarithmic scale from the inverse
+/// of `scale_end` to `scale_end`. An interval that goes further ends in an arrowhead.
+Html interval_bar(const stats::Estimate& estimate, double threshold, double scale_end);
 
 }  // namespace clbench::report

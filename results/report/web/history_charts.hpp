@@ -16,8 +16,8 @@ struct Plotted {
   std::shared_ptr<const Target> target;
 };
 
-/// A series' times and, where it has a baseline, its ratio to that. `rows` and `points` run in
-/// step.
+/// A series' times and, where it has a baseline, its ratio to that. If it has no times, its
+/// status in each run. `rows` and `points` run in step.
 Html history_charts(const Site& site, std::span<const Plotted> rows,
                     std::span<const analysis::SeriesPoint> points,
                     std::span<const analysis::HistoryStep> steps);

@@ -1,12 +1,13 @@
 #include "results/report/web/page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <kainjow/mustache.hpp>
 
+#include "results/report/web/local_paths.hpp"
 #include "support/embedded.hpp"
-#include "support/file.hpp"
 #include "support/overloaded.hpp"
 #include "support/text.hpp"
 
@@ -14,13 +15,40 @@ namespace clbench::report {
 
 std::span<const EmbeddedFile> web_assets();
 
+namespace {
+
+/// Messages set commands and names between backticks, and a page has a font for those.
+std::string with_code_spans(std::string markup) {
+  for (std::size_t open = markup.find('`'); open != std::string::npos;
+       open = markup.find('`', open + 1)) {
+    const std::size_t close = markup.find('`', open + 1);
+    if (close == std::string::npos) break;
+    const std::string code = markup.substr(open + 1, close - open - 1);
+    // An assertion's message opens with a backtick and closes with an apostrophe.
+    if (trimmed(code).empty() || code.find("&apos;") != std::string::npos) continue;
+    markup.replace(open, code.size() + 2, "<code>" + code + "</code>");
+  }
+  return markup;
+}
+
+}  // namespace
+
 std::string html_text(std::string_view text) {
-  return kainjow::mustache::html_escape(printable(text));
+  return kainjow::mustache::html_escape(without_local_paths(printable(text)));
+}
+
+Html small_print(const Cell& cell) {
+  return {cell.text.empty() ? "" : fmt::format("<small>{}</small>", html_of(cell).markup)};
+}
+
+Html search_terms(const std::vector<std::string>& terms) {
+  return {fmt::format(R"(<i data-terms="{}"></i>)",
+                      html_text(fmt::format("{}", fmt::join(terms, " "))))};
 }
 
 Html html_of(const Cell& cell) {
   constexpr std::array classes = {"", "good", "bad", "warning", "faint"};
-  std::string markup = html_text(cell.text);
+  std::string markup = with_code_spans(html_text(cell.text));
   if (cell.tone != Tone::plain && !markup.empty()) {
     markup = fmt::format(R"(<span class="{}">{}</span>)",
                          classes.at(static_cast<std::size_t>(cell.tone)), markup);
@@ -29,22 +57,25 @@ Html html_of(const Cell& cell) {
   return {fmt::format(R"(<a href="{}">{}</a>)", html_text(cell.link), markup)};
 }
 
-Html html_of(const Table& table, const std::vector<Html>& last_column) {
+Html html_of(const Table& table, const CellAdditions& additions) {
   if (table.empty()) return {};
   const std::vector<std::size_t> used = table.used_columns();
-  const auto element = [&](const char* tag, std::size_t column, const Cell& cell) {
+  const auto element = [&](const char* tag, std::size_t column, const std::string& content) {
     const bool right = table.columns()[column].align == Align::right;
-    return fmt::format("<{0}{1}>{2}</{0}>", tag, right ? R"( class="right")" : "",
-                       html_of(cell).markup);
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, right ? R"( class="right")" : "", content);
   };
   std::string markup = "<table><thead><tr>";
-  for (const std::size_t i : used) markup += element("th", i, table.columns()[i].heading);
-  markup +=
-      last_column.empty() ? "</tr></thead><tbody>\n" : "<th>detail</th></tr></thead><tbody>\n";
+  for (const std::size_t i : used)
+    markup += element("th", i, html_text(table.columns()[i].heading));
+  markup += "</tr></thead><tbody>\n";
   for (std::size_t row = 0; row < table.rows().size(); ++row) {
     markup += "<tr>";
-    for (const std::size_t i : used) markup += element("td", i, table.rows()[row][i]);
-    if (!last_column.empty()) markup += fmt::format("<td>{}</td>", last_column[row].markup);
+    for (const std::size_t i : used) {
+      const auto addition = additions.find({row, i});
+      markup += element("td", i,
+                        html_of(table.rows()[row][i]).markup +
+                            (addition == additions.end() ? "" : addition->second.markup));
+    }
     markup += "</tr>\n";
   }
   return {markup + "</tbody></table>\n"};
@@ -75,7 +106,7 @@ void WebPage::add_line(const Document::Line& pieces) {
 
 void WebPage::add_filter(const std::vector<std::string>& columns) {
   body_ +=
-      R"(<form class="filter" autocomplete="off"><label>Rows with <input name="words" type="search"></label>)";
+      R"(<form class="filter" autocomplete="off"><label>Rows with <input name="words" type="search" placeholder="case, driver, signature or glob"></label>)";
   if (!columns.empty()) {
     body_ += R"(<label>Driver <select name="column"><option>all</option>)";
     for (const std::string& column : columns)
@@ -86,15 +117,15 @@ void WebPage::add_filter(const std::vector<std::string>& columns) {
       R"(<label><input name="trouble" type="checkbox"> Only trouble</label><output name="count"></output></form>)";
 }
 
-void WebPage::write(const std::filesystem::path& file) const {
+void WebPage::write(OutputFolder& folder, const std::string& name) const {
   kainjow::mustache::mustache frame{std::string(embedded_text(web_assets(), "page.mustache"))};
-  write_file(file, frame.render(kainjow::mustache::object{{"title", printable_line(title_)},
-                                                          {"body", body_}}));
+  folder.write(name, frame.render(kainjow::mustache::object{
+                         {"title", without_local_paths(printable_line(title_))}, {"body", body_}}));
 }
 
-void write_assets(const std::filesystem::path& folder) {
+void write_assets(OutputFolder& folder) {
   for (const char* name : {"report.css", "report.js"}) {
-    write_file(folder / name, embedded_text(web_assets(), name));
+    folder.write(name, embedded_text(web_assets(), name));
   }
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <filesystem>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "results/report/document.hpp"
+#include "support/output.hpp"
 
 namespace clbench::report {
 
@@ -13,13 +15,21 @@ struct Html {
   std::string markup;
 };
 
-/// Any bytes as text for an element or a quoted attribute.
+/// Any bytes as text for an element or a quoted attribute, with no local paths.
 std::string html_text(std::string_view text);
 
 Html html_of(const Cell& cell);
 
-/// `last_column`, if given, has a piece of markup to add to each row.
-Html html_of(const Table& table, const std::vector<Html>& last_column = {});
+/// A faint line of its own; nothing for an empty cell.
+Html small_print(const Cell& cell);
+
+/// Words that are not shown, and by which a page's filter finds the cell that holds them.
+Html search_terms(const std::vector<std::string>& terms);
+
+/// Markup to put at the ends of a table's cells, by row and column.
+using CellAdditions = std::map<std::pair<std::size_t, std::size_t>, Html>;
+
+Html html_of(const Table& table, const CellAdditions& additions = {});
 
 /// One page of the report, built from the top down.
 class WebPage {
@@ -34,7 +44,7 @@ class WebPage {
   void add_filter(const std::vector<std::string>& columns = {});
 
   bool empty() const { return body_.empty(); }
-  void write(const std::filesystem::path& file) const;
+  void write(OutputFolder& folder, const std::string& name) const;
 
  private:
   std::string title_;
@@ -42,6 +52,6 @@ class WebPage {
 };
 
 /// Writes the style sheet and the script that every page loads.
-void write_assets(const std::filesystem::path& folder);
+void write_assets(OutputFolder& folder);
 
 }  // namespace clbench::report

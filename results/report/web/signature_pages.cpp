@@ -46,7 +46,9 @@ void write_signature_pages(const Site& site) {
   RunsOfSeries runs;
   for (const signatures::SignatureGroup& group : site.signatures) {
     WebPage page("Signature " + group.signature.id);
-    page.add(signature_document(detail_of(site.store, group, tallies)));
+    add_with_commands(
+        page, site,
+        signature_document(detail_of(site.store, group, tallies), site.commands.file_flags));
     page.add_heading("History");
     page.add(html_of(occurrences_chart(site, group, runs)));
     if (group.trend != signatures::Trend::gone && !group.expected) {
@@ -54,12 +56,12 @@ void write_signature_pages(const Site& site) {
       entries.block(expect_entries(group), "To accept it, add this to the settings");
       page.add(entries);
     }
-    page.write(site.folder / signature_page(group.signature.id));
+    page.write(site.folder, signature_page(group.signature.id));
   }
   WebPage list("Signatures");
-  site.signatures.empty() ? list.add_line({"No failures."}) : list.add_filter();
+  site.signatures.empty() ? list.add_line({"No failures that blame a driver."}) : list.add_filter();
   list.add(html_of(signatures_table(site.signatures)));
-  list.write(site.folder / "signatures.html");
+  list.write(site.folder, "signatures.html");
 }
 
 }  // namespace clbench::report

@@ -151,7 +151,7 @@ TEST_F(Compare, AVersionPoolsItsRuns) {
 
 TEST_F(Compare, OldResultsDoNotStandInForALostDriverOrShard) {
   night({steady("x/1", "a"), steady("x/1", "b"), steady("x/2", "a"), steady("x/2", "b")});
-  night({lost("x/1", "b"), lost("x/2", "b")});
+  night({sample_unloaded("x/1", "b"), sample_unloaded("x/2", "b")});
   EXPECT_THAT(verdicts_of(of("a", "b").cases), ElementsAre("x/1 missing", "x/2 missing"));
   night({steady("x/1", "b")}, [](clbench::Run& run) {
     run.requests[0].cases.emplace_back("x/2");

@@ -31,18 +31,70 @@ TEST_F(NightlyGate, TheFirstNightANewDriverAndANewCaseAreNotRegressions) {
   EXPECT_THAT(alarms({crashed("x/1", "d"), crashed("x/2", "d"), crashed("x/1", "e")}), IsEmpty());
 }
 
-TEST_F(NightlyGate, AFailureIsNewOnceAndAgainWhenItIsForgotten) {
+TEST_F(NightlyGate, AFailureIsNewOnceAndAgainAfterAMend) {
   night({steady("x/1", "d")});
   EXPECT_THAT(alarms({crashed("x/1", "d")}), ElementsAre("x/1 broke"));
+  const analysis::Gate second = analysis::gate(store, night({crashed("x/1", "d")}), options);
+  EXPECT_TRUE(second.passed());
+  EXPECT_EQ(second.still_failing, 1);
   EXPECT_THAT(alarms({steady("x/1", "d")}), IsEmpty());
-  EXPECT_THAT(alarms({crashed("x/1", "d")}), IsEmpty());
+  EXPECT_THAT(alarms({crashed("x/1", "d")}), ElementsAre("x/1 broke"));
   EXPECT_THAT(alarms({crashed("x/1", "d", "schedule")}), ElementsAre("x/1 fails_differently"));
   nights(10, {steady("x/1", "d")});
   EXPECT_THAT(alarms({crashed("x/1", "d")}), ElementsAre("x/1 broke"));
 }
 
+TEST_F(NightlyGate, WhatKeepsFlippingIsListedAsAFlakeUntilItStays) {
+  std::string letters;
+  for (const char state : std::string(".x.x.x.x.xxxx")) {
+    const analysis::Gate found = analysis::gate(
+        store, night({state == 'x' ? crashed("x/1", "d") : steady("x/1", "d")}), options);
+    letters += !found.passed() ? 'a' : found.flaky.empty() ? '.' : 'f';
+  }
+  EXPECT_EQ(letters, ".a.a.f.f.ffa.");
+}
+
+TEST_F(NightlyGate, AnUncheckedResultIsNewsButNeitherAPassNorAnAlarm) {
+  const auto unchecked = [&] {
+    return analysis::gate(
+        store, night({with_status(Status::unchecked, "x/1", "d"), steady("x/2", "d")}), options);
+  };
+  night({steady("x/1", "d"), steady("x/2", "d")});
+  const analysis::Gate first = unchecked();
+  EXPECT_TRUE(first.passed());
+  EXPECT_THAT(verdicts_of(first.newly_unchecked), ElementsAre("x/1 unchecked"));
+  const analysis::Gate second = unchecked();
+  EXPECT_THAT(second.newly_unchecked, IsEmpty());
+  EXPECT_EQ(second.unchecked, 1);
+  unchecked();
+  EXPECT_THAT(verdicts_of(analysis::history(store, {}).steps), ElementsAre("x/1 unchecked"));
+  EXPECT_THAT(
+      analysis::gate(store, night({with_status(Status::unchecked, "x/1", "d")}), options).untested,
+      ElementsAre("d"));
+}
+
+TEST_F(NightlyGate, ResultsThatDifferFailOneNightAndDoNotCountAsBroken) {
+  night({steady("x/1", "d")});
+  EXPECT_THAT(alarms({with_status(Status::differs, "x/1", "d")}), ElementsAre("x/1 differs"));
+  EXPECT_TRUE(
+      analysis::gate(store, night({with_status(Status::differs, "x/1", "d")}), options).passed());
+  EXPECT_THAT(alarms({crashed("x/1", "d")}), ElementsAre("x/1 broke"));
+}
+
+TEST_F(NightlyGate, ADriverThatDidNotLoadIsAFactOfTheRunAndNoDevice) {
+  const RunId id = night({sample_unloaded("x/1", "d"), steady("x/1", "e")});
+  const clbench::Run run = store.run(id);
+  EXPECT_EQ(run.requests.size(), 1);
+  EXPECT_THAT(run.unmet_requests.at(0).cases, ElementsAre("x/1"));
+  EXPECT_EQ(store.results(id).size(), 1);
+  EXPECT_EQ(store.all_series().size(), 1);
+  EXPECT_EQ(store.listed_results(id).at(1).status, Status::not_run);
+  EXPECT_EQ(analysis::gate(store, id, options).unloaded_drivers, run.unusable_drivers);
+}
+
 TEST_F(NightlyGate, ALostDriverFailsEveryNight) {
-  for (int i = 0; i < 3; ++i) EXPECT_THAT(alarms({lost("x/1", "d")}), ElementsAre("x/1 missing"));
+  for (int i = 0; i < 3; ++i)
+    EXPECT_THAT(alarms({sample_unloaded("x/1", "d")}), ElementsAre("x/1 missing"));
   EXPECT_THAT(alarms({steady("x/1", "d")}), IsEmpty());
 }
 
@@ -204,6 +256,15 @@ TEST_F(PinnedGate, AStepInTheRatioAlarmsOnceWhateverTheHostDoes) {
   EXPECT_NEAR(steps.back().after_ns / steps.back().before_ns, 1.1, 0.02);
 }
 
+TEST_F(PinnedGate, ARatioIsNamedWhenItIsSetAndWhileItIsSlow) {
+  const analysis::BaselineRatio first = pinned(1.6).ratios.at(0);
+  EXPECT_TRUE(first.first && first.slower);
+  EXPECT_NEAR(first.estimate.ratio, 1.6, 0.05);
+  const analysis::Gate second = pinned(1.6);
+  EXPECT_TRUE(second.passed() && second.ratios.at(0).slower && !second.ratios.at(0).first);
+  EXPECT_THAT(pinned(1).ratios, IsEmpty());
+}
+
 TEST_F(PinnedGate, ASpikeIsNotAccepted) {
   EXPECT_EQ(pinned_mornings({1, 1, 0.8, 1, 1, 1.2, 1, 1.2}), ".....a.a");
 }
@@ -233,8 +294,8 @@ TEST_F(PinnedGate, ABaselineThatChangesOrIsMissingIsSaidSo) {
   const analysis::Gate changed = pinned(1.02, "2");
   EXPECT_TRUE(changed.passed());
   EXPECT_THAT(changed.comparison.warnings, Contains(HasSubstr("baseline stable has changed")));
-  const analysis::Gate lone =
-      analysis::gate(store, night({lost("x/1", "stable"), steady("x/1", "main")}, pin), options);
+  const analysis::Gate lone = analysis::gate(
+      store, night({sample_unloaded("x/1", "stable"), steady("x/1", "main")}, pin), options);
   EXPECT_THAT(lone.comparison.warnings, Contains(HasSubstr("baseline stable is missing")));
 }
 

@@ -43,14 +43,6 @@ inline Result of_version(Result result, const std::string& version) {
   return retargeted(std::move(result), [&](Target& target) { target.driver.version = version; });
 }
 
-/// What a driver that does not load leaves.
-inline Result lost(const std::string& case_id, const std::string& driver) {
-  return retargeted(with_status(Status::not_run, case_id, driver), [](Target& target) {
-    target.device = {};
-    target.driver.version = "";
-  });
-}
-
 /// A real database that gains a run a night.
 class Nights : public ::testing::Test {
  protected:

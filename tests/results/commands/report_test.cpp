@@ -1,8 +1,5 @@
-#include <unistd.h>
-
 #include "results/report/views/wording.hpp"
-#include "support/text.hpp"
-#include "tests/results/commands/stored.hpp"
+#include "tests/results/commands/pages.hpp"
 
 namespace clbench::testing {
 namespace {
@@ -11,7 +8,7 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-class Report : public StoredTest {
+class Report : public PagesTest {
  protected:
   /// Twenty nights in which fill/n:2 slows down with a new driver, and kernel/x breaks in the last.
   void report_on_nights() const {
@@ -31,28 +28,14 @@ class Report : public StoredTest {
     }
     EXPECT_EQ(output({"report", "--out", "pages"}), "pages/index.html\n");
   }
-
-  std::string page(const std::string& name) const { return sandbox.read("pages/" + name); }
-
-  /// The page as Chromium holds it once its scripts have run.
-  std::string rendered(const std::string& name) const {
-    const Finished browser =
-        sandbox.shell(std::string("chromium --headless --disable-gpu --disable-quic --no-first-run "
-                                  "--disable-background-networking "
-                                  "--disable-component-update --disable-sync "
-                                  "--allow-file-access-from-files --virtual-time-budget=60000 "
-                                  "--user-data-dir=\"$(mktemp -d -p .)\" --dump-dom ") +
-                      (geteuid() == 0 ? "--no-sandbox " : "") +
-                      shell_quoted("file://" + (sandbox.path() / "pages" / name).string()));
-    EXPECT_EQ(browser.status, 0) << browser.err;
-    return browser.out;
-  }
 };
 
 TEST_F(Report, TellsWhatChangedAndLeadsToTheEvidence) {
   report_on_nights();
-  EXPECT_THAT(page("index.html"), ContainsRegex("New in run 20: 1 broke, 1 lasting.*2 new, "
-                                                ".*kernel/x.*not seen before.*SIGSEGV in fold"));
+  EXPECT_THAT(
+      page("index.html"),
+      ContainsRegex(
+          "New in run 20: 1 broke, 1 lasting.*2 new.*kernel/x.*Failures.*>new<.*SIGSEGV in fold"));
   EXPECT_THAT(
       page(report::signature_page(crash_id("fold"))),
       ContainsRegex("builds.*fold \\(libdriver.*about to compile.*History.*class=\"line\""));
@@ -66,26 +49,14 @@ TEST_F(Report, TellsWhatChangedAndLeadsToTheEvidence) {
               ContainsRegex("b against a.*slower.*[12]\\.[0-9]+ to 2\\.[0-9]+"));
   EXPECT_THAT(page("portability.html"), HasSubstr("leave the quotes out"));
   EXPECT_THAT(page("pictures.html"), HasSubstr("where it differs"));
-  const Finished links = sandbox.shell(
-      R"(cd pages; grep -ohE '(href|src)="[^"#]*' *.html | cut -d'"' -f2 | sort -u | grep -vx data:, | xargs ls)");
-  EXPECT_EQ(links.err, "") << "a link leads nowhere, or to the network";
+  EXPECT_EQ(
+      sandbox.shell(R"(cd pages; grep -ohE 'src="[^"]*' *.html | cut -d'"' -f2 | xargs ls)").err,
+      "");
 
   const std::string matrix = rendered("matrix.html?words=n:&column=b+(cpu+0)");
   EXPECT_THAT(matrix, ContainsRegex("<tr hidden=\"\"><td[^>]*><a[^>]*>kernel/x"));
   EXPECT_THAT(matrix, ContainsRegex("<tr><td[^>]*><a[^>]*>fill/n:1</a></td><td[^>]* hidden"));
-  EXPECT_THAT(rendered("matrix.html?trouble=on"), HasSubstr(">2 rows<"));
-}
-
-TEST_F(Report, EveryPageFitsAPhoneAndADeskAndFiltersLiveInTheAddress) {
-  report_on_nights();
-  sandbox.write("pages/tour.htm",
-                read_file(CLBENCH_SOURCE_DIR "/tests/results/commands/tour.html"));
-  const std::string pages = sandbox.shell("cd pages; printf %s, *.html").out;
-  EXPECT_THAT(rendered("tour.htm#" + pages),
-              ContainsRegex("<output>[1-9][0-9]+ visits; no faults</output>"));
-  // The tour can fail.
-  sandbox.shell("sed -i 's/@media (max-width: 760px)/@media print/' pages/report.css");
-  EXPECT_THAT(rendered("tour.htm#compare.html"), HasSubstr("compare.html at 390: too wide"));
+  EXPECT_THAT(rendered("matrix.html?trouble=on"), HasSubstr(">3 rows<"));
 }
 
 TEST_F(Report, OfAnEarlierRunKnowsNoLaterOne) {
@@ -114,8 +85,9 @@ TEST_F(Report, MarksWhatIsNotWhatItSeems) {
   output({"report", "--out", "pages"});
   EXPECT_THAT(page("index.html"), ContainsRegex("1 undecided slowdown, slower builds.*perhaps much "
                                                 "slower.*fill/n:1.*Builds on a are slower"));
-  EXPECT_THAT(page("matrix.html"),
-              ContainsRegex("pass \\(finding\\).*crash \\(expected\\).*\\(host clock\\)"));
+  EXPECT_THAT(
+      page("matrix.html"),
+      ContainsRegex("\\(host clock\\): perhaps slower.*pass \\(finding\\).*crash \\(expected\\)"));
   EXPECT_THAT(page("signatures.html"), HasSubstr(">expected<"));
   EXPECT_THAT(page("compare.html"),
               ::testing::AllOf(HasSubstr("only a fails"), Not(HasSubstr(">fixed<"))));
@@ -129,7 +101,8 @@ TEST_F(Report, AFirstNightIsNoRegressionAndMissingResultsAreShown) {
   store(sample_run(1, {"a"}, {"kernel/y"}), {});
   output({"report", "--out", "pages"});
   EXPECT_THAT(page("index.html"), HasSubstr("nothing was tested on a, 1 missing"));
-  EXPECT_THAT(page("matrix.html"), ContainsRegex("kernel/y.*>missing<.*crash \\[run 1\\]"));
+  EXPECT_THAT(page("matrix.html"),
+              ContainsRegex("kernel/y.*>missing<.*crash.*\\[run 1: version 1.0"));
 }
 
 TEST_F(Report, ABuildLogFullOfMarkupStaysText) {

@@ -1,16 +1,42 @@
-// On a narrow screen a row is a card, whose cells need their headings.
-for (const table of document.querySelectorAll("table")) {
+const tables = [...document.querySelectorAll("table")];
+for (const table of tables) {
   const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
   for (const row of table.tBodies[0].rows) {
-    headings.forEach((heading, i) => (row.cells[i].dataset.heading = heading));
+    [...row.cells].forEach((cell, i) => {
+      cell.dataset.heading = headings[i];
+      // Only a long word may be broken, or every narrow column would break its short ones.
+      if (/\S{20}/.test(textOf(cell))) cell.classList.add("long");
+    });
   }
 }
+
+function textOf(cell) {
+  return [...cell.childNodes].map((node) => node.textContent).join(" ");
+}
+
+// A table that the window cannot hold shows each row as a card, with a heading beside each cell.
+function fitTables() {
+  for (const table of tables) {
+    table.classList.remove("cards");
+    const tooWide = table.offsetWidth > document.querySelector("h1").offsetWidth;
+    table.classList.toggle("cards", innerWidth <= 600 || tooWide);
+  }
+}
+addEventListener("resize", fitTables);
+fitTables();
 
 // Filters the tables of a page that has a form.filter, by row text, by column and by trouble.
 const form = document.querySelector("form.filter");
 
+// A word matches any part of a row. One with * or ? may also match a whole word of it, as a glob.
+function matcherFor(word) {
+  const escaped = word.replace(/[.+^${}()|[\]\\]/g, "\\$&");
+  const glob = new RegExp(`(^| )${escaped.replace(/\*+/g, "\\S*").replace(/\?/g, "\\S")}( |$)`);
+  return (text) => text.includes(word) || text.includes(word.replaceAll("_", " ")) || glob.test(text);
+}
+
 function applyFilter() {
-  const words = form.elements.words.value.toLowerCase().split(/\s+/);
+  const matchers = form.elements.words.value.toLowerCase().split(/\s+/).map(matcherFor);
   const column = form.elements.column?.selectedIndex ?? 0;
   let shown = 0;
   for (const row of document.querySelectorAll("tr")) {
@@ -18,12 +44,19 @@ function applyFilter() {
     cells.forEach((cell, i) => (cell.hidden = column > 0 && i > 0 && i !== column));
     if (row.parentElement.tagName === "THEAD") continue;
     const visible = cells.filter((cell) => !cell.hidden);
-    const text = visible.map((cell) => cell.textContent.toLowerCase()).join(" ");
+    const text = visible
+      .map((cell) => `${textOf(cell)} ${cell.querySelector("[data-terms]")?.dataset.terms ?? ""}`)
+      .join(" ")
+      .toLowerCase();
     const troubled = visible.some((cell) => cell.querySelector(".bad, .warning"));
     row.hidden =
-      !words.every((word) => text.includes(word)) || (form.elements.trouble.checked && !troubled);
+      !matchers.every((matches) => matches(text)) || (form.elements.trouble.checked && !troubled);
     if (!row.hidden) shown++;
   }
+  for (const group of document.querySelectorAll(".group")) {
+    group.hidden = !group.querySelector("tbody tr:not([hidden])");
+  }
+  fitTables();
   form.elements.count.value = shown === 1 ? "1 row" : `${shown} rows`;
 }
 
