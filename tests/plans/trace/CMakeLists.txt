@@ -1,0 +1,1 @@
+clbench_test(trace SOURCES trace_test.cpp USES clbench::trace)
