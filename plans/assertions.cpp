@@ -108,4 +108,16 @@ std::string missing_line(const std::vector<std::string>& lines, std::string_view
   return {};
 }
 
+std::optional<Failure> wrong_result(const std::vector<Assertion>& assertions,
+                                    const std::vector<Snapshot>& buffers) {
+  Outputs outputs;
+  for (const Snapshot& buffer : buffers) outputs.buffers.push_back(memory_of(buffer));
+  const auto mismatch = first_broken(assertions, outputs);
+  if (!mismatch) return std::nullopt;
+  return Failure{.status = Status::wrong,
+                 .activity = {.phase = Phase::check, .kernel = mismatch->kernel},
+                 .detail = mismatch->detail,
+                 .mismatch = mismatch};
+}
+
 }  // namespace clbench

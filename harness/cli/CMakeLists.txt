@@ -5,21 +5,21 @@ add_executable(bench
   devices.cpp
   exclude.cpp
   export.cpp
+  failure_options.cpp
   files.cpp
   fuzz.cpp
-  fuzz_report.cpp
   gate.cpp
   history.cpp
-  known_bugs.cpp
   list.cpp
   main.cpp
   manual.cpp
   merge.cpp
+  print_reproducer.cpp
   record.cpp
   replay.cpp
   report.cpp
   repro.cpp
-  reproducer.cpp
+  retest.cpp
   run.cpp
   run_cases.cpp
   runs.cpp

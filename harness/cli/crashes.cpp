@@ -1,6 +1,6 @@
-#include "harness/cli/known_bugs.hpp"
 #include "harness/cli/stored_names.hpp"
 #include "harness/cli/subcommands.hpp"
+#include "harness/investigate/reproduce/known_bugs.hpp"
 #include "results/report/format.hpp"
 #include "results/report/views/json.hpp"
 
@@ -24,8 +24,8 @@ signatures::FailureFilter checked_filter(const store::Store& store,
 void print_signatures(const Invocation& invocation, const store::Store& store,
                       const std::vector<signatures::SignatureGroup>& groups) {
   if (invocation.format == "json") {
-    invocation.out << with_known_bugs(report::signatures_json(groups),
-                                      recognised(invocation, store, groups));
+    invocation.out << reproduce::with_known_bugs(
+        report::signatures_json(groups), reproduce::recognised(invocation.settings, store, groups));
   } else if (invocation.format == "expect") {
     for (const signatures::SignatureGroup& group : groups) {
       if (group.trend != signatures::Trend::gone) invocation.out << report::expect_entries(group);
@@ -36,7 +36,8 @@ void print_signatures(const Invocation& invocation, const store::Store& store,
     document.line(groups.empty() ? "No failures that blame a driver."
                                  : report::counted(groups.size(), "signature") +
                                        ". `bench crashes SIGNATURE` shows one in full.");
-    document.append(known_bugs_document(recognised(invocation, store, groups)));
+    document.append(
+        reproduce::known_bugs_document(reproduce::recognised(invocation.settings, store, groups)));
     document.print(invocation.out, invocation.format, invocation.colour);
   }
 }
@@ -44,14 +45,16 @@ void print_signatures(const Invocation& invocation, const store::Store& store,
 void print_signature(const Invocation& invocation, const store::Store& store,
                      const signatures::SignatureGroup& group) {
   if (invocation.format == "json") {
-    invocation.out << with_known_bugs(report::signature_json(report::detail_of(store, group)),
-                                      recognised(invocation, store, {group}));
+    invocation.out << reproduce::with_known_bugs(
+        report::signature_json(report::detail_of(store, group)),
+        reproduce::recognised(invocation.settings, store, {group}));
   } else if (invocation.format == "expect") {
     invocation.out << report::expect_entries(group);
   } else {
     report::Document document =
         report::signature_document(report::detail_of(store, group), file_flags(invocation));
-    document.append(known_bugs_document(recognised(invocation, store, {group})));
+    document.append(
+        reproduce::known_bugs_document(reproduce::recognised(invocation.settings, store, {group})));
     document.print(invocation.out, invocation.format, invocation.colour);
   }
 }

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "harness/cli/failure_options.hpp"
 #include "harness/cli/files.hpp"
-#include "harness/cli/reproducer.hpp"
+#include "harness/cli/print_reproducer.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "results/report/views/workarounds.hpp"
 
 namespace clbench::cli {
 namespace {
@@ -14,23 +14,28 @@ struct ReproArguments {
   signatures::FailureFilter filter;
   std::optional<double> timeout;
   bool no_try = false;
+  bool no_workaround = false;
 };
 
-ExitStatus reproduce(const Invocation& invocation, const ReproArguments& arguments) {
+ExitStatus write_repro(const Invocation& invocation, const ReproArguments& arguments) {
   if (arguments.timeout && !(*arguments.timeout > 0 && *arguments.timeout <= 1e6)) {
     throw InputError("--timeout must be above 0 and at most 1000000 seconds");
   }
   const store::Store store = store::Store::open_to_read(invocation.database);
-  Reproducer reproducer{stored_failure(invocation, store, arguments.signature, arguments.filter),
-                        arguments.folder, arguments.timeout, !arguments.no_try};
+  repro::Reproducer reproducer{stored_failure(invocation, arguments.signature, arguments.filter),
+                               arguments.folder};
   const signatures::Example& example = reproducer.detail.example;
   for (const std::string& name :
        write_kept_files(store, example.run, series_of(example.result), reproducer.folder / "out"))
     reproducer.files.push_back({"out/" + name, "the program left it"});
-  if (const auto found =
-          store.workarounds(reproducer.detail.group.signature.id, example.result.target->driver))
-    reproducer.findings = report::workarounds_document(*found);
-  write_reproducer(invocation, reproducer);
+  reproducer.workarounds =
+      store.workarounds(reproducer.detail.group.signature.id, example.result.target->driver);
+  supervisor::Supervisor supervisor;
+  jobs::RunContext context{supervisor};
+  repro::write_reproducer(context, invocation.settings,
+                          {arguments.timeout, !arguments.no_try, !arguments.no_workaround},
+                          reproducer, invocation.log);
+  print_reproducer(invocation, reproducer);
   return ExitStatus::fine;
 }
 
@@ -44,15 +49,17 @@ Subcommand repro_command() {
       .examples = {"bench repro 3fa9c1d27b40 --out bug",
                    "bench repro 3fa9 --driver pocl-7.1 --out bug"},
       .formats = {"text", "json"},
-      .options = {{"SIGNATURE", "", "An id from `bench crashes`, or the start of one",
-                   &arguments->signature, true},
+      .options = {signature_option(arguments->signature),
                   {"--out", "DIR", "The folder to write into", &arguments->folder, true},
                   driver_filter_option(arguments->filter),
                   case_filter_option(arguments->filter),
                   {"--timeout", "SECONDS", "What repro.c counts as a hang", &arguments->timeout},
-                  {"--no-try", "", "Do not build and run repro.c", &arguments->no_try}},
+                  {"--no-try", "", "Run nothing: neither repro.c nor the search for a workaround",
+                   &arguments->no_try},
+                  {"--no-workaround", "", "Do not look for a workaround",
+                   &arguments->no_workaround}},
       .run = [arguments](const Invocation& invocation) {
-        return reproduce(invocation, *arguments);
+        return write_repro(invocation, *arguments);
       }};
 }
 

@@ -14,9 +14,10 @@
 namespace clbench::cli {
 
 enum class ExitStatus {
-  fine = 0,    ///< nothing to act on
-  act = 1,     ///< something failed or regressed
-  unable = 2,  ///< bad usage, bad input, or nothing could run
+  fine = 0,         ///< nothing to act on
+  act = 1,          ///< something failed or regressed
+  unable = 2,       ///< bad usage, bad input, or nothing could run
+  undecided = 125,  ///< `retest` cannot tell, which `git bisect run` takes for a commit to skip
 };
 
 /// What every subcommand is given.

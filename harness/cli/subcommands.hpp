@@ -20,6 +20,7 @@ Subcommand show_command();
 Subcommand compare_command();
 Subcommand crashes_command();
 Subcommand repro_command();
+Subcommand retest_command();
 Subcommand shrink_command();
 Subcommand fuzz_command();
 Subcommand workaround_command();

@@ -1,3 +1,4 @@
+add_subdirectory(reproduce)
 add_subdirectory(repro)
 add_subdirectory(shrink)
 add_subdirectory(workaround)

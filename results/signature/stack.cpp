@@ -111,14 +111,14 @@ FaultSite busy_site(Frames frames) {
 }
 
 /// How much a thread can say of a hang. The main one may spin as it waits for another.
-enum class PoolDevice { none, waiting_main, busy_main, busy_helper, compiler };
+enum class ThreadRole { none, waiting_main, busy_main, busy_helper, compiler };
 
-PoolDevice witness_of(const ThreadStack& thread, const Frames& frames) {
-  if (frames.empty()) return PoolDevice::none;
-  if (!thread.running) return thread.main ? PoolDevice::waiting_main : PoolDevice::none;
+ThreadRole role_of(const ThreadStack& thread, const Frames& frames) {
+  if (frames.empty()) return ThreadRole::none;
+  if (!thread.running) return thread.main ? ThreadRole::waiting_main : ThreadRole::none;
   if (std::ranges::any_of(frames, [](auto* one) { return in_compiler_library(*one); }))
-    return PoolDevice::compiler;
-  return thread.main ? PoolDevice::busy_main : PoolDevice::busy_helper;
+    return ThreadRole::compiler;
+  return thread.main ? ThreadRole::busy_main : ThreadRole::busy_helper;
 }
 
 /// Every kernel that hangs a GPU leaves the host in the same place, which says nothing of the bug.
@@ -149,13 +149,13 @@ FaultSite crash_site(const Failure& failure, std::span<const std::string> ignore
 
 FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored_frames) {
   const ThreadStack* chosen = nullptr;
-  PoolDevice best = PoolDevice::none;
+  ThreadRole best = ThreadRole::none;
   for (const ThreadStack& thread : failure.threads) {
     const Frames frames = telling_frames(thread, ignored_frames);
     if (thread.running && !frames.empty() && is_generated(*frames.front()))
       return {FaultSite::Kind::kernel};
-    if (const PoolDevice witness = witness_of(thread, frames); witness > best) {
-      best = witness;
+    if (const ThreadRole role = role_of(thread, frames); role > best) {
+      best = role;
       chosen = &thread;
     }
   }
@@ -163,7 +163,7 @@ FaultSite hang_site(const Failure& failure, std::span<const std::string> ignored
   const Frames frames = telling_frames(*chosen, ignored_frames);
   const Phase phase = failure.activity.phase;
   // An interpreter's stack looks the same whichever script hangs.
-  if (best != PoolDevice::compiler &&
+  if (best != ThreadRole::compiler &&
       (phase == Phase::command || may_wait_for_device(*chosen, frames, phase)))
     return {};
   return chosen->running ? busy_site(frames) : innermost_site(frames, waiting_frames);

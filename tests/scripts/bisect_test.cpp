@@ -13,9 +13,7 @@ TEST(BisectScript, TellsGitGoodBadSkipOrStop) {
                                   "[[driver]]\nname = 'gone'\nicd = 'gone.so'\n");
   const std::string id = sandbox.run({"--driver", "bad", "--case", fill}).at(0)["signature"];
   const auto status = [&](const std::string& flags) {
-    return sandbox
-        .shell(script("bisect") + "--rounds 1 --signature " + id + " --case " + fill + " " + flags)
-        .status;
+    return sandbox.shell(script("bisect") + "--signature " + id + " " + flags).status;
   };
   EXPECT_EQ(status("--build true --driver good"), 0);
   EXPECT_EQ(status("--build true --driver bad"), 1);
@@ -24,6 +22,36 @@ TEST(BisectScript, TellsGitGoodBadSkipOrStop) {
   EXPECT_EQ(status("--build true --driver other"), 125);
   EXPECT_EQ(status("--build true --driver typo"), 128);
   EXPECT_EQ(status("--build true"), 128);
+  EXPECT_EQ(status("--build true --driver bad --db none.db"), 128);
+  EXPECT_EQ(status("--build true --driver bad --db none.db --rounds 1 --case " + fill), 1);
+}
+
+TEST(BisectScript, ChecksBothEndsBeforeItSearches) {
+  const Sandbox sandbox;
+  const auto commit = [&](const std::string& subject, const std::string& quirks) {
+    sandbox.write("bench.toml", quirk_driver(quirks));
+    sandbox.shell(
+        "git init -q; git add bench.toml; git -c user.name=test -c user.email= commit -q "
+        "--allow-empty -m " +
+        subject);
+  };
+  commit("first", "");
+  commit("second", "");
+  commit("culprit", "segv:clCreateBuffer");
+  commit("last", "segv:clCreateBuffer");
+  const std::string id =
+      sandbox.run({"--case", "fill/api/f32/n:25", "--retries", "0"}).at(0)["signature"];
+  commit("mended", "");
+  const auto search = [&](const std::string& ends) {
+    return sandbox.shell("git bisect reset; git bisect start " + ends + " && git bisect run " +
+                         script("bisect") +
+                         "--build true --driver quirk --attempts 1 --signature " + id);
+  };
+  EXPECT_THAT(search("HEAD HEAD~4").err, HasSubstr("marked bad is not bad here"));
+  const Finished found = search("HEAD~1 HEAD~4");
+  EXPECT_THAT(found.err, ::testing::ContainsRegex("checking the bad end.*checking the good end"));
+  EXPECT_THAT(sandbox.shell("git bisect log").out,
+              ::testing::ContainsRegex("first bad commit: .[0-9a-f]+. culprit"));
 }
 
 /// A git history of the quirk driver, in which each commit sets what it does by default.
@@ -73,7 +101,7 @@ TEST_F(FullBisect, FindsTheCommitOfACrashPastOnesThatCannotBeTested) {
   ASSERT_EQ(sandbox.shell("make").status, 0);
   const std::string id =
       sandbox.run({"--driver", "built", "--case", "fill/api/f32/n:25"}).at(0)["signature"];
-  const std::string log = search("--case fill/api/f32/n:25 --signature " + id);
+  const std::string log = search("--signature " + id);
   EXPECT_THAT(log, ::testing::ContainsRegex("first bad commit: .[0-9a-f]+. culprit"));
   EXPECT_THAT(log, HasSubstr("# skip:"));
 }

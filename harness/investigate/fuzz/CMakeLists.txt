@@ -1,4 +1,3 @@
 clbench_library(fuzz
-  SOURCES diagnosis.cpp findings.cpp hunt.cpp ledger.cpp tester.cpp triage.cpp
-  USES clbench::generator clbench::jobs clbench::signature clbench::store clbench::workaround
-       clbench::workloads)
+  SOURCES campaign.cpp constructs.cpp device_log.cpp fuzz_run.cpp report.cpp tester.cpp triage.cpp
+  USES clbench::generator clbench::shrink)

@@ -1,105 +1,94 @@
 #include "harness/investigate/fuzz/tester.hpp"
 
-#include <fmt/format.h>
-
 #include "harness/investigate/workaround/switches.hpp"
-#include "harness/run/jobs/health.hpp"
-#include "harness/run/jobs/run.hpp"
 #include "plans/assertions.hpp"
 
+#include <algorithm>
+
 namespace clbench::fuzz {
-namespace {
 
-/// A worker ends at a wrong result that it finds itself, and a new one costs as much as five
-/// kernels.
-std::optional<Failure> judged_here(const Plan& plan, const std::vector<Snapshot>& buffers) {
-  Outputs outputs;
-  for (const Snapshot& buffer : buffers) outputs.buffers.push_back(memory_of(buffer));
-  auto mismatch = first_broken(plan.oracle.assertions, outputs);
-  if (!mismatch) return std::nullopt;
-  return Failure{.status = Status::wrong,
-                 .activity = {.phase = Phase::check, .kernel = mismatch->kernel},
-                 .detail = mismatch->detail,
-                 .mismatch = mismatch};
+std::size_t FuzzedDevice::settings_for(const Cure& cure) const {
+  const auto found = std::ranges::find(settings, cure.setting);
+  return found == settings.end() ? 0 : static_cast<std::size_t>(found - settings.begin()) + 1;
 }
 
-}  // namespace
-
-Ground ground_on(const drivers::Driver& driver, std::size_t device, const Host& host) {
-  Ground ground{.rungs = {driver},
-                .device = device,
-                .target = std::make_shared<const Target>(
-                    Target{driver.build, driver.devices.at(device).identity, host})};
-  for (const auto& [name, value] : workaround::ladder_for(driver.build.platform)) {
-    // The user's own setting is part of what is being tested.
-    if (driver.build.environment.contains(name)) continue;
-    drivers::Driver next = ground.rungs.back();
-    next.build.environment[name] = value;
-    ground.rungs.push_back(std::move(next));
-    ground.switches.push_back(fmt::format("{}={}", name, value));
-  }
-  return ground;
+FuzzedDevice fuzzed_device(const drivers::Driver& driver, std::size_t index, const Host& host) {
+  std::vector<std::string> settings = workaround::diagnostic_settings_for(driver.build.platform);
+  // The user's own setting is part of what is being tested.
+  std::erase_if(settings, [&](const std::string& setting) {
+    return driver.build.environment.contains(workaround::variable_of(setting).first);
+  });
+  return {driver, index, std::move(settings),
+          std::make_shared<const Target>(
+              Target{driver.build, driver.devices.at(index).identity, host})};
 }
 
-Tester::Tester(jobs::RunContext& context, const Ground& ground, const drivers::ChildLimits& limits)
-    : context_(context),
-      ground_(ground),
+Tester::Tester(jobs::RunContext& context, const FuzzedDevice& device,
+               const drivers::ChildLimits& limits)
+    : device_(device),
       limits_(limits),
-      pool_(context, {}, {}, limits, Seconds(60)) {}
-
-jobs::Task Tester::task_on(std::size_t rung) const {
-  const drivers::Driver& driver = ground_.rungs.at(rung);
-  return {.driver = &driver, .device = &driver.devices.at(ground_.device), .limits = limits_};
-}
-
-std::optional<Failure> Tester::assign(jobs::Task& task, const generator::Kernel& kernel,
-                                      bool judged) {
-  auto planned =
-      jobs::job_for(std::bind_front(generator::recipe_on, std::cref(kernel)), ground_.facts());
-  if (const auto* skip = std::get_if<Skip>(&planned))
-    return Failure{.status = Status::skip, .detail = skip->reason};
-  // A mistake of the generator's could take a GPU down.
-  if (ground_.facts().type != "cpu" && ask_oclgrind(kernel).kind != Ruling::Kind::valid)
-    return Failure{.status = Status::skip, .detail = "Oclgrind has not passed it"};
-  auto& job = std::get<jobs::Job>(planned);
-  job.cache_key.clear();
-  if (!judged) std::get<Plan>(job.payload).oracle = {};
-  task.observe = !judged;
-  task.job = std::make_shared<const jobs::Job>(std::move(job));
-  return std::nullopt;
-}
-
-std::optional<Failure> Tester::try_warm(const generator::Kernel& kernel, std::size_t rung) {
-  jobs::Task task = task_on(rung);
-  if (auto refusal = assign(task, kernel, false)) return refusal;
-  task.limits.timeout = std::max(limits_.timeout / 6, std::min(limits_.timeout, Seconds(4)));
-  const jobs::Outcome outcome = workers_.try_emplace(rung, context_).first->second.run(task);
-  return outcome.failure ? outcome.failure : judged_here(kernel.plan, outcome.observed.buffers);
-}
-
-jobs::Outcome Tester::try_alone(const generator::Kernel& kernel, std::size_t rung) {
-  jobs::Task task = task_on(rung);
-  if (auto refusal = assign(task, kernel, true)) return {.failure = refusal};
-  return jobs::run_job(context_, task);
-}
-
-Ruling Tester::ask_oclgrind(const generator::Kernel& kernel) {
-  if (last_valid_ == std::pair(kernel.seed, kernel.without)) return {};
-  if (pool_.all().empty()) return {Ruling::Kind::unrefereed, "Oclgrind did not load"};
-  // Its check for unset values crashes on vectors, or misjudges them. Here unset memory holds junk,
-  // which would spoil the outputs.
-  const Observation said = pool_.run(pool_.all().front(), kernel.plan, CheckLevel::arithmetic);
-  if (said.failure) {
-    const bool convicts =
-        said.found_undefined_behaviour() || said.failure->status == Status::build_error;
-    return {convicts ? Ruling::Kind::disputed : Ruling::Kind::unrefereed, said.failure->detail};
+      changes_(1),
+      runner_(context, device.driver, device.index, limits),
+      simulator_(context, {}, {}, limits, Seconds(60)) {
+  for (const std::string& setting : device.settings) {
+    Workaround more = changes_.back();
+    more.env.insert(workaround::variable_of(setting));
+    changes_.push_back(std::move(more));
   }
-  if (const auto wrong = judged_here(kernel.plan, said.buffers))
-    return {Ruling::Kind::disputed, wrong->detail};
+}
+
+Recipe Tester::prepare(const generator::Kernel& kernel, jobs::Process process) {
+  drivers::ChildLimits limits = limits_;
+  if (process == jobs::Process::warm)
+    limits.timeout = std::max(limits_.timeout / 6, std::min(limits_.timeout, Seconds(4)));
+  runner_.set_limits(limits);
+  // A mistake of the generator's could take a GPU down.
+  if (device_.facts().type != "cpu" && check(kernel).kind != KernelCheck::Kind::valid)
+    return Skip{"Oclgrind has not passed it"};
+  return generator::recipe_on(kernel, device_.facts());
+}
+
+std::optional<Failure> Tester::try_warm(const generator::Kernel& kernel, std::size_t settings) {
+  return changed_
+      .run(prepare(kernel, jobs::Process::warm), changes_.at(settings), jobs::Process::warm)
+      .failure;
+}
+
+jobs::Outcome Tester::try_alone(const generator::Kernel& kernel) {
+  return runner_.run(prepare(kernel, jobs::Process::fresh));
+}
+
+std::optional<Cure> Tester::likely_cure(const generator::Kernel& kernel, std::size_t failed) {
+  const auto found = changed_.likely_cure(prepare(kernel, jobs::Process::warm),
+                                          std::span(changes_).subspan(failed + 1));
+  return found ? std::optional(Cure{.setting = device_.settings.at(failed + *found)})
+               : std::nullopt;
+}
+
+bool Tester::confirms(const reproduce::Bug& bug, const generator::Kernel& kernel,
+                      const Cure& cure) {
+  const Workaround& change = changes_.at(device_.settings_for(cure));
+  return changed_.try_cure(bug, prepare(kernel, jobs::Process::fresh), change).answer ==
+         reproduce::Answer::no;
+}
+
+KernelCheck Tester::check(const generator::Kernel& kernel) {
+  using Kind = KernelCheck::Kind;
+  if (last_valid_ == std::pair(kernel.seed, kernel.without)) return {};
+  if (simulator_.all().empty()) return {Kind::unrefereed, "Oclgrind did not load"};
+  // Oclgrind's check for unset values crashes on vectors, or misjudges them. At this level unset
+  // memory holds junk, which would spoil the outputs.
+  const Observation seen =
+      simulator_.run(simulator_.all().front(), kernel.plan, CheckLevel::arithmetic);
+  if (seen.failure) {
+    const bool is_invalid =
+        seen.found_undefined_behaviour() || seen.failure->status == Status::build_error;
+    return {is_invalid ? Kind::disputed : Kind::unrefereed, seen.failure->detail};
+  }
+  if (const auto wrong = wrong_result(kernel.plan.oracle.assertions, seen.buffers))
+    return {Kind::disputed, wrong->detail};
   last_valid_.emplace(kernel.seed, kernel.without);
   return {};
 }
-
-bool Tester::device_answers() { return jobs::device_answers(context_, task_on(0)); }
 
 }  // namespace clbench::fuzz

@@ -10,44 +10,45 @@ namespace {
 
 class Triage {
  public:
-  Triage(Tester& tester, Ledger& ledger, const Policy& policy, generator::Kernel kernel,
+  Triage(Tester& tester, DeviceLog& log, const Policy& policy, generator::Kernel kernel,
          Failure failure)
       : tester_(tester),
-        ledger_(ledger),
+        log_(log),
         policy_(policy),
         kernel_(std::move(kernel)),
         failure_(std::move(failure)) {}
 
   /// The cheap questions come first, as most failures are of a bug that is already known.
-  std::optional<Finding> run(std::size_t rung) {
-    if (has_killed_device()) return is_valid() ? entered({failure_}, 1) : std::nullopt;
+  std::optional<Finding> run(std::size_t settings) {
+    if (has_killed_device()) return is_valid() ? logged({failure_}, 1) : std::nullopt;
     const bool has_own_signature = signature_with({}).id == signature_with({.construct = "x"}).id;
     std::optional<Cure> cure;
-    if (has_own_signature) cure = ledger_.cure_of(signature_with({}).id);
+    if (has_own_signature) cure = log_.cure_of(signature_with({}).id);
     // Most timeouts are slow builds. Each question about one would cost as much again.
-    const bool may_be_slow = failure_.status == Status::timeout && !ledger_.knows_a_hang();
-    if (!has_own_signature && !may_be_slow) cure = quick_cure(rung);
-    if (cure && ledger_.count_hit(signature_with(*cure).id, kernel_)) return std::nullopt;
-    if (rung > 0 && !may_be_slow && !fails_with_no_switch(rung)) return std::nullopt;
+    const bool may_be_slow = failure_.status == Status::timeout && !log_.knows_a_hang();
+    if (!has_own_signature && !may_be_slow) cure = quick_cure(settings);
+    if (cure && log_.count_hit(signature_with(*cure).id, kernel_)) return std::nullopt;
+    if (settings > 0 && !may_be_slow && !fails_with_no_setting(settings)) return std::nullopt;
     // The shrinker cannot tell that their order does not matter here, and would refuse the kernel.
     if (failure_.status == Status::wrong && still_fails_without("atomic exchanges"))
       cure = quick_cure(0);
     if (!is_valid()) return std::nullopt;
 
-    auto [failures, attempts] = confirmations();
+    const reproduce::Reproduction found = confirmed();
+    const std::vector<Failure>& failures = found.failures;
     if (failures.empty()) return std::nullopt;
-    // Alone, or with no switch, it may fail in another way, to which that cure says nothing.
+    // Alone, or with no setting, it may fail in another way, to which that cure says nothing.
     const bool changed = failures[0].status != failure_.status;
     failure_ = failures[0];
     if (changed || ((has_own_signature || may_be_slow) && !cure)) cure = quick_cure(0);
-    if (std::ssize(failures) < attempts) {
+    if (found.rate().is_flaky()) {
       cure_ = {};  // a flaky failure passes by chance, whatever is changed
     } else if (cure) {
       cure_ = holds(*cure) ? *cure : Cure{};
     } else {
       cure_ = {.construct = needed_construct(tester_, kernel_, failure_.status)};
     }
-    return entered(std::move(failures), attempts);
+    return logged(failures, found.attempts);
   }
 
  private:
@@ -59,95 +60,99 @@ class Triage {
     return signatures::signature_of(failure, case_id(), policy_);
   }
 
-  void doubt(Doubt kind, std::string detail) {
-    ledger_.add({kind, kernel_.seed, std::move(detail)});
+  void blame_nobody(UnblamedReason kind, std::string detail) {
+    log_.add({kind, kernel_.seed, std::move(detail)});
   }
 
   bool has_killed_device() {
-    if (tester_.ground().facts().type == "cpu" || !jobs::may_kill_device(failure_) ||
+    if (tester_.device().facts().type == "cpu" || !jobs::may_kill_device(failure_) ||
         tester_.device_answers())
       return false;
-    ledger_.give_up(fmt::format("the device stopped answering after {}", case_id()));
+    log_.give_up(fmt::format("the device stopped answering after {}", case_id()));
     return true;
   }
 
-  /// A switch, or a construct that a known bug needs. If the kernel fails without all of those, it
-  /// goes on without them, so that it shows one bug and not two.
-  std::optional<Cure> quick_cure(std::size_t failed_rung) {
-    if (const std::size_t rung = curing_rung(tester_, kernel_, failed_rung))
-      return tester_.ground().cure_at(rung);
-    for (const std::string& suspect : ledger_.suspects()) {
+  /// Looks for a setting, or a construct that a known bug needs. If the kernel fails without all of
+  /// those, it goes on without them, so that it shows one bug and not two.
+  std::optional<Cure> quick_cure(std::size_t failed_settings) {
+    if (auto cure = tester_.likely_cure(kernel_, failed_settings)) return cure;
+    for (const std::string& suspect : log_.suspects()) {
       if (!kernel_.constructs.contains(suspect)) continue;
       generator::Kernel plainer = without(kernel_, {suspect});
-      const auto failure = tester_.try_warm(plainer, 0);
+      const auto failure = tester_.try_warm(plainer);
       if (!failure) return Cure{.construct = suspect};
       if (failure->status != failure_.status) continue;
       kernel_ = std::move(plainer);
-      if (const std::size_t rung = curing_rung(tester_, kernel_, 0))
-        return tester_.ground().cure_at(rung);
+      if (auto cure = tester_.likely_cure(kernel_)) return cure;
     }
     return std::nullopt;
   }
 
-  /// If so, it goes on without.
+  /// If the kernel still fails without the construct, that plainer kernel takes its place.
   bool still_fails_without(const std::string& construct) {
     if (!kernel_.constructs.contains(construct)) return false;
     generator::Kernel plainer = without(kernel_, {construct});
-    const auto failure = tester_.try_warm(plainer, 0);
+    const auto failure = tester_.try_warm(plainer);
     if (!failure || failure->status != failure_.status) return false;
     kernel_ = std::move(plainer);
     return true;
   }
 
-  bool fails_with_no_switch(std::size_t rung) {
-    if (tester_.try_warm(kernel_, 0)) return true;
+  bool fails_with_no_setting(std::size_t settings) {
+    if (tester_.try_warm(kernel_)) return true;
     if (failure_.status != Status::timeout)
-      doubt(Doubt::switched,
-            fmt::format("with {}: {}", tester_.ground().switches.at(rung - 1), failure_.detail));
+      blame_nobody(
+          UnblamedReason::switched,
+          fmt::format("with {}: {}", tester_.device().settings.at(settings - 1), failure_.detail));
     return false;
   }
 
   bool is_valid() {
-    const auto [kind, detail] = tester_.ask_oclgrind(kernel_);
-    if (kind != Ruling::Kind::valid)
-      doubt(kind == Ruling::Kind::disputed ? Doubt::disputed : Doubt::unrefereed, detail);
-    return kind == Ruling::Kind::valid;
+    const auto [kind, detail] = tester_.check(kernel_);
+    if (kind != KernelCheck::Kind::valid)
+      blame_nobody(kind == KernelCheck::Kind::disputed ? UnblamedReason::disputed
+                                                       : UnblamedReason::unrefereed,
+                   detail);
+    return kind == KernelCheck::Kind::valid;
   }
 
-  /// The failures of two attempts alone, or of four if the first ones pass. A hang gets one.
-  std::pair<std::vector<Failure>, int> confirmations() {
-    std::vector<Failure> failures;
-    const bool hangs = failure_.status == Status::timeout;
-    int attempts = 0;
-    while (attempts < (hangs ? 1 : failures.empty() ? 4 : 2)) {
-      const jobs::Outcome outcome = tester_.try_alone(kernel_, 0);
-      ++attempts;
-      if (!outcome.failure) continue;
-      if (!signatures::has_signature(outcome.status())) {
-        doubt(Doubt::error, outcome.failure->detail);
-        return {};
-      }
-      failures.push_back(*outcome.failure);
+  /// Runs the kernel in new processes, until it has failed twice, or once for a hang. Any failure
+  /// of
+  /// the driver's counts, since a warm worker's state can change how a bug shows.
+  reproduce::Reproduction confirmed() {
+    using reproduce::Answer;
+    const int attempts = jobs::retries_after(failure_.status, 4);
+    reproduce::Reproduction found =
+        reproduce::repeat({std::min(attempts, 2), attempts}, [&]() -> reproduce::Attempt {
+          const jobs::Outcome outcome = tester_.try_alone(kernel_);
+          if (!outcome.failure) return {};
+          return {signatures::has_signature(outcome.status()) ? Answer::yes : Answer::unknown,
+                  outcome.failure};
+        });
+    if (found.other) {
+      blame_nobody(UnblamedReason::error, found.other->detail);
+      return {};
     }
-    // A warm worker has less time, so a kernel that is only slow is no doubt at all.
-    if (failures.empty() && !hangs) doubt(Doubt::unconfirmed, failure_.detail);
-    return {failures, attempts};
+    // A warm worker has less time, so a kernel that is only slow is not worth a mention.
+    if (found.failures.empty() && failure_.status != Status::timeout)
+      blame_nobody(UnblamedReason::unconfirmed, failure_.detail);
+    return found;
   }
 
-  /// A warm worker's pass may be the luck of what its memory held.
+  /// A warm worker's pass may be the luck of what its memory held, so a new cure is confirmed.
   bool holds(const Cure& cure) {
-    return cure.setting.empty() || ledger_.cure_of(signature_with(cure).id) ||
-           !tester_.try_alone(kernel_, tester_.ground().rung_of(cure)).failure;
+    return cure.setting.empty() || log_.cure_of(signature_with(cure).id) ||
+           tester_.confirms({failure_, case_id(), {}, policy_}, kernel_, cure);
   }
 
-  std::optional<Finding> entered(std::vector<Failure> failures, int attempts) {
+  std::optional<Finding> logged(std::vector<Failure> failures, int attempts) {
     for (Failure& failure : failures) failure.cure = cure_;
     const Json parameters{{"seed", kernel_.seed}, {"without", kernel_.without}};
     Finding finding{signature_with(cure_),
                     cure_,
                     kernel_,
                     {.case_id = case_id(),
-                     .target = tester_.ground().target,
+                     .target = tester_.device().target,
                      .status = failure_.status,
                      .phase = failure_.activity.phase,
                      .detail = failure_.detail,
@@ -156,11 +161,11 @@ class Triage {
                      .failures = std::move(failures),
                      .plan = packed(kernel_.plan),
                      .parameters = json_text(parameters)}};
-    return ledger_.add(finding) ? std::optional(std::move(finding)) : std::nullopt;
+    return log_.add(finding) ? std::optional(std::move(finding)) : std::nullopt;
   }
 
   Tester& tester_;
-  Ledger& ledger_;
+  DeviceLog& log_;
   const Policy& policy_;
   generator::Kernel kernel_;
   Failure failure_;
@@ -169,9 +174,10 @@ class Triage {
 
 }  // namespace
 
-std::optional<Finding> triage(Tester& tester, Ledger& ledger, const Policy& policy, Draw draw,
+std::optional<Finding> triage(Tester& tester, DeviceLog& log, const Policy& policy, Input input,
                               Failure failure) {
-  return Triage(tester, ledger, policy, std::move(draw.kernel), std::move(failure)).run(draw.rung);
+  return Triage(tester, log, policy, std::move(input.kernel), std::move(failure))
+      .run(input.settings);
 }
 
 }  // namespace clbench::fuzz

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <sstream>
 
 #include "harness/investigate/repro/c_program.hpp"
@@ -32,6 +33,24 @@ report::Table system_table(const report::SignatureDetail& detail) {
   table.add_row({"case", result.case_id});
   table.add_row({"rate", fmt::format("{} of {} attempts", rate.hits, rate.attempts)});
   table.add_row({"clbench signature", detail.group.signature.id});
+  return table;
+}
+
+/// Lists the plan's first launches. A report cannot be acted on without their work sizes.
+report::Table launches_table(const Plan& plan) {
+  constexpr std::size_t most_rows = 12;
+  const auto sizes = [](const std::vector<std::size_t>& axes, const char* if_none) {
+    return axes.empty() ? if_none : fmt::format("{}", fmt::join(axes, " x "));
+  };
+  report::Table table({{"kernel"}, {"global size"}, {"local size"}, {"global offset"}});
+  std::size_t rows = 0;
+  for (const Step& step : plan.steps) {
+    const auto* launch = std::get_if<Launch>(&step);
+    if (launch == nullptr || ++rows > most_rows) continue;
+    table.add_row({launch->kernel, sizes(launch->global, ""),
+                   sizes(launch->local, "left to the driver"), sizes(launch->offset, "none")});
+  }
+  if (rows > most_rows) table.add_row({fmt::format("and {} more", rows - most_rows), "", "", ""});
   return table;
 }
 
@@ -73,7 +92,7 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
   return written;
 }
 
-std::string bug_report(const report::SignatureDetail& detail,
+std::string bug_report(const report::SignatureDetail& detail, const Plan& plan,
                        const std::vector<Attachment>& attachments,
                        const std::optional<Trial>& trial, const report::Document& findings) {
   const Result& result = detail.example.result;
@@ -93,6 +112,7 @@ std::string bug_report(const report::SignatureDetail& detail,
   }
   document.block(result.command);
 
+  document.table(launches_table(plan), "Work sizes");
   document.heading("What happened");
   document.append(report::evidence_document(detail.example.failure));
   document.append(findings);

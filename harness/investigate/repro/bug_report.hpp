@@ -22,7 +22,7 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
 
 /// report.md, for a vendor's tracker. `trial` is empty if there is no repro.c. `findings`
 /// follow the evidence.
-std::string bug_report(const report::SignatureDetail& detail,
+std::string bug_report(const report::SignatureDetail& detail, const Plan& plan,
                        const std::vector<Attachment>& attachments,
                        const std::optional<Trial>& trial, const report::Document& findings);
 

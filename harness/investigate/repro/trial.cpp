@@ -13,11 +13,8 @@
 namespace clbench::repro {
 namespace {
 
-/// A race or a read of uninitialised memory need not fail every time.
-constexpr int trial_attempts = 3;
-
 Trial untried(const std::string& why, std::string output = {}) {
-  return {Trial::Verdict::not_tried, "Not tried: " + why + ".", std::move(output)};
+  return {std::nullopt, "Not tried: " + why + ".", std::move(output)};
 }
 
 supervisor::ProcessEnd compile_reproducer(supervisor::Supervisor& supervisor,
@@ -55,8 +52,11 @@ supervisor::ProcessEnd run_reproducer(supervisor::Supervisor& supervisor,
 
 }  // namespace
 
-Trial try_reproducer(const std::filesystem::path& source, const config::Settings& settings,
-                     const Target& target, Status status, double timeout_seconds) {
+Trial try_reproducer(supervisor::Supervisor& supervisor, const std::filesystem::path& source,
+                     const config::Settings& settings, const signatures::Example& example,
+                     double timeout_seconds) {
+  const Target& target = *example.result.target;
+  const Status status = example.failure.status;
   const std::string& name = target.driver.name;
   const std::vector<drivers::Driver> drivers = drivers::find_drivers(settings);
   const auto driver =
@@ -64,32 +64,35 @@ Trial try_reproducer(const std::filesystem::path& source, const config::Settings
   if (driver == drivers.end()) return untried("no driver here is called " + name);
   if (!driver->problem.empty()) return untried(name + ": " + driver->problem);
 
-  supervisor::Supervisor supervisor;
   const supervisor::ProcessEnd compiled =
       compile_reproducer(supervisor, source, link_flags(target.driver));
   if (compiled.cause != supervisor::ProcessEnd::Cause::exited || compiled.exit_code != 0) {
     return untried(fmt::format("`cc repro.c {}` does not work here", link_flags(target.driver)),
                    compiled.output);
   }
-  for (int attempt = 1;; ++attempt) {
+  using reproduce::Answer;
+  std::string output;
+  Status seen = Status::pass;
+  const auto attempt = [&]() -> reproduce::Attempt {
     const supervisor::ProcessEnd end = run_reproducer(
         supervisor, *driver, target.device, absolute(source).parent_path(), timeout_seconds);
-    const auto seen = end.cause == supervisor::ProcessEnd::Cause::exited
-                          ? status_of_repro_exit(end.exit_code)
-                          : std::nullopt;
-    if (!seen) return untried("repro.c could not run on " + name, end.output);
-    if (seen == status) {
-      const std::string when = attempt == 1 ? "" : fmt::format(", at attempt {}", attempt);
-      return {Trial::Verdict::reproduced,
-              fmt::format("Reproduced on {}{}: {}.", name, when, name_of(status)), end.output};
-    }
-    if (attempt == trial_attempts || seen == Status::timeout) {
-      return {Trial::Verdict::not_reproduced,
-              fmt::format("Did not reproduce on {}: repro.c ended in {}, not {}.", name,
-                          name_of(*seen), name_of(status)),
-              end.output};
-    }
-  }
+    output = end.output;
+    const bool exited = end.cause == supervisor::ProcessEnd::Cause::exited;
+    seen = exited ? status_of_repro_exit(end.exit_code).value_or(Status::error) : Status::error;
+    if (seen == Status::pass) return {};
+    return {seen == status ? Answer::yes : Answer::unknown, Failure{.status = seen}};
+  };
+  const reproduce::Reproduction found = reproduce::repeat(
+      jobs::repetition_to_decide(reproduce::bug_of(example, settings.policy).rate), attempt);
+  if (seen == Status::error) return untried("repro.c could not run on " + name, output);
+  if (found.answer != Answer::yes)
+    return {found.answer,
+            fmt::format("Did not reproduce on {}: repro.c ended in {}, not {}.", name,
+                        name_of(seen), name_of(status)),
+            output};
+  const std::string when =
+      found.attempts == 1 ? "" : fmt::format(", at attempt {}", found.attempts);
+  return {Answer::yes, fmt::format("Reproduced on {}{}: {}.", name, when, name_of(status)), output};
 }
 
 }  // namespace clbench::repro

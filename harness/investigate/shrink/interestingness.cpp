@@ -7,7 +7,6 @@
 #include "harness/judge/reference/leeway.hpp"
 #include "harness/judge/reference/referee.hpp"
 #include "plans/assertions.hpp"
-#include "results/signature/signature.hpp"
 #include "support/error.hpp"
 
 namespace clbench::shrink {
@@ -43,22 +42,6 @@ std::string as_error(const char* warning) {
   return fmt::format("#pragma clang diagnostic error \"-W{}\"\n", warning);
 }
 
-/// A kernel's name is part of some signatures, and shrinking changes it.
-std::string id_of(Failure failure, const Bug& bug) {
-  failure.cure = bug.failure.cure;
-  if (!failure.activity.kernel.empty()) failure.activity.kernel = bug.failure.activity.kernel;
-  if (failure.mismatch && bug.failure.mismatch)
-    failure.mismatch->kernel = bug.failure.mismatch->kernel;
-  return signatures::has_signature(failure.status)
-             ? signatures::signature_of(failure, bug.case_id, bug.policy).id
-             : "";
-}
-
-bool is_of_values(const Failure& failure) {
-  return failure.mismatch && (failure.mismatch->kind == WrongKind::value ||
-                              failure.mismatch->kind == WrongKind::unwritten);
-}
-
 /// piglit's tester has no guard zones, so the bytes that are overrun must be in the buffer.
 std::size_t room_for_overrun(const Observation& wrong, std::size_t buffer) {
   const Mismatch damage = wrong.failure.value_or(Failure{}).mismatch.value_or(Mismatch{});
@@ -67,7 +50,7 @@ std::size_t room_for_overrun(const Observation& wrong, std::size_t buffer) {
   return (damage.first.at(0).index / step + 1) * step;
 }
 
-Verdict invalid(const Failure& failure) {
+Assessment invalid(const Failure& failure) {
   const bool convicts =
       failure.activity.call == simulator_call || failure.status == Status::build_error;
   return {convicts ? failure.detail : "Oclgrind cannot check it: " + failure.detail, convicts};
@@ -154,16 +137,16 @@ class Interestingness::Comparison {
 };
 
 Interestingness::Interestingness(jobs::RunContext& context,
-                                 const std::vector<drivers::Driver>& drivers, const Bug& bug,
+                                 const std::vector<drivers::Driver>& drivers,
+                                 const reproduce::Bug& bug, const DeviceKey& device,
                                  const Method& method)
     : bug_(bug),
-      signature_(id_of(bug.failure, bug)),
+
       method_(method),
-      pool_(context, drivers, {bug.device}, method.limits, method.simulator_limit) {
+      pool_(context, drivers, {device}, method.limits, method.simulator_limit) {
   for (const PoolDevice& witness : pool_.all()) {
     if (witness.facts.simulator) simulator_ = &witness;
-    if (!witness.facts.simulator && witness.name == bug.device.driver &&
-        witness.index == bug.device.index)
+    if (!witness.facts.simulator && witness.name == device.driver && witness.index == device.index)
       faulty_ = &witness;
   }
   if (simulator_ == nullptr)
@@ -171,7 +154,7 @@ Interestingness::Interestingness(jobs::RunContext& context,
   if (faulty_ == nullptr)
     throw InputError(fmt::format(
         "the failure is of {}'s device {}, which is not here; `bench devices` lists those that are",
-        bug.device.driver, bug.device.index));
+        device.driver, device.index));
 }
 
 void Interestingness::use(const Method& method) {
@@ -200,8 +183,34 @@ Observation Interestingness::on_faulty(const Plan& plan) {
 }
 
 bool Interestingness::shows_bug(const Observation& observation, Comparison& comparison) const {
-  if (is_of_values(bug_.failure)) return !observation.failure && !comparison.agrees(observation);
-  return observation.failure && id_of(*observation.failure, bug_) == signature_;
+  if (reproduce::is_of_values(bug_.failure))
+    return !observation.failure && !comparison.agrees(observation);
+  return observation.failure && reproduce::is_same_bug(bug_, *observation.failure);
+}
+
+/// Sets `shown` to the last run that showed the bug, or else to the last run.
+reproduce::Reproduction Interestingness::repeat_on_faulty(const Plan& plan,
+                                                          jobs::Repetition repetition,
+                                                          Comparison& comparison,
+                                                          Observation& shown) {
+  using reproduce::Answer;
+  bool was_shown = false;
+  return reproduce::repeat(repetition, [&]() -> reproduce::Attempt {
+    Observation observation = on_faulty(plan);
+    const bool shows = shows_bug(observation, comparison);
+    reproduce::Attempt attempt{shows                 ? Answer::yes
+                               : observation.failure ? Answer::unknown
+                                                     : Answer::no,
+                               observation.failure};
+    if (shows || !was_shown) shown = std::move(observation);
+    was_shown |= shows;
+    return attempt;
+  });
+}
+
+std::string Interestingness::absence_of_bug(const Observation& observation) const {
+  return observation.failure ? "it now fails otherwise: " + observation.failure->detail
+                             : fmt::format("{} agrees with Oclgrind", faulty_->name);
 }
 
 std::string Interestingness::objection_of(const PoolDevice& control, const Plan& plan,
@@ -225,11 +234,11 @@ std::string Interestingness::use_of_unset(const Plan& plan, Comparison& comparis
              : "its results depend on memory that it never set";
 }
 
-Verdict Interestingness::judge(const Plan& plan, bool wants_test) {
+Assessment Interestingness::judge(const Plan& plan, bool wants_test) {
   const Observation right = simulate(plan);
   if (right.failure) return invalid(*right.failure);
   Comparison comparison(*this, plan, right);
-  const bool of_values = is_of_values(bug_.failure);
+  const bool of_values = reproduce::is_of_values(bug_.failure);
   const auto is_as_it_was = [&](const Buffer& buffer) {
     return std::get<Snapshot>(buffer.contents) ==
            right.buffers[static_cast<std::size_t>(&buffer - plan.buffers.data())];
@@ -237,32 +246,24 @@ Verdict Interestingness::judge(const Plan& plan, bool wants_test) {
   if (of_values && std::ranges::all_of(plan.buffers, is_as_it_was)) return {"it writes nothing"};
 
   Observation wrong;
-  int hits = 0;
-  for (int tries = 0; hits < method_.hits && method_.tries - tries >= method_.hits - hits;
-       ++tries) {
-    Observation observation = on_faulty(plan);
-    const bool shows = shows_bug(observation, comparison);
-    if (shows || hits == 0) wrong = std::move(observation);
-    hits += int{shows};
-  }
-  if (hits < method_.hits)
-    return {wrong.failure ? "it now fails otherwise: " + wrong.failure->detail
-                          : fmt::format("{} agrees with Oclgrind", faulty_->name)};
-
+  if (repeat_on_faulty(plan, method_.repetition, comparison, wrong).answer !=
+      reproduce::Answer::yes)
+    return {absence_of_bug(wrong)};
   if (std::string objection = use_of_unset(plan, comparison); !objection.empty())
     return {std::move(objection), true};
   const auto control = std::ranges::find(pool_.all(), method_.control, &PoolDevice::name);
-  Verdict verdict{control == pool_.all().end() ? "" : objection_of(*control, plan, comparison)};
-  if (!verdict.objection.empty() || !(wants_test || of_values)) return verdict;
-  verdict.test = comparison.as_test(wrong);
+  Assessment assessment{control == pool_.all().end() ? ""
+                                                     : objection_of(*control, plan, comparison)};
+  if (!assessment.objection.empty() || !(wants_test || of_values)) return assessment;
+  assessment.test = comparison.as_test(wrong);
   Outputs outputs;
   for (const Snapshot& snapshot : wrong.buffers) outputs.buffers.push_back(memory_of(snapshot));
-  verdict.test_fails = !of_values || first_broken(verdict.test.oracle.assertions, outputs);
-  return verdict;
+  assessment.test_fails = !of_values || first_broken(assessment.test.oracle.assertions, outputs);
+  return assessment;
 }
 
 /// As strict as the first kernel allows.
-Verdict Interestingness::choose_checks(const Plan& plan, Observation& right) {
+Assessment Interestingness::choose_checks(const Plan& plan, Observation& right) {
   method_.warnings.clear();
   Stopwatch simulating;
   for (method_.checks = CheckLevel::same_writes; (right = simulate(plan)).failure;
@@ -301,36 +302,29 @@ void Interestingness::choose_control(const Plan& plan, Comparison& comparison) {
   }
 }
 
-Verdict Interestingness::calibrate(const Plan& plan) {
+Assessment Interestingness::calibrate(const Plan& plan) {
   Observation right;
-  if (Verdict refusal = choose_checks(plan, right); !refusal.objection.empty()) return refusal;
+  if (Assessment refusal = choose_checks(plan, right); !refusal.objection.empty()) return refusal;
   Comparison comparison(*this, plan, right);
   if (std::string objection = use_of_unset(plan, comparison); !objection.empty())
     return {std::move(objection), true};
   method_.fresh = true;
-  const int samples = bug_.is_flaky ? 12 : 1;
-  int hits = 0;
+  const int samples = bug_.rate.is_flaky() ? 12 : 1;
   Observation last;
   const Stopwatch trying;
-  for (int i = 0; i < samples; ++i) hits += int{shows_bug(last = on_faulty(plan), comparison)};
+  const jobs::FailureRate rate =
+      repeat_on_faulty(plan, {samples, samples}, comparison, last).rate();
   if (const std::string freedom = referee::traits_of(plan).freedom;
-      hits == 0 && !last.failure && !freedom.empty())
+      rate.failures == 0 && !last.failure && !freedom.empty())
     return {"its outputs may depend on " + freedom + ", so they cannot be compared"};
-  if (hits == 0)
-    return {last.failure ? "it now fails otherwise: " + last.failure->detail
-                         : fmt::format("{} agrees with Oclgrind", faulty_->name)};
+  if (rate.failures == 0) return {absence_of_bug(last)};
   if (bug_.failure.status != Status::timeout)
     method_.limits.timeout =
-        std::min(method_.limits.timeout, Seconds(1) + 1.5 * trying.elapsed() / samples);
+        std::min(method_.limits.timeout, Seconds(1) + 1.5 * trying.elapsed() / rate.attempts);
   use(method_);
 
-  method_.tries = method_.hits = 1;
-  if (hits < samples) {
-    // Two failures, lest it drift to a kernel that hardly ever fails; and enough tries to see them
-    // nine times in ten.
-    method_.hits = 2;
-    method_.tries = static_cast<int>(std::ceil(4.0 * samples / hits));
-  } else if (!bug_.is_flaky) {
+  method_.repetition = jobs::repetition_to_screen(rate);
+  if (!rate.is_flaky() && !bug_.rate.is_flaky()) {
     method_.fresh = false;
     pool_.run(*faulty_, {.programs = {{"kernel void warm(void) {}"}}}, CheckLevel::none);
     method_.fresh = !shows_bug(on_faulty(plan), comparison);

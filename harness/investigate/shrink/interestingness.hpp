@@ -1,19 +1,10 @@
 #pragma once
 
+#include "harness/investigate/reproduce/bug.hpp"
 #include "harness/judge/reference/layouts.hpp"
 #include "harness/run/jobs/worker_pool.hpp"
-#include "results/policy.hpp"
 
 namespace clbench::shrink {
-
-/// The failure to keep.
-struct Bug {
-  Failure failure;
-  std::string case_id;
-  DeviceKey device;
-  Policy policy;
-  bool is_flaky = false;  ///< some attempt passed
-};
 
 /// How candidates are tried. Interestingness::calibrate finds the quickest that can be trusted.
 struct Method {
@@ -21,13 +12,12 @@ struct Method {
   std::string warnings;  ///< pragmas that make Clang's warnings errors
   std::string control;   ///< a driver that must get it right; empty if there is none
   bool fresh = true;     ///< each try has a new process
-  int tries = 1;
-  int hits = 1;  ///< of those, that must fail
+  jobs::Repetition repetition;
   drivers::ChildLimits limits;
   Seconds simulator_limit{60};
 };
 
-struct Verdict {
+struct Assessment {
   std::string objection;  ///< why it is not the same bug in a valid kernel; empty if it is
   bool is_invalid = false;
   Plan test;               ///< with Oclgrind's outputs as listed numbers, if they were asked for
@@ -38,12 +28,12 @@ struct Verdict {
 class Interestingness {
  public:
   Interestingness(jobs::RunContext& context, const std::vector<drivers::Driver>& drivers,
-                  const Bug& bug, const Method& method);
+                  const reproduce::Bug& bug, const DeviceKey& device, const Method& method);
 
   /// Also chooses the method, for which it tries `plan` several times.
-  Verdict calibrate(const Plan& plan);
+  Assessment calibrate(const Plan& plan);
 
-  Verdict judge(const Plan& plan, bool wants_test = false);
+  Assessment judge(const Plan& plan, bool wants_test = false);
 
   const Method& method() const { return method_; }
   void use(const Method& method);
@@ -60,12 +50,14 @@ class Interestingness {
   Observation on_faulty(const Plan& plan);
   std::string use_of_unset(const Plan& plan, Comparison& comparison);
   bool shows_bug(const Observation& observation, Comparison& comparison) const;
+  reproduce::Reproduction repeat_on_faulty(const Plan& plan, jobs::Repetition repetition,
+                                           Comparison& comparison, Observation& shown);
+  std::string absence_of_bug(const Observation& observation) const;
   std::string objection_of(const PoolDevice& control, const Plan& plan, Comparison& comparison);
-  Verdict choose_checks(const Plan& plan, Observation& right);
+  Assessment choose_checks(const Plan& plan, Observation& right);
   void choose_control(const Plan& plan, Comparison& comparison);
 
-  const Bug& bug_;
-  std::string signature_;
+  const reproduce::Bug& bug_;
   Method method_;
   jobs::WorkerPool pool_;
   const PoolDevice* simulator_ = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/investigate/shrink/reducer.hpp"
 #include "harness/investigate/shrink/syntax.hpp"
 #include "plans/plan.hpp"
 
@@ -13,11 +14,8 @@ struct Change {
 
 using Changes = std::vector<Change>;
 
-struct ReductionPass {
-  const char* name;
-  Changes (*changes)(const Plan&, const Syntax&);
-  bool combines = false;  ///< many of its changes can be tried as one
-};
+/// Returns the passes below, in the order in which they are run.
+Passes<Plan> plan_passes();
 
 // In statement_passes.cpp.
 Changes remove_unused(const Plan& plan, const Syntax& syntax);

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <deque>
 #include "harness/capture/recording/file.hpp"
 #include "harness/investigate/shrink/cvise.hpp"
+#include "harness/investigate/shrink/passes.hpp"
 #include "harness/investigate/shrink/tools.hpp"
 #include "harness/judge/reference/traits.hpp"
 #include "harness/run/drivers/host.hpp"
@@ -105,12 +107,12 @@ Plan first_plan(supervisor::Supervisor& supervisor, const ShrinkRequest& request
                 Interestingness& judge, std::ostream& log) {
   const Method untried = judge.method();
   std::optional<Plan> found;
-  std::optional<Verdict> refusal;
+  std::optional<Assessment> refusal;
   const auto recurs = [&](const Plan& plan) {
     judge.use(untried);
-    const Verdict verdict = judge.calibrate(plan);
-    if (verdict.objection.empty()) found = plan;
-    if (!refusal || !refusal->is_invalid) refusal = verdict;
+    const Assessment assessment = judge.calibrate(plan);
+    if (assessment.objection.empty()) found = plan;
+    if (!refusal || !refusal->is_invalid) refusal = assessment;
     return found.has_value();
   };
   if (const auto saved = saved_plan(request); saved && recurs(*saved)) {
@@ -140,22 +142,23 @@ std::size_t lines_in(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }
 
-void reduce(supervisor::Supervisor& supervisor, Reducer& reducer,
+void reduce(supervisor::Supervisor& supervisor, Reducer<Plan>& reducer, const DeviceFacts& device,
             const std::function<Seconds()>& time_left, std::ostream& log) {
   const Stopwatch own;
   Plan plain = reducer.history().back();
   Program& program = plain.programs[0];
   const std::string bare = text_of(code_of(program.source));
   const auto try_source = [&](const std::string& source) {
-    return program.source = source, reducer.try_plan(plain, "comments and macros");
+    return program.source = source, reducer.try_value(plain, "comments and macros");
   };
   const auto expanded = bare.find('#') == std::string::npos && !has_option(program.options, "-D")
                             ? std::nullopt
-                            : preprocessed(supervisor, program, reducer.judges().front().device());
+                            : preprocessed(supervisor, program, device);
   if (!expanded || !try_source(text_of(code_of(*expanded)))) try_source(bare);
-  reducer.run_passes();
+  reducer.run(plan_passes());
 
-  // Its tries are blind, so it gets time in proportion to what is left to gain.
+  // C-Vise knows nothing of OpenCL C, and so is slow. It gets time in proportion to what is left to
+  // gain.
   constexpr std::size_t few_statements = 12;
   for (const Seconds spent = own.elapsed();;) {
     const std::size_t accepted = reducer.history().size();
@@ -171,7 +174,7 @@ void reduce(supervisor::Supervisor& supervisor, Reducer& reducer,
     }
     if (time_left() <= Seconds{}) throw OutOfTime();
     if (reducer.history().size() == accepted) return;
-    reducer.run_passes();
+    reducer.run(plan_passes());
     if (statements_in(code_of(reducer.history().back().programs[0].source)) >= statements) return;
   }
 }
@@ -190,41 +193,49 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
   Method quick = careful;
   if (hangs) quick.limits.timeout = std::min(careful.limits.timeout, Seconds(4));
 
-  std::list<Interestingness> judges;
-  judges.emplace_back(context, drivers, request.bug, quick);
+  std::deque<Interestingness> judges;
+  judges.emplace_back(context, drivers, request.bug, request.device, quick);
   const Plan first = first_plan(context.supervisor, request, judges.front(), log);
   const Method method = judges.front().method();
   if (method.control.empty())
     log << "bench: no other driver gets it right, so Oclgrind alone says what is right\n";
-  if (method.tries > 1)
+  if (method.repetition.attempts > 1)
     log << fmt::format("It does not fail every time, so each step gets up to {} tries.\n",
-                       method.tries);
+                       method.repetition.attempts);
   while (judges.size() < request.threads)
-    judges.emplace_back(context, drivers, request.bug, method);
+    judges.emplace_back(context, drivers, request.bug, request.device, method);
 
   Shrunk shrunk{.control = method.control, .limits = careful.limits};
   for (Program program : request.plan.programs) {
     for (const Program* source : sources_of(program))
-      shrunk.lines_before += lines_in(formatted(context.supervisor, source->source));
+      shrunk.extent.size_before += lines_in(formatted(context.supervisor, source->source));
   }
   const auto time_left = [&] { return request.time.value_or(Seconds(1e7)) - clock.elapsed(); };
   std::size_t shown = 0;
-  Reducer reducer(
-      first, judges, [&] { return time_left() <= Seconds{}; },
-      [&](const Plan& plan, const char* pass, std::size_t tries) {
-        save(request, plan);
-        const std::size_t statements = statements_in(code_of(plan.programs[0].source));
-        if (std::exchange(shown, statements) != statements)
-          log << fmt::format("[{:4.0f} s] about {} lines, after {} tries ({})\n",
-                             clock.elapsed().count(), statements, tries, pass)
-              << std::flush;
-      });
+  std::atomic<bool> test_has_failed = false;
+  const auto is_interesting = [&](const Plan& plan, std::size_t thread) {
+    if (time_left() <= Seconds{}) throw OutOfTime();
+    const Assessment assessment = judges[thread].judge(plan);
+    if (!assessment.objection.empty()) return false;
+    // Once piglit's single tolerance shows the bug, it must go on showing it.
+    if (assessment.test_fails) test_has_failed = true;
+    return assessment.test_fails || !test_has_failed;
+  };
+  const auto accepted = [&](const Plan& plan, const char* pass, std::size_t tries) {
+    save(request, plan);
+    const std::size_t statements = statements_in(code_of(plan.programs[0].source));
+    if (std::exchange(shown, statements) != statements)
+      log << fmt::format("[{:4.0f} s] about {} lines, after {} tries ({})\n",
+                         clock.elapsed().count(), statements, tries, pass)
+          << std::flush;
+  };
+  Reducer<Plan> reducer(first, judges.size(), {is_interesting, fingerprint_of, accepted});
   try {
-    reduce(context.supervisor, reducer, time_left, log);
+    reduce(context.supervisor, reducer, judges.front().device(), time_left, log);
   } catch (const OutOfTime&) {
-    shrunk.stopped = true;
+    shrunk.extent.stopped = true;
   } catch (const supervisor::Interrupted&) {
-    shrunk.stopped = shrunk.interrupted = true;
+    shrunk.extent.stopped = shrunk.extent.interrupted = true;
     judges.clear();
     context.supervisor.forget_interruption();
     log << "\nChecking the best so far; Ctrl-C again gives up.\n";
@@ -235,20 +246,20 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
   Method last = method;
   last.fresh = true;
   last.limits = careful.limits;
-  last.tries *= 2;
+  last.repetition.attempts *= 2;
   last.simulator_limit = careful.simulator_limit;
-  Interestingness judge(context, drivers, request.bug, last);
+  Interestingness judge(context, drivers, request.bug, request.device, last);
   std::string objection;
   const std::vector<Plan>& history = reducer.history();
   for (std::size_t back = 1; back < 2 * history.size(); back *= 2) {
     Plan plan = history[history.size() - std::min(back, history.size())];
     plan.programs[0].source = formatted(context.supervisor, plan.programs[0].source);
-    Verdict verdict = judge.judge(plan, true);
-    objection = verdict.objection;
+    Assessment assessment = judge.judge(plan, true);
+    objection = assessment.objection;
     if (!objection.empty()) continue;
     save(request, plan);
-    shrunk.lines_after = lines_in(plan.programs[0].source);
-    shrunk.plan = std::move(verdict.test);
+    shrunk.extent.size_after = lines_in(plan.programs[0].source);
+    shrunk.plan = std::move(assessment.test);
     return shrunk;
   }
   throw InputError("the failure no longer recurs in a new process: " + objection);

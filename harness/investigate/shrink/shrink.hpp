@@ -6,7 +6,8 @@
 namespace clbench::shrink {
 
 struct ShrinkRequest {
-  Bug bug;
+  reproduce::Bug bug;
+  DeviceKey device;
   std::string signature;
   Plan plan;
   std::filesystem::path folder;  ///< where the best so far is kept, for a later run to go on from
@@ -14,14 +15,18 @@ struct ShrinkRequest {
   std::size_t threads = 1;
 };
 
+/// How far a reduction went.
+struct Extent {
+  std::size_t size_before = 0;  ///< in lines
+  std::size_t size_after = 0;
+  bool stopped = false;      ///< early, by the time or by Ctrl-C
+  bool interrupted = false;  ///< by Ctrl-C
+};
+
 struct Shrunk {
   Plan plan;  ///< its source is formatted, and its oracle lists Oclgrind's outputs
-  std::size_t lines_before = 0;
-  std::size_t lines_after = 0;
-  std::string control;       ///< the other driver on which it passes; empty if there was none
-  bool stopped = false;      ///< by the time or by Ctrl-C
-  bool interrupted = false;  ///< by Ctrl-C
-
+  Extent extent;
+  std::string control;          ///< the other driver on which it passes; empty if there was none
   drivers::ChildLimits limits;  ///< under which it was checked
 };
 

@@ -1,17 +1,19 @@
 #include "harness/investigate/workaround/search.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include "harness/investigate/workaround/changed_runner.hpp"
 #include "harness/investigate/workaround/switches.hpp"
 #include "harness/judge/reference/traits.hpp"
-#include "harness/run/jobs/run.hpp"
-#include "plans/build_options.hpp"
-#include "results/signature/signature.hpp"
+#include "results/names.hpp"
+#include "results/report/views/workarounds.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
 
 namespace clbench::workaround {
 namespace {
 
-/// Only for a kernel that cannot tell how its work-items are grouped.
+/// Other sizes are tried only for a kernel that cannot tell how its work-items are grouped.
 std::vector<Workaround> group_sizes_for(const Plan& plan) {
   const auto* launch = plan.steps.size() == 1 ? std::get_if<Launch>(plan.steps.data()) : nullptr;
   if (launch == nullptr || referee::traits_of(plan).uses_groups) return {};
@@ -25,99 +27,63 @@ std::vector<Workaround> group_sizes_for(const Plan& plan) {
   return tries;
 }
 
-class Trier {
- public:
-  Trier(jobs::RunContext& context, const Search& search) : context_(context), search_(search) {}
-
-  /// One attempt, in a new process with an empty kernel cache.
-  jobs::Outcome attempt(Recipe recipe, const Workaround& change) const {
-    drivers::Driver driver = *search_.driver;
-    for (const auto& [name, value] : change.env) driver.build.environment[name] = value;
-    if (auto* plan = std::get_if<Plan>(&recipe)) {
-      for (Program& program : plan->programs) add_options(program, change.options);
-      if (change.local_size) std::get<Launch>(plan->steps.at(0)).local = *change.local_size;
-    }
-    const drivers::DriverDevice& device =
-        driver.devices.at(static_cast<std::size_t>(search_.device));
-    auto planned = jobs::job_for([&](const DeviceFacts&) { return recipe; }, device.facts);
-    auto* job = std::get_if<jobs::Job>(&planned);
-    if (job == nullptr) return {.failure = Failure{.status = Status::skip}};
-    job->cache_key.clear();
-    return jobs::run_job(context_, {.job = std::make_shared<const jobs::Job>(std::move(*job)),
-                                    .driver = &driver,
-                                    .device = &device,
-                                    .limits = search_.limits});
+/// Returns the least time by the host's clock, which every driver has; nothing if it fails.
+std::optional<double> time_under(ChangedRunner& runner, Recipe recipe, const Workaround& change) {
+  if (auto* plan = std::get_if<Plan>(&recipe)) {
+    plan->timed = true;
+    plan->oracle = {};
+    for (Buffer& buffer : plan->buffers)
+      buffer.reset |= !std::holds_alternative<Poison>(buffer.contents);
   }
-
-  /// The least time by the host's clock, which every driver has; nothing if the attempt failed.
-  std::optional<double> time_of(Recipe recipe, const Workaround& change) const {
-    if (auto* plan = std::get_if<Plan>(&recipe)) {
-      plan->timed = true;
-      plan->oracle = {};
-      for (Buffer& buffer : plan->buffers)
-        buffer.reset |= !std::holds_alternative<Poison>(buffer.contents);
-    }
-    const jobs::Outcome outcome = attempt(std::move(recipe), change);
-    if (outcome.failure || outcome.samples.empty()) return std::nullopt;
-    return std::ranges::min(outcome.samples, {}, &protocol::PassTime::host_ns).host_ns;
-  }
-
- private:
-  jobs::RunContext& context_;
-  const Search& search_;
-};
-
-Status worst_of(const jobs::Outcome& outcome) {
-  for (const jobs::Part& part : outcome.parts) {
-    if (part.failure && signatures::has_signature(part.failure->status))
-      return part.failure->status;
-  }
-  return outcome.status();
+  const jobs::Outcome outcome = runner.run(recipe, change, jobs::Process::fresh);
+  if (outcome.failure || outcome.samples.empty()) return std::nullopt;
+  return std::ranges::min(outcome.samples, {}, &protocol::PassTime::host_ns).host_ns;
 }
 
 }  // namespace
 
-std::optional<std::vector<Workaround>> find_workarounds(
-    jobs::RunContext& context, const Search& search,
-    const std::function<void(const Workaround&, Status)>& report) {
-  const Trier trier(context, search);
-  // So many that a change with no effect passes them all less than one time in two hundred.
-  const int repeats =
-      std::clamp(static_cast<int>(
-                     std::ceil(std::log(0.005) / std::log1p(-std::min(search.failure_rate, 0.9)))),
-                 3, 60);
-  const auto status_under = [&](Workaround& change) {
-    Status status = Status::pass;
-    while (change.passes < repeats &&
-           (status = worst_of(trier.attempt(search.recipe, change))) == Status::pass)
-      ++change.passes;
-    return status;
-  };
-  Workaround nothing;
-  const Status plain = status_under(nothing);
-  if (!signatures::has_signature(plain)) return std::nullopt;
+std::vector<Workaround> changes_for(const Recipe& recipe, const DriverBuild& driver) {
+  std::vector<Workaround> changes = switches_for(driver);
+  if (const auto* plan = std::get_if<Plan>(&recipe)) {
+    std::ranges::copy(group_sizes_for(*plan), std::back_inserter(changes));
+  } else {
+    std::erase_if(changes, [](const Workaround& one) { return one.env.empty(); });
+  }
+  return changes;
+}
 
-  const auto* plan = std::get_if<Plan>(&search.recipe);
-  std::vector<Workaround> tries = switches_for(search.driver->build.platform);
-  if (plan == nullptr) std::erase_if(tries, [](const Workaround& one) { return one.env.empty(); });
-  if (plan != nullptr) std::ranges::copy(group_sizes_for(*plan), std::back_inserter(tries));
+std::vector<Workaround> find_workarounds(const reproduce::Bug& bug, const Recipe& recipe,
+                                         jobs::Runner& runner, std::ostream& log,
+                                         std::size_t most) {
+  ChangedRunner changed(runner);
   std::vector<Workaround> found;
-  for (Workaround& change : tries) {
-    const Status status = status_under(change);
-    report(change, status);
+  for (Workaround& change : changes_for(recipe, runner.driver().build)) {
+    if (found.size() == most) break;
+    const reproduce::Reproduction tried = changed.try_cure(bug, recipe, change);
+    const Status status = tried.failures.empty() ? Status::pass : tried.failures.front().status;
+    log << fmt::format("{:<11} with {}\n", name_of(status), report::workaround_line(change))
+        << std::flush;
     if (status != Status::pass) continue;
-    change.time_ns = trier.time_of(search.recipe, change);
+    change.passes = tried.attempts;
+    change.time_ns = time_under(changed, recipe, change);
     found.push_back(std::move(change));
   }
+  if (found.empty()) return found;
   std::ranges::stable_sort(found, {},
                            [](const Workaround& one) { return one.time_ns.value_or(INFINITY); });
-  if (found.empty()) return found;
-  auto base = plain == Status::wrong ? trier.time_of(search.recipe, {}) : std::nullopt;
+  auto base = bug.failure.status == Status::wrong ? time_under(changed, recipe, {}) : std::nullopt;
   if (!base) base = found.front().time_ns;
   for (Workaround& one : found) {
     if (one.time_ns && base) one.slowdown = *one.time_ns / *base;
   }
   return found;
+}
+
+void shorten_hangs(const reproduce::Bug& bug, jobs::Runner& runner) {
+  if (bug.failure.status != Status::timeout) return;
+  drivers::ChildLimits limits = runner.limits();
+  limits.timeout = std::min(limits.timeout, Seconds(5));
+  runner.set_limits(limits);
 }
 
 }  // namespace clbench::workaround

@@ -1,22 +1,23 @@
 #pragma once
 
-#include "harness/run/jobs/task.hpp"
+#include "harness/investigate/reproduce/bug.hpp"
 #include "results/workaround.hpp"
+
+#include <cstdint>
+#include <ostream>
 
 namespace clbench::workaround {
 
-struct Search {
-  Recipe recipe;                            ///< a plan with its oracle, a probe or a command
-  const drivers::Driver* driver = nullptr;  ///< listed
-  int device = 0;
-  drivers::ChildLimits limits;
-  double failure_rate = 1;
-};
+/// Returns the changes that are worth trying for this recipe on a driver.
+std::vector<Workaround> changes_for(const Recipe& recipe, const DriverBuild& driver);
 
-/// Those under which the case passes, the quickest first. Nothing if it does not fail without one.
-/// `report` is told of each try.
-std::optional<std::vector<Workaround>> find_workarounds(
-    jobs::RunContext& context, const Search& search,
-    const std::function<void(const Workaround&, Status)>& report);
+/// Returns up to `most` changes under which the recipe passes, the quickest first. The recipe is
+/// known to fail without one. Each try gets a line in `log`.
+std::vector<Workaround> find_workarounds(const reproduce::Bug& bug, const Recipe& recipe,
+                                         jobs::Runner& runner, std::ostream& log,
+                                         std::size_t most = SIZE_MAX);
+
+/// Lowers the runner's timeout if the bug is a hang, since each change that is no cure costs one.
+void shorten_hangs(const reproduce::Bug& bug, jobs::Runner& runner);
 
 }  // namespace clbench::workaround

@@ -1,6 +1,8 @@
 #include "harness/investigate/workaround/switches.hpp"
 
 #include <toml++/toml.h>
+#include <climits>
+#include <cstdlib>
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
@@ -25,29 +27,38 @@ void for_each_listed(const std::string& platform, const char* list, Take take) {
   }
 }
 
-std::pair<std::string, std::string> name_and_value(std::string_view assignment) {
-  const auto parts = split(assignment, "=");
+}  // namespace
+
+std::pair<std::string, std::string> variable_of(std::string_view setting) {
+  const auto parts = split(setting, "=");
   return {std::string(parts.at(0)), std::string(parts.at(1))};
 }
 
-}  // namespace
-
-std::vector<Workaround> switches_for(const std::string& platform) {
+std::vector<Workaround> switches_for(const DriverBuild& driver) {
+  const int major = std::atoi(driver.version.c_str());
+  Properties cache_off;
+  for_each_listed(driver.platform, "cache_off", [&](toml::node_view<const toml::node> one) {
+    cache_off.insert(variable_of(one.value_or("")));
+  });
   std::vector<Workaround> switches;
-  for_each_listed(platform, "switches", [&](toml::node_view<const toml::node> one) {
-    switches.push_back(
-        {.options = one["options"].value_or(""), .effect = one["effect"].value_or("")});
-    if (one["env"]) switches.back().env.insert(name_and_value(one["env"].value_or("")));
+  for_each_listed(driver.platform, "switches", [&](toml::node_view<const toml::node> one) {
+    if (one["since"].value_or(0) > major || major >= one["before"].value_or(INT_MAX)) return;
+    Workaround change{.options = one["options"].value_or(""), .effect = one["effect"].value_or("")};
+    if (one["env"]) {
+      if (one["changes_code"].value_or(true)) change.env = cache_off;
+      change.env.insert(variable_of(one["env"].value_or("")));
+    }
+    switches.push_back(std::move(change));
   });
   return switches;
 }
 
-std::vector<std::pair<std::string, std::string>> ladder_for(const std::string& platform) {
-  std::vector<std::pair<std::string, std::string>> ladder;
-  for_each_listed(platform, "ladder", [&](toml::node_view<const toml::node> one) {
-    ladder.push_back(name_and_value(one.value_or("")));
+std::vector<std::string> diagnostic_settings_for(const std::string& platform) {
+  std::vector<std::string> settings;
+  for_each_listed(platform, "diagnostic_settings", [&](toml::node_view<const toml::node> one) {
+    settings.emplace_back(one.value_or(""));
   });
-  return ladder;
+  return settings;
 }
 
 }  // namespace clbench::workaround

@@ -21,6 +21,8 @@ Moment present_moment() {
   return std::chrono::time_point_cast<Moment::duration>(std::chrono::system_clock::now());
 }
 
+std::uint64_t usual_memory_limit() { return available_memory() / 10 * 9; }
+
 int usual_jobs() {
   return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
 }

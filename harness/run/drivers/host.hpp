@@ -16,6 +16,9 @@ Moment present_moment();
 /// The default of `--jobs` where every core may be kept busy: the cores, up to 8.
 int usual_jobs();
 
+/// The default limit on a worker's memory: nine tenths of what is free.
+std::uint64_t usual_memory_limit();
+
 // linux/ and macos/ each define the rest.
 
 std::string cpu_model();

@@ -72,12 +72,17 @@ Job job_of(Command command, const DeviceFacts& device) {
 
 }  // namespace
 
-std::variant<Job, Skip> job_for(const Planner& planner, const DeviceFacts& device) {
+std::variant<Job, Skip> job_for(const Planner& planner, const DeviceFacts& device,
+                                std::uint64_t memory_limit) {
   using Planned = std::variant<Job, Skip>;
-  return std::visit(
-      Overloaded{[](Skip skip) -> Planned { return skip; },
-                 [&](auto work) -> Planned { return job_of(std::move(work), device); }},
-      within_limits(planner(device), device));
+  const auto within_memory = [&](auto work) -> Planned {
+    Job job = job_of(std::move(work), device);
+    if (memory_limit == 0 || job.host_bytes <= memory_limit) return job;
+    return Skip{fmt::format("needs {} MB of the host's memory; {} MB may be used",
+                            job.host_bytes >> 20, memory_limit >> 20)};
+  };
+  return std::visit(Overloaded{[](Skip skip) -> Planned { return skip; }, within_memory},
+                    within_limits(planner(device), device));
 }
 
 }  // namespace clbench::jobs

@@ -26,7 +26,9 @@ struct Job {
   Sampling sampling = Sampling::repeated;
 };
 
-/// What `planner` makes of the device. Throws InputError as it does.
-std::variant<Job, Skip> job_for(const Planner& planner, const DeviceFacts& device);
+/// Returns what `planner` makes of the device, held to the device's limits and to `memory_limit`
+/// bytes of the host's memory, where 0 is no limit. Throws InputError as the planner does.
+std::variant<Job, Skip> job_for(const Planner& planner, const DeviceFacts& device,
+                                std::uint64_t memory_limit = 0);
 
 }  // namespace clbench::jobs

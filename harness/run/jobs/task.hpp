@@ -13,7 +13,7 @@ namespace clbench::jobs {
 /// What all attempts of one command share. Any thread may use it.
 struct RunContext {
   supervisor::Supervisor& supervisor;
-  std::function<void(const std::string&)> warn;
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
   KernelCaches caches{supervisor.scratch()};
 };
 

@@ -2,7 +2,7 @@
 
 #include <map>
 #include <set>
-#include "harness/run/jobs/warm_worker.hpp"
+#include "harness/run/jobs/runner.hpp"
 #include "plans/device_pool.hpp"
 #include "results/series.hpp"
 
@@ -26,14 +26,8 @@ class WorkerPool final : public DevicePool {
   void set_limits(const drivers::ChildLimits& limits, Seconds simulator_limit);
 
  private:
-  struct Seat {
-    drivers::Driver driver;
-    std::size_t device = 0;
-    WarmWorker worker;
-  };
-
-  void seat(const drivers::Driver& driver, std::size_t device);
-  Seat& seat_of(const PoolDevice& witness, CheckLevel checks);
+  void add_device(const drivers::Driver& driver, std::size_t device);
+  Runner& runner_of(const PoolDevice& device, CheckLevel checks);
 
   RunContext& context_;
   std::vector<drivers::Driver> unlisted_;
@@ -41,7 +35,7 @@ class WorkerPool final : public DevicePool {
   drivers::ChildLimits limits_;
   Seconds simulator_limit_;
   std::vector<PoolDevice> witnesses_;
-  std::map<std::pair<std::size_t, CheckLevel>, Seat> seats_;
+  std::map<std::pair<std::size_t, CheckLevel>, Runner> runners_;
 };
 
 }  // namespace clbench::jobs

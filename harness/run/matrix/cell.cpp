@@ -22,9 +22,9 @@ std::filesystem::path dump_folder(std::filesystem::path folder, const Case& test
   return path_within(std::move(folder), driver + "/" + test.id);
 }
 
-Refereed opened_or_refused(const Case& test, DevicePool& pool) {
+Refereed opened_or_refused(const Case& test, DevicePool* pool) {
   try {
-    return test.open_with ? test.open_with(pool) : Refereed{test.open(), test.parameters};
+    return test.open_with ? test.open_with(*pool) : Refereed{test.open(), test.parameters};
   } catch (const InputError& error) {
     return {[error](const DeviceFacts&) -> Recipe { throw InputError(error); }, test.parameters};
   }
@@ -32,7 +32,7 @@ Refereed opened_or_refused(const Case& test, DevicePool& pool) {
 
 }  // namespace
 
-OpenCase::OpenCase(const Case& opened, const std::filesystem::path& scratch, DevicePool& pool)
+OpenCase::OpenCase(const Case& opened, const std::filesystem::path& scratch, DevicePool* pool)
     : test(opened), reference_file(scratch / ("reference-" + hash_text(opened.id))) {
   Refereed refereed = opened_or_refused(opened, pool);
   planner = std::move(refereed.planner);
@@ -61,7 +61,7 @@ MatrixCell::MatrixCell(std::shared_ptr<const OpenCase> test, Lane& lane, const R
 }
 
 void MatrixCell::plan() {
-  auto planned = jobs::job_for(case_->planner, lane_->device->facts);
+  auto planned = jobs::job_for(case_->planner, lane_->device->facts, options_->limits.memory);
   Result& untried = record_.untried;
   if (const auto* skip = std::get_if<Skip>(&planned)) {
     untried.status = Status::skip;
@@ -70,12 +70,6 @@ void MatrixCell::plan() {
   }
   auto& job = std::get<jobs::Job>(planned);
   untried.fingerprint = job.fingerprint;
-  if (const auto memory = options_->limits.memory; job.host_bytes > memory) {
-    untried.status = Status::skip;
-    untried.detail = fmt::format("needs {} MB of the host's memory; {} MB may be used",
-                                 job.host_bytes >> 20, memory >> 20);
-    return;
-  }
   job_ = std::make_shared<const jobs::Job>(std::move(job));
 }
 

@@ -15,7 +15,8 @@ namespace clbench::matrix {
 /// A case whose files have been read. Its cells share it.
 class OpenCase {
  public:
-  OpenCase(const Case& opened, const std::filesystem::path& scratch, DevicePool& pool);
+  /// `pool` is for a case that needs the referee, which then runs its kernels.
+  OpenCase(const Case& opened, const std::filesystem::path& scratch, DevicePool* pool = nullptr);
   ~OpenCase();
   OpenCase(const OpenCase&) = delete;
   OpenCase& operator=(const OpenCase&) = delete;

@@ -14,7 +14,7 @@ namespace clbench::matrix {
 
 RunOptions options_from(const RunFlags& flags, double threshold, bool smoke) {
   RunOptions options;
-  const auto usable_mb = static_cast<int>(drivers::available_memory() / 10 * 9 >> 20);
+  const auto usable_mb = static_cast<int>(drivers::usual_memory_limit() >> 20);
   const int memory_mb = within("--memory-limit", flags.memory_limit, usable_mb, 1, 1 << 30);
   options.limits = {drivers::timeout_from(flags.timeout),
                     static_cast<std::uint64_t>(memory_mb) << 20, !flags.no_trace};

@@ -56,9 +56,24 @@ void Progress::finished(std::size_t cells, const std::vector<Result>& results) {
   }
 }
 
-void Progress::warn(const std::string& message) {
+void Progress::warn(const std::string& message) { say("bench: " + message); }
+
+void Progress::say(const std::string& line) {
   const std::lock_guard lock(mutex_);
-  print_line("bench: " + message);
+  print_line(line);
+}
+
+void Progress::show_state(const std::string& line) {
+  working_on(line);
+  const std::lock_guard lock(mutex_);
+  if (terminal_ || since_state_.elapsed() < Seconds(20)) return;
+  since_state_ = {};
+  print_line(line);
+}
+
+void Progress::expect_more(double effort) {
+  const std::lock_guard lock(mutex_);
+  effort_ += effort;
 }
 
 void Progress::print_line(const std::string& line) {

@@ -21,10 +21,17 @@ class Progress {
   /// `effort` is in any unit that `advance` also uses; the estimate comes from it.
   void expect(std::size_t cells, double effort);
   void advance(double effort);
+
+  /// Corrects the effort that is expected, once more of the work is known.
+  void expect_more(double effort);
   void working_on(const std::string& what);
   /// Call it once the results of so many cells are stored, never before.
   void finished(std::size_t cells, const std::vector<Result>& results);
   void warn(const std::string& message);
+  void say(const std::string& line);
+
+  /// For work that has no known end: it redraws the line on a terminal, and logs it now and then.
+  void show_state(const std::string& line);
 
  private:
   void print_line(const std::string& line);
@@ -34,6 +41,7 @@ class Progress {
   bool terminal_;
   std::mutex mutex_;
   Stopwatch clock_;
+  Stopwatch since_state_;  ///< since show_state last wrote to a log
   std::size_t cells_ = 0;
   std::size_t finished_ = 0;
   double effort_ = 0;

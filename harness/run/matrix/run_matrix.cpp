@@ -7,22 +7,13 @@
 
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/host.hpp"
-#include "harness/run/drivers/listing.hpp"
 #include "harness/run/matrix/resume.hpp"
+#include "harness/run/matrix/run_writer.hpp"
 #include "harness/run/matrix/scheduler.hpp"
 #include "results/store/store.hpp"
-#include "support/hash.hpp"
 
 namespace clbench::matrix {
 namespace {
-
-/// Runs are ordered by their starts, and the one just made must be the newest.
-Moment::duration clock_lag(const store::Store& store, Moment started) {
-  const std::vector<Run> runs = store.runs();
-  // One that began while this one was listing its drivers is no sign of a wrong clock.
-  if (runs.empty() || runs.back().started < drivers::present_moment()) return {};
-  return runs.back().started - started + Moment::duration(1);
-}
 
 void require_requests(const std::vector<Request>& requests,
                       const std::vector<drivers::Driver>& drivers) {
@@ -57,13 +48,8 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
   const Properties conditions = drivers::host_conditions();
 
   const std::vector<Case> chosen = selected_cases(cases, arguments.selection);
-  Run run{.key = unique_key(),
-          .label = arguments.label,
-          .started = drivers::present_moment(),
-          .host = drivers::this_host(arguments.host),
-          .clbench_version = CLBENCH_VERSION,
-          .selection = canonical_text(arguments.selection),
-          .shard = arguments.shard};
+  Run run = new_run(arguments.label, arguments.host, canonical_text(arguments.selection));
+  run.shard = arguments.shard;
   const std::optional<Run> earlier = run_to_continue(arguments, run, database);
   const RunFlags flags = earlier ? with_stored(arguments.flags, earlier->options) : arguments.flags;
   const bool smoke =
@@ -86,20 +72,9 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
   supervisor::Supervisor supervisor;
   supervisor.require_executable_scratch();
   Progress progress(log, log_is_terminal);
-  // A short --timeout is meant for the cases, and must not make a slow start look like a lost
-  // driver.
-  drivers::ChildLimits listing_limits = options.limits;
-  listing_limits.timeout = std::max(listing_limits.timeout, Seconds(10));
-  drivers = drivers::listed_drivers(supervisor, std::move(drivers), listing_limits);
+  drivers = drivers_for_run(supervisor, std::move(drivers), options.limits, run, progress);
   for (const drivers::Driver& driver : drivers) {
     if (!driver.baseline.empty()) run.baselines[driver.build.name] = driver.baseline;
-    if (driver.problem.empty()) continue;
-    run.unusable_drivers[driver.build.name] = driver.problem;
-    progress.warn(fmt::format("{} is unusable: {}", driver.build.name, driver.problem));
-  }
-  if (!arguments.label.empty() &&
-      arguments.label.find_first_not_of("0123456789") == std::string::npos) {
-    progress.warn("a label of digits alone names this run only while no run has it as its id");
   }
   const bool traced = options.limits.trace && supervisor.takes_stacks();
   if (options.limits.trace && !traced) {
@@ -116,15 +91,8 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
     run.conditions = conditions_since(conditions, options, traced);
   }
 
-  store::Store store = store::Store::open_to_write(database);
-  const Moment::duration lag = earlier ? Moment::duration{} : clock_lag(store, run.started);
-  if (lag > Moment::duration{}) {
-    progress.warn(
-        "the clock is behind the newest run's start, so this run is dated just after that");
-    run.options["clock-lag"] = std::to_string(std::chrono::ceil<std::chrono::seconds>(lag).count());
-    run.started += lag;
-  }
-  if (!earlier) run.id = store.begin_run(run);
+  RunWriter writer(database, run, progress);
+  store::Store& store = writer.store();
   if (earlier && request_revived(run, drivers, cases)) store.replace_requests(run);
   Schedule schedule =
       schedule_for(run, drivers, cases, earlier ? store.results(run.id) : std::vector<Result>{});
@@ -138,7 +106,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
     progress.warn(fmt::format("{} is no longer among the cases, so it stays missing", id));
   try {
     Scheduler(supervisor, options, settings.file, database, progress,
-              [&](const std::vector<Result>& results) { store.add_results(run.id, results); })
+              [&](const std::vector<Result>& results) { writer.add(results); })
         .run(schedule, drivers::find_drivers(settings));
   } catch (const supervisor::Interrupted&) {
     progress.warn(
@@ -146,10 +114,9 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
         "rest");
     throw;
   }
-  if (!run.finished || !schedule.rows.empty()) {
-    store.finish_run(run.id, run.shard, std::max(run.started, drivers::present_moment() + lag),
-                     conditions_since(conditions, options, traced));
-  }
+  if (!run.finished || !schedule.rows.empty())
+    writer.finish(conditions_since(conditions, options, traced));
+
   StoredRun stored{run.id, !schedule.lost.empty()};
   auto counts = store.status_counts(run.id);
   const std::size_t skipped = counts[Status::skip];

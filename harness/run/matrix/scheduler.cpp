@@ -22,6 +22,17 @@
 
 namespace clbench::matrix {
 
+namespace {
+
+/// Until it has been refereed, a case is taken to cost one first round on each lane.
+double guessed_effort(std::span<const ScheduledCase* const> rows) {
+  double effort = 0;
+  for (const ScheduledCase* row : rows) effort += static_cast<double>(row->lanes.size());
+  return effort;
+}
+
+}  // namespace
+
 Scheduler::Scheduler(supervisor::Supervisor& supervisor, const RunOptions& options,
                      std::filesystem::path settings_file, const std::filesystem::path& database,
                      Progress& progress, ResultSink sink)
@@ -32,44 +43,91 @@ Scheduler::Scheduler(supervisor::Supervisor& supervisor, const RunOptions& optio
       progress_(progress),
       sink_(std::move(sink)) {}
 
-void Scheduler::run(Schedule& schedule, std::vector<drivers::Driver> witnesses) {
-  std::set<DeviceKey> selected;
-  for (const Lane& lane : schedule.lanes) selected.insert(key_of(*lane.target));
-  std::optional<jobs::WorkerPool> pool(std::in_place, context_, std::move(witnesses), selected,
-                                       options_.limits, options_.referee_timeout);
-
-  std::vector<MatrixCell> decided;
+/// Cells that are ready to run, by how they run.
+struct Scheduler::PlannedCells {
+  std::vector<MatrixCell> decided;  ///< these need no process
   std::list<MatrixCell> untimed;
   std::list<TimedRow> timed;
+
+  double effort() const {
+    double sum = untimed_effort * static_cast<double>(untimed.size());
+    for (const TimedRow& row : timed) sum += row.effort_left();
+    return sum;
+  }
+};
+
+void Scheduler::run(Schedule& schedule, std::vector<drivers::Driver> pool_drivers) {
+  PlannedCells planned;
+  std::vector<const ScheduledCase*> refereed;
   std::size_t cells = 0;
+  std::size_t comparisons = 0;
   // Every file is read before anything runs.
   for (const ScheduledCase& row : schedule.rows) {
-    progress_.working_on("opening " + row.test->id);
-    const auto test =
-        std::make_shared<const OpenCase>(*row.test, context_.supervisor.scratch(), *pool);
-    std::vector<MatrixCell> together;
-    for (Lane* lane : row.lanes) {
-      MatrixCell cell(test, *lane, options_);
-      ++cells;
-      if (!cell.can_run()) {
-        decided.push_back(std::move(cell));
-      } else if (cell.job().timed) {
-        together.push_back(std::move(cell));
-      } else {
-        untimed.push_back(std::move(cell));
-      }
+    cells += row.lanes.size();
+    if (row.test->open_with) {
+      refereed.push_back(&row);
+      comparisons += row.lanes.size() - 1;
+      continue;
     }
-    if (!together.empty()) timed.emplace_back(*this, std::move(together));
+    progress_.working_on("opening " + row.test->id);
+    add_cells(row, std::make_shared<const OpenCase>(*row.test, context_.supervisor.scratch()),
+              planned);
   }
-  pool.reset();
-  double effort = untimed_effort * static_cast<double>(untimed.size());
-  for (const TimedRow& row : timed) effort += row.effort_left();
-  progress_.expect(cells, effort);
+  for (const TimedRow& row : planned.timed) comparisons += row.comparisons();
+  progress_.expect(cells, planned.effort() + guessed_effort(refereed));
+  run_cells(std::move(planned), comparisons);
 
-  deliver(std::exchange(decided, {}));
-  if (!untimed.empty()) turns_.share();
-  run_untimed(*this, std::move(untimed));
-  run_timed(std::move(timed));
+  std::set<DeviceKey> selected;
+  for (const Lane& lane : schedule.lanes) selected.insert(key_of(*lane.target));
+  jobs::WorkerPool pool(context_, std::move(pool_drivers), selected, options_.limits,
+                        options_.referee_timeout);
+  referee_and_run(refereed, pool, comparisons);
+}
+
+void Scheduler::add_cells(const ScheduledCase& row, const std::shared_ptr<const OpenCase>& test,
+                          PlannedCells& planned) {
+  std::vector<MatrixCell> together;
+  for (Lane* lane : row.lanes) {
+    MatrixCell cell(test, *lane, options_);
+    if (!cell.can_run()) {
+      planned.decided.push_back(std::move(cell));
+    } else if (cell.job().timed) {
+      together.push_back(std::move(cell));
+    } else {
+      planned.untimed.push_back(std::move(cell));
+    }
+  }
+  if (!together.empty()) planned.timed.emplace_back(*this, std::move(together));
+}
+
+void Scheduler::run_cells(PlannedCells planned, std::size_t comparisons) {
+  deliver(std::exchange(planned.decided, {}));
+  if (!planned.untimed.empty()) turns_.share();
+  run_untimed(*this, std::move(planned.untimed));
+  run_timed(std::move(planned.timed), comparisons);
+}
+
+/// Cases are refereed and run in groups. The first rows are stored at once, later groups are large
+/// enough to share processes and rotate, and an interruption loses little of the referee's work.
+void Scheduler::referee_and_run(std::span<const ScheduledCase* const> rows, DevicePool& pool,
+                                std::size_t comparisons) {
+  constexpr Seconds longest_group(10);
+  for (std::size_t next = 0; next < rows.size();) {
+    const std::size_t first = next;
+    PlannedCells planned;
+    turns_.share();
+    for (const Stopwatch clock;
+         next < std::min(rows.size(), 2 * first + 1) && clock.elapsed() < longest_group; ++next) {
+      const ScheduledCase& row = *rows[next];
+      progress_.show_state(
+          fmt::format("refereeing {} ({} of {})", row.test->id, next + 1, rows.size()));
+      add_cells(row,
+                std::make_shared<const OpenCase>(*row.test, context_.supervisor.scratch(), &pool),
+                planned);
+    }
+    progress_.expect_more(planned.effort() - guessed_effort(rows.subspan(first, next - first)));
+    run_cells(std::move(planned), comparisons);
+  }
 }
 
 void Scheduler::record(MatrixCell& cell, jobs::Outcome outcome, int retries) {

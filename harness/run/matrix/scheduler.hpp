@@ -26,8 +26,10 @@ class Scheduler {
             std::filesystem::path settings_file, const std::filesystem::path& database,
             Progress& progress, ResultSink sink);
 
-  /// `witnesses` are listed only if a case needs a referee.
-  void run(Schedule& schedule, std::vector<drivers::Driver> witnesses);
+  /// Runs the cases that know their right outputs, and then those that need the referee.
+  /// `pool_drivers`
+  /// are loaded only for the latter.
+  void run(Schedule& schedule, std::vector<drivers::Driver> pool_drivers);
 
   // For the untimed and the timed phase.
 
@@ -47,6 +49,13 @@ class Scheduler {
   void deliver(std::span<const MatrixCell> cells, const TimedWith& timed_with = {});
 
  private:
+  struct PlannedCells;
+
+  void add_cells(const ScheduledCase& row, const std::shared_ptr<const OpenCase>& test,
+                 PlannedCells& planned);
+  void run_cells(PlannedCells planned, std::size_t comparisons);
+  void referee_and_run(std::span<const ScheduledCase* const> rows, DevicePool& pool,
+                       std::size_t comparisons);
   std::string rerun_command(const MatrixCell& cell) const;
 
   jobs::RunContext context_;

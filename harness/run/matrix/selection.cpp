@@ -15,11 +15,6 @@ bool holds(const std::vector<std::string>& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
 }
 
-bool device_matches(const std::string& choice, const Device& device) {
-  return choice == device.type || choice == std::to_string(device.index) ||
-         glob_matches(choice, device.name);
-}
-
 /// A suite runs whole, so a pattern for some of its tests selects it.
 bool case_matches(const std::string& pattern, const Case& test) {
   return glob_matches(pattern, test.id) ||
@@ -53,6 +48,11 @@ std::vector<std::string> likely_patterns(const std::vector<Case>& cases) {
 }
 
 }  // namespace
+
+bool device_matches(const std::string& choice, const Device& device) {
+  return choice == device.type || choice == std::to_string(device.index) ||
+         glob_matches(choice, device.name);
+}
 
 std::string canonical_text(const Selection& selection) {
   std::vector<std::string> flags;

@@ -18,6 +18,9 @@ struct Selection {
   bool is_smoke() const { return suite == "smoke" || (suite.empty() && cases.empty()); }
 };
 
+/// Whether a value of `--device` names the device.
+bool device_matches(const std::string& choice, const Device& device);
+
 /// The flags in one spelling, whatever their order, by which shards know each other.
 std::string canonical_text(const Selection& selection);
 

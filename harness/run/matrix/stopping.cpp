@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "harness/run/jobs/repetition.hpp"
 #include "harness/run/matrix/fold.hpp"
 #include "results/stats/stopping.hpp"
 
@@ -10,10 +11,8 @@ namespace clbench::matrix {
 
 int retries_left(std::span<const jobs::Outcome> outcomes, int retries) {
   const jobs::Outcome* failed = first_not_passed(outcomes);
-  // Our own errors do not come and go, and each further hang costs a whole timeout.
-  if (failed == nullptr || failed->status() == Status::skip || failed->status() == Status::error)
-    return 0;
-  const int allowed = failed->status() == Status::timeout ? std::min(retries, 1) : retries;
+  if (failed == nullptr) return 0;
+  const int allowed = jobs::retries_after(failed->status(), retries);
   return std::max(0, allowed - static_cast<int>(&outcomes.back() - failed));
 }
 

@@ -93,12 +93,10 @@ bool TimedRow::run_round(std::size_t run_comparisons) {
   return false;
 }
 
-void run_timed(std::list<TimedRow> rows) {
+void run_timed(std::list<TimedRow> rows, std::size_t comparisons) {
   // That spreads each case's processes over a minute or so, longer than most spells of noise, and
   // bounds what an interruption loses.
   constexpr std::size_t rotation = 24;
-  std::size_t comparisons = 0;
-  for (const TimedRow& row : rows) comparisons += row.comparisons();
   while (!rows.empty()) {
     std::list<TimedRow> window;
     window.splice(window.end(), rows, rows.begin(),

@@ -33,7 +33,8 @@ class TimedRow {
   Seconds spent_{};
 };
 
-/// Runs the rows to their ends, several of them in rotation.
-void run_timed(std::list<TimedRow> rows);
+/// Runs the rows to their ends, several of them in rotation. `comparisons` is how many verdicts on
+/// speed the whole run leads to.
+void run_timed(std::list<TimedRow> rows, std::size_t comparisons);
 
 }  // namespace clbench::matrix

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <algorithm>
 #include "results/report/format.hpp"
 #include "support/text.hpp"
 
@@ -11,9 +12,10 @@ std::string workaround_line(const Workaround& workaround) {
   if (const auto& local = workaround.local_size)
     return local->empty() ? "local_work_size = NULL"
                           : fmt::format("local_work_size = {{{}}}", fmt::join(*local, ", "));
-  std::string line = workaround.options;
+  if (workaround.env.empty()) return workaround.options;
+  std::string line = "export";
   for (const auto& [name, value] : workaround.env)
-    line += fmt::format("export {}={}", name, shell_quoted(value));
+    line += fmt::format(" {}={}", name, shell_quoted(value));
   return line;
 }
 
@@ -34,6 +36,11 @@ Document workarounds_document(const std::vector<Workaround>& workarounds) {
   }
   Document document;
   document.table(std::move(table), "Workarounds, cheapest first");
+  if (std::ranges::any_of(workarounds, [](const Workaround& one) { return one.env.size() > 1; }))
+    document.line(
+        "A cached kernel keeps its bug, so these turn the driver's cache off too. Once you have "
+        "emptied that cache, you can leave it on. If the program keeps binaries of its own, delete "
+        "those.");
   if (workarounds.empty())
     document.line(
         "No workaround was found: it fails under each option and variable that was tried.");

@@ -59,16 +59,16 @@ TEST(Fuzz, APlantedFaultIsOneOrdinaryFindingThatPiglitCanRun) {
 }
 
 /// Triage of one kernel on the system's PoCL, as if a warm worker had found it wrong.
-fuzz::Tally triaged(const generator::Kernel& kernel) {
+fuzz::DeviceSummary triaged(const generator::Kernel& kernel) {
   supervisor::Supervisor supervisor;
   jobs::RunContext context{supervisor, [](const std::string&) {}};
   const auto drivers = drivers::listed_drivers(
       supervisor, {{.build = {.name = "pocl", .library = "libpocl.so.2"}}}, {});
-  const fuzz::Ground ground = fuzz::ground_on(drivers.at(0), 0, {});
-  fuzz::Tester tester(context, ground, {});
-  fuzz::Ledger ledger(ground, 0, 1);
-  fuzz::triage(tester, ledger, {}, {kernel}, {.status = Status::wrong});
-  return ledger.tally();
+  const fuzz::FuzzedDevice device = fuzz::fuzzed_device(drivers.at(0), 0, {});
+  fuzz::Tester tester(context, device, {});
+  fuzz::DeviceLog log(device, 0, 1);
+  fuzz::triage(tester, log, {}, {kernel}, {.status = Status::wrong});
+  return log.summary();
 }
 
 TEST(Fuzz, TheGeneratorsMistakeOrAPassAloneBlamesNoDriver) {
@@ -78,28 +78,28 @@ TEST(Fuzz, TheGeneratorsMistakeOrAPassAloneBlamesNoDriver) {
   generator::Kernel invalid = sound;
   std::string& source = invalid.plan.programs[0].source;
   source.insert(source.find("uint gid ="), "out[100000] = 1;");
-  for (const auto& [kernel, doubt] : {std::pair{sound, fuzz::Doubt::unconfirmed},
-                                      {misjudged, fuzz::Doubt::disputed},
-                                      {invalid, fuzz::Doubt::disputed}}) {
-    const fuzz::Tally tally = triaged(kernel);
-    EXPECT_TRUE(tally.findings.empty());
-    EXPECT_EQ(tally.doubted.at(0).doubt, doubt);
+  for (const auto& [kernel, doubt] : {std::pair{sound, fuzz::UnblamedReason::unconfirmed},
+                                      {misjudged, fuzz::UnblamedReason::disputed},
+                                      {invalid, fuzz::UnblamedReason::disputed}}) {
+    const fuzz::DeviceSummary summary = triaged(kernel);
+    EXPECT_TRUE(summary.findings.empty());
+    EXPECT_EQ(summary.unblamed.at(0).reason, doubt);
   }
 }
 
 TEST(Fuzz, ACommonBugIsAvoidedOnlyWhileItIsOverItsShare) {
-  const fuzz::Ground ground{.rungs = {{.devices = {{}}}}};
-  fuzz::Ledger ledger(ground, 1, 1000);
+  const fuzz::FuzzedDevice device{.driver = {.devices = {{}}}, .settings = {"A=1"}};
+  fuzz::DeviceLog log(device, 1, 1000);
   const generator::Kernel example = generator::generate(1);
   for (int hit = 0; hit < 2; ++hit) {
-    ledger.add({{"a"}, {.construct = "loops"}, example});
-    ledger.add({{"b"}, {.rung = 1}, example});
+    log.add({{"a"}, {.construct = "loops"}, example});
+    log.add({{"b"}, {.setting = "A=1"}, example});
   }
   std::array<int, 2> with_loops{};
   for (int drawn = 0; drawn < 100; ++drawn) {
-    const fuzz::Draw draw = ledger.next().value();
-    EXPECT_EQ(draw.rung, drawn < 50 ? 1U : 0U);
-    with_loops.at(drawn / 50) += static_cast<int>(draw.kernel.constructs.contains("loops"));
+    const fuzz::Input input = log.next().value();
+    EXPECT_EQ(input.settings, drawn < 50 ? 1U : 0U);
+    with_loops.at(drawn / 50) += static_cast<int>(input.kernel.constructs.contains("loops"));
   }
   EXPECT_EQ(with_loops[0], 0);
   EXPECT_GT(with_loops[1], 0);

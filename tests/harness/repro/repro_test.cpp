@@ -42,8 +42,8 @@ class Repro : public ::testing::Test {
   }
 
   nlohmann::json repro(const std::string& id, const std::string& flags = "") const {
-    const Finished finished =
-        sandbox.shell(fmt::format("bench repro {} --out 'a bug' --format json {}", id, flags));
+    const Finished finished = sandbox.shell(
+        fmt::format("bench repro {} --out 'a bug' --format json --no-workaround {}", id, flags));
     EXPECT_EQ(finished.status, 0) << finished.err;
     return finished.json();
   }
@@ -61,6 +61,15 @@ TEST_F(Repro, AWrongResultFailsOnItsDriverAloneAfterTheFileHasGone) {
       "cc 'a bug/repro.c' -lOpenCL && OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so "
       "./a.out 0");
   EXPECT_EQ(sound.status, 0) << sound.out << sound.err;
+}
+
+TEST_F(Repro, TheReportGivesTheWorkSizesAndAWorkaround) {
+  const std::string id =
+      fail_kernel("replace:2 *:(1+HAS_OPTION) *,has-option:-cl-opt-disable", "wrong");
+  EXPECT_EQ(sandbox.shell("bench repro --out bug " + id).status, 0);
+  EXPECT_THAT(sandbox.read("bug/report.md"),
+              ::testing::AllOf(::testing::ContainsRegex("twice \\| 2 \\| left to the driver"),
+                               HasSubstr("cl-opt-disable")));
 }
 
 TEST_F(Repro, SaysWhetherACrashReproducesOrCouldNotBeTried) {

@@ -64,7 +64,7 @@ TEST(Shrink, KeepsABuildErrorsSignatureAndDropsAllElse) {
   EXPECT_THAT(box.read("bug/report.md"), HasSubstr("No workaround was found"));
 }
 
-TEST(FullShrink, AMiscompilationEndsAsAValidTestThatOnlyItsDriverFails) {
+TEST(Shrink, AMiscompilationEndsAsAValidTestThatOnlyItsDriverFails) {
   const Sandbox box;
   const std::string drivers = pocl_driver() + quirk_driver("replace:max:min");
   const auto shrunk = box.shell("bench shrink --format json --out bug " +

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "harness/investigate/fuzz/diagnosis.hpp"
+#include "harness/investigate/fuzz/constructs.hpp"
 #include "results/signature/signature.hpp"
 
 namespace clbench::fuzz {
@@ -17,7 +17,7 @@ struct Finding {
 };
 
 /// Why a kernel that did not pass blames no driver.
-enum class Doubt {
+enum class UnblamedReason {
   disputed,     ///< Oclgrind disagrees with the generator
   unrefereed,   ///< Oclgrind could not run it
   unconfirmed,  ///< it passes in a process of its own
@@ -25,62 +25,62 @@ enum class Doubt {
   error,        ///< the host's trouble, or ours
 };
 
-struct Doubted {
-  Doubt doubt{};
+struct Unblamed {
+  UnblamedReason reason{};
   std::uint64_t seed = 0;
   std::string detail;
 };
 
-/// What the hunt on one ground has come to.
-struct Tally {
+/// What the campaign on one device has come to.
+struct DeviceSummary {
   std::size_t kernels = 0;  ///< that ran
   std::vector<Finding> findings;
-  std::vector<Doubted> doubted;
-  std::string given_up;  ///< why the hunt there ended early; else empty
+  std::vector<Unblamed> unblamed;
+  std::string stopped;  ///< why the campaign there ended early; else empty
 };
 
-/// A kernel to try, and where.
-struct Draw {
+/// A kernel to try, and how many of the diagnostic settings to try it with.
+struct Input {
   generator::Kernel kernel;
-  std::size_t rung = 0;
+  std::size_t settings = 0;
 };
 
-/// Keeps one ground's tally, and steers its hunt away from the bugs that are common there. Any
-/// thread may use it.
-class Ledger {
+/// Keeps one device's summary, and steers its campaign away from the bugs that are common there.
+/// Any thread may use it.
+class DeviceLog {
  public:
-  Ledger(const Ground& ground, std::uint64_t first_seed, std::size_t most_kernels)
-      : ground_(ground), first_seed_(first_seed), most_kernels_(most_kernels) {}
+  DeviceLog(const FuzzedDevice& device, std::uint64_t first_seed, std::size_t most_kernels)
+      : device_(device), first_seed_(first_seed), most_kernels_(most_kernels) {}
 
-  /// Nothing once the hunt there is over.
-  std::optional<Draw> next();
+  /// Returns the next kernel to try, or nothing once the campaign on this device is over.
+  std::optional<Input> next();
   void count_kernel();
-  void add(Doubted doubted);
+  void add(Unblamed unblamed);
   void give_up(std::string why);
 
   /// Counts a hit on a known bug, unless the kernel is so much smaller than its example that it
   /// should take that one's place. Returns whether it was counted.
   bool count_hit(const std::string& signature, const generator::Kernel& kernel);
-  /// The cure of a known bug.
+  /// Returns the cure of a known bug.
   std::optional<Cure> cure_of(const std::string& signature) const;
   bool knows_a_hang() const;
   /// The constructs without which known bugs go away.
   generator::Constructs suspects() const;
 
-  /// Returns whether it is now its bug's example.
+  /// Counts a confirmed finding. Returns whether it is now its bug's example.
   bool add(const Finding& finding);
 
-  Tally tally() const;
+  DeviceSummary summary() const;
 
  private:
-  const Ground& ground_;
+  const FuzzedDevice& device_;
   const std::uint64_t first_seed_;
   const std::size_t most_kernels_;
   mutable std::mutex mutex_;
   std::uint64_t seeds_ = 0;
   std::size_t drawn_ = 0;
   std::size_t errors_in_a_row_ = 0;
-  Tally tally_;
+  DeviceSummary summary_;
 };
 
 }  // namespace clbench::fuzz

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "harness/investigate/fuzz/ledger.hpp"
+#include "harness/investigate/fuzz/device_log.hpp"
 #include "results/report/document.hpp"
 
-namespace clbench::cli {
+namespace clbench::fuzz {
 
 /// One bug on one device.
 struct FuzzRow {
-  fuzz::Finding finding;
+  Finding finding;
   std::filesystem::path file;
   bool expected = false;
   std::filesystem::path shrunk;  ///< the folder; empty if it was not shrunk
@@ -16,7 +16,7 @@ struct FuzzRow {
 struct FuzzReport {
   RunId run{};
   std::uint64_t seed = 0;
-  std::vector<std::pair<Target, fuzz::Tally>> tallies;
+  std::vector<std::pair<Target, DeviceSummary>> summaries;
   std::vector<FuzzRow> rows;
 
   std::size_t kernels() const;
@@ -25,4 +25,4 @@ struct FuzzReport {
 report::Document fuzz_document(const FuzzReport& found);
 std::string fuzz_json(const FuzzReport& found);
 
-}  // namespace clbench::cli
+}  // namespace clbench::fuzz

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "harness/cli/subcommand.hpp"
+#include "harness/config/settings.hpp"
 #include "results/report/document.hpp"
 #include "results/signature/groups.hpp"
 #include "workloads/piglit/known_bugs.hpp"
 
-namespace clbench::cli {
+namespace clbench::reproduce {
 
 /// A failure that is one of kernels/known-bugs.
 struct Recognised {
@@ -14,9 +14,9 @@ struct Recognised {
   std::vector<std::string> spared;  ///< the installed drivers that do not have it
 };
 
-/// By the signatures that each known bug states, and by those that its own case has had in this
-/// database. It loads the drivers only if there is a match.
-std::vector<Recognised> recognised(const Invocation& invocation, const store::Store& store,
+/// Finds the known bugs by the signatures that each known bug states, and by those that its own
+/// case has had in this database. It loads the drivers only if there is a match.
+std::vector<Recognised> recognised(const config::Settings& settings, const store::Store& store,
                                    const std::vector<signatures::SignatureGroup>& groups);
 
 report::Document known_bugs_document(const std::vector<Recognised>& matches);
@@ -24,4 +24,4 @@ report::Document known_bugs_document(const std::vector<Recognised>& matches);
 /// The JSON of `crashes`, with a `known_bug` for each signature.
 std::string with_known_bugs(const std::string& json, const std::vector<Recognised>& matches);
 
-}  // namespace clbench::cli
+}  // namespace clbench::reproduce

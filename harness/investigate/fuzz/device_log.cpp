@@ -1,4 +1,4 @@
-#include "harness/investigate/fuzz/ledger.hpp"
+#include "harness/investigate/fuzz/device_log.hpp"
 
 #include <algorithm>
 
@@ -31,15 +31,15 @@ auto with_id(auto& findings, const std::string& signature) {
 
 }  // namespace
 
-std::optional<Draw> Ledger::next() {
+std::optional<Input> DeviceLog::next() {
   std::unique_lock lock(mutex_);
-  if (!tally_.given_up.empty() || drawn_ == most_kernels_) return std::nullopt;
-  std::size_t rung = 0;
-  generator::Constructs shunned;
-  for (const Finding& finding : tally_.findings) {
+  if (!summary_.stopped.empty() || drawn_ == most_kernels_) return std::nullopt;
+  std::size_t settings = 0;
+  generator::Constructs avoided;
+  for (const Finding& finding : summary_.findings) {
     if (!is_common(finding, drawn_)) continue;
-    rung = std::max(rung, ground_.rung_of(finding.cure));
-    if (!finding.cure.construct.empty()) shunned.insert(finding.cure.construct);
+    settings = std::max(settings, device_.settings_for(finding.cure));
+    if (!finding.cure.construct.empty()) avoided.insert(finding.cure.construct);
   }
   ++drawn_;
 
@@ -50,73 +50,73 @@ std::optional<Draw> Ledger::next() {
     lock.unlock();
     generator::Kernel kernel = generator::generate(seed);
     const Recipe recipe =
-        within_limits(generator::recipe_on(kernel, ground_.facts()), ground_.facts());
-    const bool is_shunned = tries < 100 && std::ranges::find_first_of(kernel.constructs, shunned) !=
+        within_limits(generator::recipe_on(kernel, device_.facts()), device_.facts());
+    const bool is_avoided = tries < 100 && std::ranges::find_first_of(kernel.constructs, avoided) !=
                                                kernel.constructs.end();
     if (const auto* skip = std::get_if<Skip>(&recipe)) {
       lack = skip->reason;
-    } else if (!is_shunned) {
-      return Draw{std::move(kernel), rung};
+    } else if (!is_avoided) {
+      return Input{std::move(kernel), settings};
     }
     lock.lock();
   }
-  tally_.given_up = "every kernel " + lack;
+  summary_.stopped = "every kernel " + lack;
   return std::nullopt;
 }
 
-void Ledger::count_kernel() {
+void DeviceLog::count_kernel() {
   const std::lock_guard lock(mutex_);
-  ++tally_.kernels;
+  ++summary_.kernels;
   errors_in_a_row_ = 0;
 }
 
-void Ledger::add(Doubted doubted) {
+void DeviceLog::add(Unblamed unblamed) {
   constexpr std::size_t most_errors_in_a_row = 10;
   const std::lock_guard lock(mutex_);
-  if (doubted.doubt == Doubt::error && ++errors_in_a_row_ == most_errors_in_a_row)
-    tally_.given_up = doubted.detail;
-  tally_.doubted.push_back(std::move(doubted));
+  if (unblamed.reason == UnblamedReason::error && ++errors_in_a_row_ == most_errors_in_a_row)
+    summary_.stopped = unblamed.detail;
+  summary_.unblamed.push_back(std::move(unblamed));
 }
 
-void Ledger::give_up(std::string why) {
+void DeviceLog::give_up(std::string why) {
   const std::lock_guard lock(mutex_);
-  tally_.given_up = std::move(why);
+  summary_.stopped = std::move(why);
 }
 
-bool Ledger::count_hit(const std::string& signature, const generator::Kernel& kernel) {
+bool DeviceLog::count_hit(const std::string& signature, const generator::Kernel& kernel) {
   const std::lock_guard lock(mutex_);
-  const auto known = with_id(tally_.findings, signature);
-  if (known == tally_.findings.end() || 3 * length_of(kernel) < 2 * length_of(known->kernel))
+  const auto known = with_id(summary_.findings, signature);
+  if (known == summary_.findings.end() || 3 * length_of(kernel) < 2 * length_of(known->kernel))
     return false;
   ++known->hits;
   return true;
 }
 
-std::optional<Cure> Ledger::cure_of(const std::string& signature) const {
+std::optional<Cure> DeviceLog::cure_of(const std::string& signature) const {
   const std::lock_guard lock(mutex_);
-  const auto known = with_id(tally_.findings, signature);
-  return known == tally_.findings.end() ? std::nullopt : std::optional(known->cure);
+  const auto known = with_id(summary_.findings, signature);
+  return known == summary_.findings.end() ? std::nullopt : std::optional(known->cure);
 }
 
-bool Ledger::knows_a_hang() const {
+bool DeviceLog::knows_a_hang() const {
   const std::lock_guard lock(mutex_);
   return std::ranges::any_of(
-      tally_.findings, [](const Finding& one) { return one.result.status == Status::timeout; });
+      summary_.findings, [](const Finding& one) { return one.result.status == Status::timeout; });
 }
 
-generator::Constructs Ledger::suspects() const {
+generator::Constructs DeviceLog::suspects() const {
   const std::lock_guard lock(mutex_);
   generator::Constructs constructs;
-  for (const Finding& finding : tally_.findings) constructs.insert(finding.cure.construct);
+  for (const Finding& finding : summary_.findings) constructs.insert(finding.cure.construct);
   constructs.erase("");
   return constructs;
 }
 
-bool Ledger::add(const Finding& finding) {
+bool DeviceLog::add(const Finding& finding) {
   const std::lock_guard lock(mutex_);
-  const auto known = with_id(tally_.findings, finding.signature.id);
-  if (known == tally_.findings.end()) {
-    tally_.findings.push_back(finding);
+  const auto known = with_id(summary_.findings, finding.signature.id);
+  if (known == summary_.findings.end()) {
+    summary_.findings.push_back(finding);
     return true;
   }
   const std::size_t hits = known->hits + 1;
@@ -126,9 +126,9 @@ bool Ledger::add(const Finding& finding) {
   return smaller;
 }
 
-Tally Ledger::tally() const {
+DeviceSummary DeviceLog::summary() const {
   const std::lock_guard lock(mutex_);
-  return tally_;
+  return summary_;
 }
 
 }  // namespace clbench::fuzz

@@ -1,4 +1,4 @@
-#include "harness/cli/known_bugs.hpp"
+#include "harness/investigate/reproduce/known_bugs.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include "harness/run/drivers/listing.hpp"
 #include "results/report/views/json_fields.hpp"
 
-namespace clbench::cli {
+namespace clbench::reproduce {
 namespace {
 
 using workloads::piglit::KnownBug;
@@ -25,7 +25,7 @@ bool is_spared(const drivers::Driver& driver, const KnownBug& bug, const store::
 
 }  // namespace
 
-std::vector<Recognised> recognised(const Invocation& invocation, const store::Store& store,
+std::vector<Recognised> recognised(const config::Settings& settings, const store::Store& store,
                                    const std::vector<signatures::SignatureGroup>& groups) {
   std::vector<Recognised> matches;
   const std::vector<KnownBug> bugs = workloads::piglit::known_bugs();
@@ -41,7 +41,7 @@ std::vector<Recognised> recognised(const Invocation& invocation, const store::St
   if (matches.empty()) return matches;
   supervisor::Supervisor supervisor;
   for (const drivers::Driver& driver : drivers::listed_drivers(
-           supervisor, drivers::find_drivers(invocation.settings), {.timeout = Seconds(20)})) {
+           supervisor, drivers::find_drivers(settings), {.timeout = Seconds(20)})) {
     for (Recognised& match : matches) {
       const bool has_it = std::ranges::any_of(
           std::ranges::find(groups, match.signature,
@@ -83,4 +83,4 @@ std::string with_known_bugs(const std::string& json, const std::vector<Recognise
   return printed_json(out);
 }
 
-}  // namespace clbench::cli
+}  // namespace clbench::reproduce

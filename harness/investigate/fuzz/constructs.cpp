@@ -1,4 +1,4 @@
-#include "harness/investigate/fuzz/diagnosis.hpp"
+#include "harness/investigate/fuzz/constructs.hpp"
 
 #include <algorithm>
 #include <span>
@@ -6,12 +6,13 @@
 namespace clbench::fuzz {
 namespace {
 
-/// A bug in one operation needs no control flow around it. One that does need it is a bug of that,
-/// and any operation that stays only keeps the optimiser from removing it.
+/// The constructs that say most of a bug. A bug in one operation needs no control flow around it.
+/// One that does need it is a bug of that, and any operation that stays only keeps the optimiser
+/// from removing it.
 constexpr auto telling = std::to_array<std::string_view>(
     {"barriers", "loops", "goto", "switch", "early returns", "helper functions", "pointers"});
 
-/// What is more often a bug's setting than its cause.
+/// The constructs that more often surround a bug than cause it.
 constexpr auto ordinary = std::to_array<std::string_view>(
     {"structs", "private arrays", "swizzles", "vector literals", "branches", "the ?: operator",
      "comparisons", "multiplication", "global reads", "bitwise operators", "subtraction"});
@@ -36,7 +37,7 @@ bool fails_by_itself(Tester& tester, const std::string& construct, Status status
   for (std::uint64_t seed = 0; seed < most_seeds && tries < most_tries; ++seed) {
     generator::Constructs others = generator::generate(seed).constructs;
     if (others.erase(construct) == 0) continue;
-    const auto failure = tester.try_warm(generator::generate(seed, others), 0);
+    const auto failure = tester.try_warm(generator::generate(seed, others));
     if (failure && failure->status == status) return true;
     ++tries;
   }
@@ -50,18 +51,11 @@ generator::Kernel without(const generator::Kernel& kernel, generator::Constructs
   return generator::generate(kernel.seed, constructs);
 }
 
-std::size_t curing_rung(Tester& tester, const generator::Kernel& kernel, std::size_t failed) {
-  for (std::size_t rung = failed + 1; rung < tester.ground().rungs.size(); ++rung) {
-    if (!tester.try_warm(kernel, rung)) return rung;
-  }
-  return 0;
-}
-
 std::string needed_construct(Tester& tester, generator::Kernel kernel, Status status) {
   const auto take_out = [&](const auto& self, std::span<const std::string> some) -> void {
     generator::Kernel plainer = without(kernel, {some.begin(), some.end()});
     if (plainer.constructs == kernel.constructs) return;
-    if (const auto failure = tester.try_warm(plainer, 0); failure && failure->status == status) {
+    if (const auto failure = tester.try_warm(plainer); failure && failure->status == status) {
       kernel = std::move(plainer);
     } else if (some.size() > 1) {
       self(self, some.first(some.size() / 2));

@@ -1,4 +1,4 @@
-#include "harness/cli/fuzz_report.hpp"
+#include "harness/investigate/fuzz/report.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -6,16 +6,16 @@
 #include "results/names.hpp"
 #include "results/report/views/json_fields.hpp"
 
-namespace clbench::cli {
+namespace clbench::fuzz {
 namespace {
 
-struct DoubtWords {
+struct ReasonWords {
   const char* key;
   const char* meaning;
 };
 
-/// In the order of fuzz::Doubt.
-constexpr std::array<DoubtWords, 5> doubt_words{{
+/// In the order of UnblamedReason.
+constexpr std::array<ReasonWords, 5> reason_words{{
     {"disputed", "Oclgrind disagrees with the generator, which is clbench's fault"},
     {"unrefereed", "Oclgrind could not check it"},
     {"unconfirmed", "it failed after other kernels, and passes alone"},
@@ -23,8 +23,8 @@ constexpr std::array<DoubtWords, 5> doubt_words{{
     {"error", "it could not be run"},
 }};
 
-const DoubtWords& words_of(fuzz::Doubt doubt) {
-  return doubt_words.at(static_cast<std::size_t>(doubt));
+const ReasonWords& words_of(UnblamedReason reason) {
+  return reason_words.at(static_cast<std::size_t>(reason));
 }
 
 std::string device_label(const Target& target) {
@@ -36,7 +36,7 @@ std::string device_label(const Target& target) {
 
 std::size_t FuzzReport::kernels() const {
   std::size_t count = 0;
-  for (const auto& [target, tally] : tallies) count += tally.kernels;
+  for (const auto& [target, summary] : summaries) count += summary.kernels;
   return count;
 }
 
@@ -62,28 +62,28 @@ report::Document fuzz_document(const FuzzReport& found) {
          file.string(),
          shrunk.string()});
   }
-  report::Table doubts(
+  report::Table unblamed(
       {{"driver"}, {"kernels", Align::right}, {"why"}, {"first seed", Align::right}, {"detail"}});
   report::Table devices(
       {{"driver"}, {"kernels", Align::right}, {"findings", Align::right}, {"stopped early, as"}});
-  for (const auto& [target, tally] : found.tallies) {
+  for (const auto& [target, summary] : found.summaries) {
     devices.add_row({device_label(target),
-                     std::to_string(tally.kernels),
-                     std::to_string(tally.findings.size()),
-                     {tally.given_up, Tone::warning}});
-    std::set<fuzz::Doubt> shown;
-    for (const auto& [doubt, seed, detail] : tally.doubted) {
-      if (!shown.insert(doubt).second) continue;
-      doubts.add_row(
+                     std::to_string(summary.kernels),
+                     std::to_string(summary.findings.size()),
+                     {summary.stopped, Tone::warning}});
+    std::set<UnblamedReason> shown;
+    for (const auto& [reason, seed, detail] : summary.unblamed) {
+      if (!shown.insert(reason).second) continue;
+      unblamed.add_row(
           {device_label(target),
-           std::to_string(std::ranges::count(tally.doubted, doubt, &fuzz::Doubted::doubt)),
-           words_of(doubt).meaning, std::to_string(seed), detail.substr(0, detail.find('\n'))});
+           std::to_string(std::ranges::count(summary.unblamed, reason, &Unblamed::reason)),
+           words_of(reason).meaning, std::to_string(seed), detail.substr(0, detail.find('\n'))});
     }
   }
   report::Document document;
   document.table(std::move(devices), fmt::format("Generated kernels, from seed {}", found.seed));
   document.table(std::move(bugs), "Findings");
-  document.table(std::move(doubts), "Blamed on no driver");
+  document.table(std::move(unblamed), "Blamed on no driver");
   document.line("");
   if (found.rows.empty()) {
     document.line(fmt::format("No finding in {} kernels.", found.kernels()));
@@ -112,14 +112,14 @@ std::string fuzz_json(const FuzzReport& found) {
                                {"expected", expected},
                                {"shrunk", report::or_null(shrunk.string())}});
   }
-  for (const auto& [target, tally] : found.tallies) {
+  for (const auto& [target, summary] : found.summaries) {
     out["devices"].push_back({{"driver", target.driver.name},
                               {"device", target.device.index},
-                              {"kernels", tally.kernels},
-                              {"stopped", report::or_null(tally.given_up)}});
-    for (const auto& [doubt, seed, detail] : tally.doubted) {
+                              {"kernels", summary.kernels},
+                              {"stopped", report::or_null(summary.stopped)}});
+    for (const auto& [reason, seed, detail] : summary.unblamed) {
       out["unblamed"].push_back({{"driver", target.driver.name},
-                                 {"reason", words_of(doubt).key},
+                                 {"reason", words_of(reason).key},
                                  {"seed", seed},
                                  {"detail", detail}});
     }
@@ -127,4 +127,4 @@ std::string fuzz_json(const FuzzReport& found) {
   return printed_json(out);
 }
 
-}  // namespace clbench::cli
+}  // namespace clbench::fuzz

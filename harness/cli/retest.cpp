@@ -1,0 +1,77 @@
+#include "harness/investigate/reproduce/retest.hpp"
+#include "harness/cli/failure_options.hpp"
+#include "harness/cli/subcommands.hpp"
+#include "results/names.hpp"
+#include "support/json.hpp"
+#include "support/range.hpp"
+#include "support/text.hpp"
+
+namespace clbench::cli {
+namespace {
+
+struct RetestArguments {
+  std::string signature;
+  signatures::FailureFilter filter;
+  reproduce::RunnerChoice choice;
+  std::optional<int> attempts;
+  bool no_trace = false;
+};
+
+ExitStatus print_retest(const Invocation& invocation, RetestArguments given) {
+  using reproduce::Answer;
+  within("--attempts", given.attempts, 1, 1, 100'000);
+  given.choice.trace = !given.no_trace;
+  const report::SignatureDetail detail = stored_failure(invocation, given.signature, given.filter);
+  const auto [found, driver, words] = reproduce::retest(
+      detail.group, detail.example, invocation.settings, given.choice, given.attempts);
+  const Status status = found.answer == Answer::yes  ? found.failures.front().status
+                        : found.answer == Answer::no ? Status::pass
+                        : found.other                ? found.other->status
+                                                     : Status::not_run;
+  if (invocation.format == "json") {
+    invocation.out << printed_json(
+        {{"signature", detail.group.signature.id},
+         {"case", detail.example.result.case_id},
+         {"driver", driver},
+         {"reproduced",
+          found.answer == Answer::unknown ? Json() : Json(found.answer == Answer::yes)},
+         {"status", name_of(status)},
+         {"attempts", found.attempts},
+         {"detail", words}});
+  } else {
+    invocation.out << printable(words) << '\n';
+  }
+  return found.answer == Answer::yes  ? ExitStatus::act
+         : found.answer == Answer::no ? ExitStatus::fine
+                                      : ExitStatus::undecided;
+}
+
+}  // namespace
+
+Subcommand retest_command() {
+  const auto given = std::make_shared<RetestArguments>();
+  return {
+      .name = "retest",
+      .summary =
+          "Run a stored failure on any driver; exit 0 for a pass, 1 for the same bug, else 125",
+      .examples = {"bench retest 3fa9c1d27b40", "bench retest 3fa9 --driver pocl-main"},
+      .formats = {"text", "json"},
+      .options = {signature_option(given->signature),
+                  {"--driver", "NAME", "Run it on this driver (default: the one that failed)",
+                   &given->choice.driver},
+                  {"--device", "cpu|gpu|INDEX|GLOB",
+                   "Run it on this device (default: one of the type that failed)",
+                   &given->choice.device},
+                  {"--from", "GLOB", "Take the failure from these drivers (repeatable)",
+                   &given->filter.drivers},
+                  case_filter_option(given->filter),
+                  {"--attempts", "N",
+                   "Call it a pass after N attempts (default: 3 to 60, by how often it failed)",
+                   &given->attempts},
+                  hang_timeout_option(given->choice.timeout),
+                  {"--no-trace", "", "Take no stacks, so that a debugger can attach to the worker",
+                   &given->no_trace}},
+      .run = [given](const Invocation& invocation) { return print_retest(invocation, *given); }};
+}
+
+}  // namespace clbench::cli

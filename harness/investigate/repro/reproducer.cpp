@@ -1,0 +1,82 @@
+#include "harness/investigate/repro/reproducer.hpp"
+
+#include "harness/investigate/repro/c_program.hpp"
+#include "harness/investigate/repro/local_paths.hpp"
+#include "harness/investigate/reproduce/stored_bug.hpp"
+#include "harness/investigate/workaround/search.hpp"
+#include "results/report/views/workarounds.hpp"
+#include "support/file.hpp"
+
+#include <algorithm>
+
+namespace clbench::repro {
+namespace {
+
+/// For a hang, this is the limit that it passed, but enough for a sound driver to compile.
+double watchdog_seconds(const Failure& failure) {
+  return std::max(failure.timeout_s.value_or(120), 10.0);
+}
+
+/// A report needs only one workaround, so the search ends at the first.
+std::optional<std::vector<Workaround>> first_workaround(jobs::RunContext& context,
+                                                        const config::Settings& settings,
+                                                        const signatures::Example& example,
+                                                        std::ostream& log) {
+  jobs::Runner runner = reproduce::runner_for(context, example, settings);
+  const reproduce::Bug bug = reproduce::bug_of(example, settings.policy);
+  const Plan plan = unpacked(example.result.plan);
+  // repro.c has expected values that an old plan may lack, and then every change would pass.
+  if (reproduce::reproduces(bug, plan, runner).answer != reproduce::Answer::yes)
+    return std::nullopt;
+  workaround::shorten_hangs(bug, runner);
+  return workaround::find_workarounds(bug, plan, runner, log, 1);
+}
+
+}  // namespace
+
+void write_reproducer(jobs::RunContext& context, const config::Settings& settings,
+                      const ReproOptions& options, Reproducer& reproducer, std::ostream& log) {
+  const signatures::Example& example = reproducer.detail.example;
+  const Result& result = example.result;
+  const std::filesystem::path& folder = reproducer.folder;
+  const Plan plan = result.plan.json.empty() ? Plan{} : unpacked(result.plan);
+  std::vector<Attachment>& files = reproducer.files;
+  std::ranges::move(write_kernels_and_inputs(plan, folder), std::back_inserter(files));
+
+  const bool has_program = !result.plan.json.empty() && stands_alone(plan);
+  reproducer.trial.words =
+      has_program ? "Not tried."
+                  : "This case is more than kernels, so it has no repro.c. To run it again:  " +
+                        result.command;
+  if (has_program) {
+    const double seconds = options.timeout.value_or(watchdog_seconds(example.failure));
+    write_file(folder / "repro.c", c_program(reproducer.detail.group.signature.id, plan,
+                                             example.failure, *result.target, seconds));
+    files.insert(files.begin(), {"repro.c", "the whole case, with its kernels and inputs inside"});
+    if (options.tries)
+      reproducer.trial =
+          try_reproducer(context.supervisor, folder / "repro.c", settings, example, seconds);
+  }
+  const auto write_report = [&] {
+    write_file(
+        folder / "report.md",
+        without_local_paths(bug_report(reproducer.detail, plan, files,
+                                       has_program ? std::optional(reproducer.trial) : std::nullopt,
+                                       reproducer.findings),
+                            {settings.file.parent_path(), std::filesystem::current_path()}));
+  };
+  if (!reproducer.workarounds && options.seeks_workaround &&
+      reproducer.trial.answer == reproduce::Answer::yes) {
+    write_report();  // The search can be interrupted.
+    reproducer.workarounds = first_workaround(context, settings, example, log);
+  }
+  if (reproducer.workarounds) {
+    reproducer.findings.append(report::workarounds_document(*reproducer.workarounds));
+  } else {
+    reproducer.findings.line("No workaround has been looked for. This does so: bench workaround " +
+                             reproducer.detail.group.signature.id);
+  }
+  write_report();
+}
+
+}  // namespace clbench::repro

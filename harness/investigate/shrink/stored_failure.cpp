@@ -1,0 +1,114 @@
+#include "harness/investigate/shrink/stored_failure.hpp"
+
+#include "harness/investigate/workaround/search.hpp"
+#include "harness/investigate/workaround/switches.hpp"
+#include "harness/run/drivers/discovery.hpp"
+#include "harness/run/drivers/host.hpp"
+#include "results/names.hpp"
+#include "support/file.hpp"
+#include "workloads/piglit/writer.hpp"
+
+#include <fmt/format.h>
+
+namespace clbench::shrink {
+namespace {
+
+void require_shrinkable(const signatures::Example& example, const ShrinkOptions& options) {
+  const Result& result = example.result;
+  if (result.plan.json.empty())
+    throw InputError(result.case_id +
+                     " has no kernel of its own to shrink. For a program, `bench record` it, and "
+                     "shrink the failure of its replay");
+  if (example.failure.status == Status::wrong && !example.failure.mismatch)
+    throw InputError("its failure is in no value of a buffer, which is what shrinking compares: " +
+                     example.failure.detail);
+  if (example.failure.status == Status::timeout && result.target->device.type != "cpu" &&
+      !options.hang_device)
+    throw InputError(
+        "shrinking a hang would hang this device hundreds of times, which can take it down; "
+        "--hang-device does so all the same");
+}
+
+/// A generated kernel is full of what other bugs need. The narrower settings, which did not cure
+/// it, keep it from turning into one of those.
+std::vector<drivers::Driver> without_other_bugs(std::vector<drivers::Driver> drivers,
+                                                const signatures::Example& example) {
+  if (!example.failure.cure) return drivers;
+  const DriverBuild& failing = example.result.target->driver;
+  const std::vector<std::string> settings = workaround::diagnostic_settings_for(failing.platform);
+  const auto driver = std::ranges::find(drivers, failing.name,
+                                        [](const drivers::Driver& one) { return one.build.name; });
+  for (std::size_t i = 0; i + 1 < settings.size() && settings[i] != example.failure.cure->setting;
+       ++i)
+    driver->build.environment.insert(workaround::variable_of(settings[i]));
+  return drivers;
+}
+
+/// Adds the smallest kernel to the report, and writes it as test.cl.
+void write_test(const Shrunk& shrunk, const DriverBuild& driver, repro::Reproducer& reproducer) {
+  const std::string passes = shrunk.control.empty() ? "Oclgrind" : "Oclgrind and " + shrunk.control;
+  const auto text = workloads::piglit::program_test_text(
+      shrunk.plan, "clbench " + reproducer.detail.group.signature.id,
+      {fmt::format("Fails on {} {}: {}.", driver.platform, driver.version,
+                   name_of(reproducer.detail.example.failure.status)),
+       fmt::format("Passes on {}. The expected values are Oclgrind's.", passes)});
+  reproducer.findings.block(shrunk.plan.programs[0].source, "The smallest kernel");
+  reproducer.findings.line(
+      fmt::format("{} lines, from {}. It passes on {}, whose checks find it valid.",
+                  shrunk.extent.size_after, shrunk.extent.size_before,
+                  shrunk.control.empty() ? "Oclgrind" : shrunk.control + ", and on Oclgrind"));
+  const std::filesystem::path file = reproducer.folder / "test.cl";
+  if (!text) {
+    std::filesystem::remove(file);
+    reproducer.findings.line("There is no test.cl, as piglit's format cannot express this launch.",
+                             report::Tone::warning);
+    return;
+  }
+  write_file(file, *text);
+  reproducer.files.push_back({"test.cl", "the same as a test for piglit's cl-program-tester"});
+}
+
+}  // namespace
+
+Extent shrink_to_folder(jobs::RunContext& context, const config::Settings& settings,
+                        const ShrinkOptions& options, repro::Reproducer& reproducer,
+                        std::ostream& log) {
+  signatures::Example& example = reproducer.detail.example;
+  require_shrinkable(example, options);
+  jobs::Runner runner = reproduce::runner_for(context, example, settings);
+  const Device& device = runner.device().identity;
+  const reproduce::Bug bug = reproduce::bug_of(example, settings.policy);
+  const Shrunk shrunk = shrink(
+      context, without_other_bugs(drivers::find_drivers(settings), example),
+      {.bug = bug,
+       .device = key_of(runner.driver().build.name, device),
+       .signature = reproducer.detail.group.signature.id,
+       .plan = unpacked(example.result.plan),
+       .folder = reproducer.folder,
+       .time = options.time,
+       .threads = options.threads.value_or(device.type == "cpu" ? drivers::usual_jobs() : 1)},
+      log);
+  write_test(shrunk, runner.driver().build, reproducer);
+
+  // repro.c checks the values that were bad, so it needs the shrunk plan's own failure.
+  runner.set_limits(shrunk.limits);
+  example.result.plan = packed(shrunk.plan);
+  const reproduce::Reproduction again = reproduce::reproduces(bug, shrunk.plan, runner);
+  if (!again.failures.empty() || (again.other && again.other->status == bug.failure.status)) {
+    example.failure = again.failures.empty() ? *again.other : again.failures.front();
+  } else {
+    example.failure.mismatch.reset();
+    reproducer.findings.line("The smallest kernel did not fail when it was run as a test.",
+                             report::Tone::warning);
+  }
+  if (shrunk.extent.stopped) {
+    log << "It was stopped early; the same command goes on from here.\n";
+  } else {
+    workaround::shorten_hangs(bug, runner);
+    reproducer.workarounds = workaround::find_workarounds(bug, shrunk.plan, runner, log);
+  }
+  repro::write_reproducer(context, settings, {.seeks_workaround = false}, reproducer, log);
+  return shrunk.extent;
+}
+
+}  // namespace clbench::shrink

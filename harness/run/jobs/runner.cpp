@@ -1,0 +1,113 @@
+#include "harness/run/jobs/runner.hpp"
+
+#include "harness/run/drivers/host.hpp"
+#include "harness/run/jobs/health.hpp"
+#include "harness/run/jobs/run.hpp"
+#include "plans/assertions.hpp"
+
+#include <map>
+
+namespace clbench::jobs {
+namespace {
+
+/// Drivers leak, and a long life lets one kernel's damage show in another's results.
+constexpr int most_jobs_in_a_process = 100;
+
+/// A worker does not send back the chunks that it was sent, so they are taken from the plan.
+void fill_in_frames(std::vector<Snapshot>& buffers, const Plan& plan) {
+  std::map<std::string, std::shared_ptr<const std::string>> frames;
+  for (const Buffer& buffer : plan.buffers) {
+    const auto* snapshot = std::get_if<Snapshot>(&buffer.contents);
+    for (const Chunk& chunk : snapshot == nullptr ? std::vector<Chunk>{} : snapshot->chunks)
+      frames[chunk.digest] = chunk.frame;
+  }
+  for (Snapshot& snapshot : buffers) {
+    for (Chunk& chunk : snapshot.chunks)
+      chunk.frame = frames.try_emplace(chunk.digest, chunk.frame).first->second;
+  }
+}
+
+bool has_only_assertions(const Oracle& oracle) {
+  return !oracle.check && oracle.prints.empty() && oracle.doubt.empty();
+}
+
+}  // namespace
+
+Runner::Runner(RunContext& context, drivers::Driver driver, std::size_t device,
+               const drivers::ChildLimits& limits)
+    : context_(context), driver_(std::move(driver)), device_(device) {
+  set_limits(limits);
+}
+
+void Runner::set_limits(const drivers::ChildLimits& limits) {
+  const std::uint64_t memory = limits.memory != 0 ? limits.memory : limits_.memory;
+  limits_ = limits;
+  limits_.memory = memory != 0 ? memory : drivers::usual_memory_limit();
+}
+
+Runner Runner::with_variables(const Properties& variables) const {
+  drivers::Driver changed = driver_;
+  for (const auto& [name, value] : variables) changed.build.environment[name] = value;
+  return {context_, std::move(changed), device_, limits_};
+}
+
+Outcome Runner::run(Recipe recipe, Process process) {
+  auto* plan = std::get_if<Plan>(&recipe);
+  if (process == Process::fresh || plan == nullptr || !has_only_assertions(plan->oracle))
+    return attempt(std::move(recipe), process, false);
+  // A worker ends at a wrong result that it finds itself, and a new one costs as much as five
+  // kernels. So the outputs are judged here.
+  const std::vector<Assertion> assertions = std::move(plan->oracle.assertions);
+  Outcome outcome = observe(std::move(*plan));
+  if (!outcome.failure) outcome.failure = wrong_result(assertions, outcome.observed.buffers);
+  return outcome;
+}
+
+Outcome Runner::observe(Plan plan) {
+  plan.oracle = {};
+  Outcome outcome = attempt(std::move(plan), Process::warm, true);
+  if (outcome.job) fill_in_frames(outcome.observed.buffers, std::get<Plan>(outcome.job->payload));
+  return outcome;
+}
+
+Outcome Runner::attempt(Recipe recipe, Process process, bool observes) {
+  if (auto* plan = std::get_if<Plan>(&recipe); plan != nullptr && process == Process::warm)
+    plan->timed = false;
+  auto planned = job_for([&](const DeviceFacts&) { return std::move(recipe); }, device().facts,
+                         limits_.memory);
+  if (const auto* skip = std::get_if<Skip>(&planned))
+    return {.failure = Failure{.status = Status::skip, .detail = skip->reason}};
+  Job& job = std::get<Job>(planned);
+  // A cached binary would hide the compiler's faults, and the effect of a variable.
+  job.cache_key.clear();
+  const bool can_share = !job.timed && !std::holds_alternative<Command>(job.payload);
+  const Task task{.job = std::make_shared<const Job>(std::move(job)),
+                  .driver = &driver_,
+                  .device = &device(),
+                  .limits = limits_,
+                  .observe = observes};
+  return process == Process::warm && can_share ? run_in_warm_worker(task) : run_job(context_, task);
+}
+
+Outcome Runner::run_in_warm_worker(const Task& task) {
+  if (!warm_worker_ || warm_jobs_ == most_jobs_in_a_process) {
+    warm_worker_ = std::make_unique<Batch>(context_);
+    warm_jobs_ = 0;
+  }
+  ++warm_jobs_;
+  Outcome outcome = warm_worker_->run(task);
+  if (outcome.failure && !outcome.worker_lives) warm_worker_.reset();
+  return outcome;
+}
+
+std::optional<Failure> Runner::stop_warm_worker() {
+  const std::unique_ptr<Batch> worker = std::move(warm_worker_);
+  return worker ? worker->finish() : std::nullopt;
+}
+
+bool Runner::device_answers() {
+  return jobs::device_answers(context_,
+                              {.driver = &driver_, .device = &device(), .limits = limits_});
+}
+
+}  // namespace clbench::jobs

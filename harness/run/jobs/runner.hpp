@@ -1,0 +1,55 @@
+#pragma once
+
+#include "harness/run/jobs/batch.hpp"
+
+#include <memory>
+
+namespace clbench::jobs {
+
+/// Which process an attempt runs in.
+enum class Process {
+  fresh,  ///< a new one with an empty kernel cache, whose exit counts too
+  warm,   ///< one that has run other recipes, which is quick, but proves nothing against a driver
+};
+
+/// Runs recipes on one device, within the limits, and notices when the host is at fault. One thread
+/// may use it. The matrix, which pairs processes to time them, makes the same jobs and tasks.
+class Runner {
+ public:
+  /// `driver` has been listed. Limits that have no bound on memory get the usual one.
+  Runner(RunContext& context, drivers::Driver driver, std::size_t device,
+         const drivers::ChildLimits& limits = {});
+
+  /// Runs the recipe once, and judges it. What the device or the host cannot take is a `skip`.
+  Outcome run(Recipe recipe, Process process = Process::fresh);
+
+  /// Runs the plan once in the warm worker, and returns its outputs without judging them.
+  Outcome observe(Plan plan);
+
+  /// Ends the warm worker. Returns nothing if it exits cleanly, or if there is none.
+  std::optional<Failure> stop_warm_worker();
+
+  /// Whether a trivial kernel still runs on the device.
+  bool device_answers();
+
+  /// Returns a runner for the same device, whose driver has these variables set too.
+  Runner with_variables(const Properties& variables) const;
+
+  const drivers::Driver& driver() const { return driver_; }
+  const drivers::DriverDevice& device() const { return driver_.devices.at(device_); }
+  const drivers::ChildLimits& limits() const { return limits_; }
+  void set_limits(const drivers::ChildLimits& limits);
+
+ private:
+  Outcome attempt(Recipe recipe, Process process, bool observes);
+  Outcome run_in_warm_worker(const Task& task);
+
+  RunContext& context_;
+  drivers::Driver driver_;
+  std::size_t device_;
+  drivers::ChildLimits limits_;
+  std::unique_ptr<Batch> warm_worker_;
+  int warm_jobs_ = 0;  ///< that `warm_worker_` has taken
+};
+
+}  // namespace clbench::jobs
