@@ -5,7 +5,7 @@ namespace clbench::cli {
 void print_reproducer(const Invocation& invocation, const repro::Reproducer& reproducer,
                       const Json& fields) {
   using reproduce::Answer;
-  const std::filesystem::path& folder = reproducer.folder;
+  const std::filesystem::path& folder = reproducer.folder.path();
   const repro::Trial& trial = reproducer.trial;
   if (invocation.format == "json") {
     Json out{{"signature", reproducer.detail.group.signature.id},

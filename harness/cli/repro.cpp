@@ -23,10 +23,10 @@ ExitStatus write_repro(const Invocation& invocation, const ReproArguments& argum
   }
   const store::Store store = store::Store::open_to_read(invocation.database);
   repro::Reproducer reproducer{stored_failure(invocation, arguments.signature, arguments.filter),
-                               arguments.folder};
+                               {arguments.folder, OutputKind::bug_report}};
   const signatures::Example& example = reproducer.detail.example;
-  for (const std::string& name :
-       write_kept_files(store, example.run, series_of(example.result), reproducer.folder / "out"))
+  for (const std::string& name : write_kept_files(store, example.run, series_of(example.result),
+                                                  reproducer.folder.path() / "out"))
     reproducer.files.push_back({"out/" + name, "the program left it"});
   reproducer.workarounds =
       store.workarounds(reproducer.detail.group.signature.id, example.result.target->driver);

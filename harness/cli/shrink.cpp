@@ -22,7 +22,7 @@ ExitStatus print_shrunk(const Invocation& invocation, const ShrinkArguments& giv
     options.time = Seconds(60 * within("--minutes", given.minutes, 0.0, 0.001, 1e5));
   if (given.jobs) options.threads = within("--jobs", given.jobs, 1, 1, 256);
   repro::Reproducer reproducer{stored_failure(invocation, given.signature, given.filter),
-                               given.folder};
+                               {given.folder, OutputKind::shrunk_bug_report}};
   supervisor::Supervisor supervisor;
   jobs::RunContext context{supervisor};
   const shrink::Extent extent =

@@ -48,11 +48,10 @@ std::vector<FuzzedDevice> selected_devices(supervisor::Supervisor& supervisor,
 }
 
 /// The file holds the smallest example of the finding's bug on its device.
-std::filesystem::path file_of(const Finding& finding, const std::filesystem::path& folder) {
+std::string file_name_of(const Finding& finding) {
   const Target& target = *finding.result.target;
-  return path_within(
-      folder, fmt::format("{}-{}{}.cl", finding.signature.id, target.driver.name,
-                          target.device.index == 0 ? "" : fmt::format(".{}", target.device.index)));
+  return fmt::format("{}-{}{}.cl", finding.signature.id, target.driver.name,
+                     target.device.index == 0 ? "" : fmt::format(".{}", target.device.index));
 }
 
 Result stored_form(const Finding& finding, const config::Settings& settings) {
@@ -65,12 +64,18 @@ Result stored_form(const Finding& finding, const config::Settings& settings) {
   return result;
 }
 
-void write_finding(const Finding& finding, const std::filesystem::path& file) {
+/// A file that the user has edited is kept, and the finding is then only in the database.
+void write_finding(const Finding& finding, OutputFolder& folder, matrix::Progress& progress) {
   const DriverBuild& driver = finding.result.target->driver;
-  write_file(
-      file, test_text(finding.kernel, {fmt::format("On {} {}: {}.", driver.platform, driver.version,
-                                                   finding.signature.title),
-                                       "Oclgrind finds it valid, and gives the expected values."}));
+  try {
+    folder.write(
+        file_name_of(finding),
+        test_text(finding.kernel, {fmt::format("On {} {}: {}.", driver.platform, driver.version,
+                                               finding.signature.title),
+                                   "Oclgrind finds it valid, and gives the expected values."}));
+  } catch (const InputError& error) {
+    progress.warn(error.what());
+  }
 }
 
 std::string counts_in_words(const std::vector<DeviceSummary>& summaries, Seconds elapsed) {
@@ -104,13 +109,13 @@ void shrink_findings(jobs::RunContext& context, const config::Settings& settings
   for (FuzzRow& row : found.rows) {
     if (row.expected) continue;
     log << printable_line("Shrinking " + row.file.string()) << '\n';
-    repro::Reproducer reproducer{
-        detail_of(row.finding, stored_form(row.finding, settings), found.run),
-        std::filesystem::path(row.file).replace_extension()};
     try {
+      repro::Reproducer reproducer{
+          detail_of(row.finding, stored_form(row.finding, settings), found.run),
+          {std::filesystem::path(row.file).replace_extension(), OutputKind::shrunk_bug_report}};
       const shrink::Extent extent =
           shrink::shrink_to_folder(context, settings, options, reproducer, log);
-      row.shrunk = reproducer.folder;
+      row.shrunk = reproducer.folder.path();
       log << printable_line(fmt::format("Wrote {}: {} lines, from {}. {}",
                                         (row.shrunk / "report.md").string(), extent.size_after,
                                         extent.size_before, reproducer.trial.words))
@@ -127,6 +132,7 @@ void shrink_findings(jobs::RunContext& context, const config::Settings& settings
 FuzzReport run_fuzz(const FuzzRequest& request, const config::Settings& settings, std::ostream& log,
                     bool log_is_terminal) {
   if (request.shrink) shrink::require_tools();
+  OutputFolder folder(request.folder, OutputKind::fuzz_findings);
   const CampaignOptions& options = request.campaign;
   supervisor::Supervisor supervisor;
   supervisor.require_executable_scratch();
@@ -139,12 +145,11 @@ FuzzReport run_fuzz(const FuzzRequest& request, const config::Settings& settings
   writer.store().set_excluded(run.id, true);
 
   progress->say(fmt::format("Seed {}. Ctrl-C stops, and keeps what was found.", options.seed));
-  std::set<std::filesystem::path> announced;
+  std::set<std::string> announced;
   const auto keep = [&](const Finding& finding) {
-    const std::filesystem::path file = file_of(finding, request.folder);
     writer.add_unrequested(stored_form(finding, settings));
-    write_finding(finding, file);
-    if (announced.insert(file).second)
+    write_finding(finding, folder, *progress);
+    if (announced.insert(file_name_of(finding)).second)
       progress->say(fmt::format("{}  {}  {}", finding.signature.id,
                                 finding.result.target->driver.name, finding.signature.title));
   };
@@ -160,7 +165,7 @@ FuzzReport run_fuzz(const FuzzRequest& request, const config::Settings& settings
     found.summaries.emplace_back(*devices[i].target, summaries[i]);
     for (const Finding& finding : summaries[i].findings)
       found.rows.push_back(
-          {finding, file_of(finding, request.folder),
+          {finding, path_within(request.folder, file_name_of(finding)),
            signatures::expectation_for(finding.result, options.policy).has_value()});
   }
   writer.finish({{"kernels", std::to_string(found.kernels())}});

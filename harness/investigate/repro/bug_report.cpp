@@ -10,7 +10,6 @@
 #include "results/report/markdown.hpp"
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
-#include "support/file.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -65,11 +64,10 @@ std::string reproducer_commands(const DriverBuild& driver) {
 
 }  // namespace
 
-std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
-                                                 const std::filesystem::path& folder) {
+std::vector<Attachment> write_kernels_and_inputs(const Plan& plan, OutputFolder& folder) {
   std::vector<Attachment> written;
   const auto attach = [&](std::string name, std::string_view content, std::string description) {
-    write_file(folder / name, content);
+    folder.write(name, content);
     written.push_back({std::move(name), std::move(description)});
   };
   for (const Program& program : plan.programs) {

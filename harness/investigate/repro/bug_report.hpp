@@ -7,6 +7,7 @@
 #include "harness/investigate/repro/trial.hpp"
 #include "plans/plan.hpp"
 #include "results/report/views/signature_documents.hpp"
+#include "support/output.hpp"
 
 namespace clbench::repro {
 
@@ -17,8 +18,7 @@ struct Attachment {
 };
 
 /// Writes the plan's kernels and inputs into `folder`.
-std::vector<Attachment> write_kernels_and_inputs(const Plan& plan,
-                                                 const std::filesystem::path& folder);
+std::vector<Attachment> write_kernels_and_inputs(const Plan& plan, OutputFolder& folder);
 
 /// report.md, for a vendor's tracker. `trial` is empty if there is no repro.c. `findings`
 /// follow the evidence.

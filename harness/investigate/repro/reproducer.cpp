@@ -5,7 +5,6 @@
 #include "harness/investigate/reproduce/stored_bug.hpp"
 #include "harness/investigate/workaround/search.hpp"
 #include "results/report/views/workarounds.hpp"
-#include "support/file.hpp"
 
 #include <algorithm>
 
@@ -38,7 +37,7 @@ void write_reproducer(jobs::RunContext& context, const config::Settings& setting
                       const ReproOptions& options, Reproducer& reproducer, std::ostream& log) {
   const signatures::Example& example = reproducer.detail.example;
   const Result& result = example.result;
-  const std::filesystem::path& folder = reproducer.folder;
+  OutputFolder& folder = reproducer.folder;
   const Plan plan = result.plan.json.empty() ? Plan{} : unpacked(result.plan);
   std::vector<Attachment>& files = reproducer.files;
   std::ranges::move(write_kernels_and_inputs(plan, folder), std::back_inserter(files));
@@ -50,16 +49,16 @@ void write_reproducer(jobs::RunContext& context, const config::Settings& setting
                         result.command;
   if (has_program) {
     const double seconds = options.timeout.value_or(watchdog_seconds(example.failure));
-    write_file(folder / "repro.c", c_program(reproducer.detail.group.signature.id, plan,
-                                             example.failure, *result.target, seconds));
+    const std::filesystem::path source =
+        folder.write("repro.c", c_program(reproducer.detail.group.signature.id, plan,
+                                          example.failure, *result.target, seconds));
     files.insert(files.begin(), {"repro.c", "the whole case, with its kernels and inputs inside"});
     if (options.tries)
-      reproducer.trial =
-          try_reproducer(context.supervisor, folder / "repro.c", settings, example, seconds);
+      reproducer.trial = try_reproducer(context.supervisor, source, settings, example, seconds);
   }
   const auto write_report = [&] {
-    write_file(
-        folder / "report.md",
+    folder.write(
+        "report.md",
         without_local_paths(bug_report(reproducer.detail, plan, files,
                                        has_program ? std::optional(reproducer.trial) : std::nullopt,
                                        reproducer.findings),
@@ -77,6 +76,7 @@ void write_reproducer(jobs::RunContext& context, const config::Settings& setting
                              reproducer.detail.group.signature.id);
   }
   write_report();
+  folder.remove_outdated();
 }
 
 }  // namespace clbench::repro

@@ -7,7 +7,7 @@ namespace clbench::repro {
 /// A folder for a driver's maintainers, while it is put together and afterwards.
 struct Reproducer {
   report::SignatureDetail detail;
-  std::filesystem::path folder;
+  OutputFolder folder;
   std::vector<Attachment> files;                       ///< those beside report.md
   report::Document findings;                           ///< for report.md, and for the terminal
   std::optional<std::vector<Workaround>> workarounds;  ///< nothing until there has been a search

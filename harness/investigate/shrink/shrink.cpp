@@ -11,6 +11,7 @@
 #include "harness/run/drivers/host.hpp"
 #include "plans/build_options.hpp"
 #include "support/error.hpp"
+#include "support/output.hpp"
 
 namespace clbench::shrink {
 namespace {
@@ -70,6 +71,12 @@ std::optional<Plan> first_groups_of(Plan plan) {
         std::min(launch->global[axis], launch->local.empty() ? 16 : 2 * launch->local[axis]);
   }
   return items > most_items ? std::optional(std::move(plan)) : std::nullopt;
+}
+
+bool is_saved_state(const std::filesystem::path& file) {
+  if (!recording::is_recording(file)) return false;
+  const std::vector<std::string> command = recording::RecordingFile(file).summary().command;
+  return command.size() == 3 && command[0] == "bench" && command[1] == "shrink";
 }
 
 std::optional<Plan> saved_plan(const ShrinkRequest& request) {
@@ -184,6 +191,7 @@ void reduce(supervisor::Supervisor& supervisor, Reducer<Plan>& reducer, const De
 Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& drivers,
               const ShrinkRequest& request, std::ostream& log) {
   require_tools();
+  require_replaceable(request.folder / state_file, "the state of `bench shrink`", is_saved_state);
   const Stopwatch clock;
   const Failure& failure = request.bug.failure;
   const bool hangs = failure.status == Status::timeout;

@@ -5,7 +5,6 @@
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/host.hpp"
 #include "results/names.hpp"
-#include "support/file.hpp"
 #include "workloads/piglit/writer.hpp"
 
 #include <fmt/format.h>
@@ -57,14 +56,12 @@ void write_test(const Shrunk& shrunk, const DriverBuild& driver, repro::Reproduc
       fmt::format("{} lines, from {}. It passes on {}, whose checks find it valid.",
                   shrunk.extent.size_after, shrunk.extent.size_before,
                   shrunk.control.empty() ? "Oclgrind" : shrunk.control + ", and on Oclgrind"));
-  const std::filesystem::path file = reproducer.folder / "test.cl";
   if (!text) {
-    std::filesystem::remove(file);
     reproducer.findings.line("There is no test.cl, as piglit's format cannot express this launch.",
                              report::Tone::warning);
     return;
   }
-  write_file(file, *text);
+  reproducer.folder.write("test.cl", *text);
   reproducer.files.push_back({"test.cl", "the same as a test for piglit's cl-program-tester"});
 }
 
@@ -84,7 +81,7 @@ Extent shrink_to_folder(jobs::RunContext& context, const config::Settings& setti
        .device = key_of(runner.driver().build.name, device),
        .signature = reproducer.detail.group.signature.id,
        .plan = unpacked(example.result.plan),
-       .folder = reproducer.folder,
+       .folder = reproducer.folder.path(),
        .time = options.time,
        .threads = options.threads.value_or(device.type == "cpu" ? drivers::usual_jobs() : 1)},
       log);

@@ -8,19 +8,12 @@
 #include <variant>
 #include <vector>
 
+#include "harness/run/matrix/dump.hpp"
 #include "plans/oracle_json.hpp"
 #include "support/hash.hpp"
 
 namespace clbench::matrix {
 namespace {
-
-std::filesystem::path dump_folder(std::filesystem::path folder, const Case& test,
-                                  const Target& target) {
-  const std::string driver =
-      target.driver.name +
-      (target.device.index == 0 ? "" : fmt::format(".{}", target.device.index));
-  return path_within(std::move(folder), driver + "/" + test.id);
-}
 
 Refereed opened_or_refused(const Case& test, DevicePool* pool) {
   try {
@@ -86,12 +79,20 @@ jobs::Task MatrixCell::next_task() const {
           .limits = options_->limits,
           .planner = &case_->planner,
           .reference_file = case_->reference_file,
-          .dump_folder = dumps ? dump_folder(options_->dump, test(), *lane_->target) : "",
+          .dump_folder = dumps ? dump_scratch() : "",
           .first = first,
           .pass_ns = first ? 0 : record_.outcomes.back().pass_ns};
 }
 
+std::filesystem::path MatrixCell::dump_scratch() const {
+  const DeviceKey device = key_of(*lane_->target);
+  return case_->reference_file.string() + "-dump-" +
+         hash_text(fmt::format("{} {}", device.driver, device.index));
+}
+
 void MatrixCell::add(jobs::Outcome outcome) {
+  if (!options_->dump.empty())
+    keep_dump(dump_scratch(), options_->dump, series_of(record_.untried));
   if (outcome.job) job_ = outcome.job;
   record_.outcomes.push_back(std::move(outcome));
 }

@@ -50,6 +50,7 @@ class MatrixCell {
 
  private:
   void plan();
+  std::filesystem::path dump_scratch() const;
 
   std::shared_ptr<const OpenCase> case_;
   Lane* lane_;

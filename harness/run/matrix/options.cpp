@@ -29,7 +29,6 @@ RunOptions options_from(const RunFlags& flags, double threshold, bool smoke) {
   options.batch = !flags.no_batch;
   if (!flags.dump.empty()) {
     options.dump = std::filesystem::absolute(flags.dump);
-    create_directories(options.dump);
   }
   return options;
 }

@@ -7,6 +7,7 @@
 
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/host.hpp"
+#include "harness/run/matrix/dump.hpp"
 #include "harness/run/matrix/resume.hpp"
 #include "harness/run/matrix/run_writer.hpp"
 #include "harness/run/matrix/scheduler.hpp"
@@ -91,6 +92,7 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
     run.conditions = conditions_since(conditions, options, traced);
   }
 
+  if (!options.dump.empty()) require_dump_writable(options.dump, run);
   RunWriter writer(database, run, progress);
   store::Store& store = writer.store();
   if (earlier && request_revived(run, drivers, cases)) store.replace_requests(run);

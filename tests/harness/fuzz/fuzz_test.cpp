@@ -110,8 +110,8 @@ TEST(Fuzz, AGpuMustBeNamedAndBadFlagsAreRefused) {
   EXPECT_THAT(fuzzed(box, quirk_driver("gpu"), "").err, HasSubstr("unless --device"));
   EXPECT_EQ(fuzzed(box, quirk_driver("gpu"), "--device gpu --kernels 1 --seed 1").json()["kernels"],
             1);
-  for (const char* flags :
-       {"--seed x", "--seed 18446744073709551616", "--minutes 0", "--driver none"})
+  for (const char* flags : {"--seed x", "--seed 18446744073709551616", "--minutes 0",
+                            "--out bench.toml", "--driver none"})
     EXPECT_EQ(fuzzed(box, pocl_driver(), flags).status, 2) << flags;
   EXPECT_EQ(fuzzed(box, quirk_driver("no-compiler"), "--kernels 1").status, 2);
 }

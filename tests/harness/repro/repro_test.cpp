@@ -72,6 +72,22 @@ TEST_F(Repro, TheReportGivesTheWorkSizesAndAWorkaround) {
                                HasSubstr("cl-opt-disable")));
 }
 
+TEST_F(Repro, NeitherItNorShrinkNorADumpReplacesAUsersFile) {
+  const std::string id = fail_kernel("corrupt:0,only:twice", "wrong");
+  for (const auto& [command, file] :
+       {std::pair{"repro --out a " + id, "a/kernel.cl"},
+        {"shrink --out b " + id, "b/test.cl"},
+        {"shrink --out c " + id, "c/shrinking.clrec"},
+        {"run --case fill/api/f32/n:25 --dump d", "d/quirk/fill/api/f32/n:25/out.npy"}}) {
+    sandbox.write("bench.toml", quirk_driver(""));
+    sandbox.write(file, "mine");
+    const Finished finished = sandbox.shell("bench " + command);
+    EXPECT_EQ(finished.status, 2) << command;
+    EXPECT_THAT(finished.err, HasSubstr(file));
+    EXPECT_EQ(sandbox.read(file), "mine");
+  }
+}
+
 TEST_F(Repro, SaysWhetherACrashReproducesOrCouldNotBeTried) {
   const std::string id = fail_kernel("segv:clBuildProgram,only:twice", "crash");
   EXPECT_EQ(repro(id)["reproduced"], true);
