@@ -64,7 +64,15 @@ TEST(Retest, AWrongValueThatWasStoredWithoutItsExpectationIsNeverAPass) {
   box.shell("cp " + shell_quoted(CLBENCH_SOURCE_DIR "/tests/results/fixture/1.0.0/bench.db") +
             " .");
   box.write("bench.toml", quirk_driver("skip-kernels"));
-  EXPECT_EQ(box.shell("bench retest --driver quirk 7ae10d4303ec").status, 1);
+  EXPECT_EQ(box.shell("bench retest a232ce19040e").status, 1);
+  // With another fingerprint, the built-in case can no longer stand in for what was stored.
+  const std::string change = "sqlite3 bench.db \"UPDATE result SET fingerprint = 'other'\"";
+  ASSERT_EQ(box.shell(change).status, 0);
+  for (const char* command : {"retest", "workaround"}) {
+    const Finished finished = box.shell(fmt::format("bench {} a232ce19040e", command));
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_THAT(finished.err, HasSubstr("stored without its expected values"));
+  }
 }
 
 }  // namespace
