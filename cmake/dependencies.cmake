@@ -7,7 +7,8 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(Boost 1.81 CONFIG REQUIRED)
+# Boost.Process has a library of its own from version 1.86, and is all headers before that.
+find_package(Boost 1.81 CONFIG REQUIRED OPTIONAL_COMPONENTS process)
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

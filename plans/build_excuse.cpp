@@ -95,7 +95,10 @@ std::string mistake_in(const Program& program, const Failure& failure) {
 void excuse_build(Failure& failure, const Program& program, const DeviceFacts& device,
                   bool unchecked) {
   if (failure.status != Status::build_error) return;
-  if (program.may_fail) {
+  if (has_binary(program)) {
+    failure.status = Status::skip;
+    failure.detail = "its binary does not load here: " + failure.detail;
+  } else if (program.may_fail) {
     failure.status = Status::skip;
     failure.detail =
         "it does not build here, and nothing shows that it is portable: " + failure.detail;

@@ -74,6 +74,10 @@ std::vector<Program*> sources_of(Program& program) {
   return sources.empty() ? std::vector{&program} : sources;
 }
 
+bool has_binary(const Program& program) {
+  return program.binary || std::ranges::any_of(program.units, has_binary);
+}
+
 void add_options(Program& program, std::string_view options) {
   if (options.empty()) return;
   for (Program* source : sources_of(program)) source->options.append(" ").append(options);

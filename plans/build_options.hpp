@@ -30,6 +30,9 @@ int requested_c_version(std::string_view options);
 /// Returns the programs that are compiled to build this one: its units, or else itself.
 std::vector<Program*> sources_of(Program& program);
 
+/// Whether the program, or any of its units, is a binary, and so has no source.
+bool has_binary(const Program& program);
+
 /// Adds `options` to each compilation of the program.
 void add_options(Program& program, std::string_view options);
 

@@ -66,6 +66,7 @@ class PlanDigest {
     add(program.source, program.options, program.must_fail);
     for (const auto& [id, value] : program.constants) add(id, value);
     if (!program.units.empty()) add(program.units);
+    if (program.binary) add(program.binary->platform, program.binary->bytes);
   }
 
   void put(const FillBuffer& fill) { add(fill.buffer, fill.pattern); }

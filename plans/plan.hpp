@@ -92,6 +92,14 @@ using Argument = std::variant<BufferId, Value, LocalMemory, Sampler, NullBuffer,
 /// The buffer that an argument is, or is a part of.
 std::optional<BufferId> buffer_of(const Argument& argument);
 
+/// A program in the form that one driver compiled it to. It loads nowhere else.
+struct ProgramBinary {
+  std::string platform;  ///< CL_PLATFORM_NAME of that driver
+  std::string bytes;
+
+  bool operator==(const ProgramBinary&) const = default;
+};
+
 struct Program {
   std::string source;
   std::string options;
@@ -101,6 +109,7 @@ struct Program {
   /// If there are any, they are compiled apart and linked with `options`. They have no units.
   std::vector<Program> units;
   bool may_fail = false;  ///< nothing shows that it is portable, so refusing it is a `skip`
+  std::optional<ProgramBinary> binary;  ///< If there is one, `source` is empty.
 
   bool operator==(const Program&) const = default;
 };

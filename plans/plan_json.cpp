@@ -105,6 +105,10 @@ Json program_json(const Program& program, Blobs& blobs) {
   for (const auto& [id, value] : program.constants)
     out["constants"].push_back({id, bytes_json(value, blobs)});
   for (const Program& unit : program.units) out["units"].push_back(program_json(unit, blobs));
+  if (program.binary) {
+    out["binary"] = {{"platform", text_json(program.binary->platform, blobs)},
+                     {"bytes", text_json(program.binary->bytes, blobs)}};
+  }
   return out;
 }
 
@@ -118,6 +122,10 @@ Program program_from(const Json& in, const Blobs& blobs) {
     program.constants[constant.at(0)] = bytes_from(constant.at(1), blobs);
   for (const Json& unit : in.value("units", Json::array()))
     program.units.push_back(program_from(unit, blobs));
+  if (in.contains("binary")) {
+    program.binary = {text_from(in["binary"].at("platform"), blobs),
+                      text_from(in["binary"].at("bytes"), blobs)};
+  }
   return program;
 }
 

@@ -5,6 +5,7 @@
 #include "harness/cli/subcommands.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
+#include "support/output.hpp"
 #include "support/text.hpp"
 
 namespace clbench::cli {
@@ -21,20 +22,22 @@ ExitStatus write_files(const Invocation& invocation, const FilesArguments& argum
   const store::Store store = store::Store::open_to_read(invocation.database);
   require_stored(store, arguments.drivers, arguments.cases);
   const Run run = store.find_run(arguments.run);
-  bool any = false;
+  std::vector<KeptFile> files;
   for (const Request& request : run.requests) {
     for (const std::string& id : request.cases) {
       if (!passes_filter(arguments.drivers, request.driver) || !passes_filter(arguments.cases, id))
         continue;
-      const auto folder = path_within(arguments.folder, request.driver + '/' + id);
-      for (const std::string& name :
-           write_kept_files(store, run.id, {id, key_of(request)}, folder)) {
-        invocation.out << printable_line(path_within(folder, name).string()) << '\n';
-        any = true;
+      for (KeptFile& file : kept_files(store, run.id, {id, key_of(request)})) {
+        file.name = path_within(path_within({}, request.driver + '/' + id), file.name).string();
+        files.push_back(std::move(file));
       }
     }
   }
-  if (any) return ExitStatus::fine;
+  OutputFolder folder(arguments.folder, OutputKind::program_files);
+  for (const KeptFile& file : files) folder.require_writable(file.name, file.content);
+  for (const KeptFile& file : files)
+    invocation.out << printable_line(folder.write(file.name, file.content).string()) << '\n';
+  if (!files.empty()) return ExitStatus::fine;
   throw InputError(fmt::format(
       "run {} kept no such files; only a program that fails keeps what it left in {{clbench.out}}",
       run.id));
@@ -42,18 +45,24 @@ ExitStatus write_files(const Invocation& invocation, const FilesArguments& argum
 
 }  // namespace
 
-std::vector<std::string> write_kept_files(const store::Store& store, RunId run, Series series,
-                                          const std::filesystem::path& folder) {
-  std::vector<std::string> names;
-  for (auto end = series.case_id.size(); names.empty() && end != std::string::npos;
+std::vector<KeptFile> kept_files(const store::Store& store, RunId run, Series series) {
+  std::vector<KeptFile> files;
+  for (auto end = series.case_id.size(); files.empty() && end != std::string::npos;
        end = series.case_id.rfind('/')) {
     series.case_id.resize(end);
-    for (const KeptFile& file :
-         store.result(run, series, store::Depth::evidence).value_or(Result{}).files) {
-      write_file(path_within(folder, file.name), file.content);
-      names.push_back(file.name);
-    }
+    files = store.result(run, series, store::Depth::evidence).value_or(Result{}).files;
   }
+  return files;
+}
+
+std::vector<std::string> write_kept_files(const store::Store& store, RunId run, Series series,
+                                          const std::filesystem::path& folder) {
+  const std::vector<KeptFile> files = kept_files(store, run, std::move(series));
+  std::vector<std::string> names;
+  if (files.empty()) return names;
+  OutputFolder output(folder, OutputKind::program_files);
+  for (const KeptFile& file : files) output.require_writable(file.name, file.content);
+  for (const KeptFile& file : files) output.write(names.emplace_back(file.name), file.content);
   return names;
 }
 

@@ -12,7 +12,7 @@ namespace clbench::cli {
 namespace {
 
 struct RecordArguments {
-  record::Request request;
+  recording::RecordRequest request;
   std::string file;
   std::string driver;
   std::optional<int> launches;
@@ -22,7 +22,7 @@ struct RecordArguments {
 };
 
 ExitStatus record_once(const Invocation& invocation, const RecordArguments& arguments) {
-  record::Request request = arguments.request;
+  recording::RecordRequest request = arguments.request;
   if (request.command.empty())
     throw InputError("name the program after --, as in `bench record --out bug.clrec -- ./app`");
   request.file = arguments.file;
@@ -44,13 +44,13 @@ ExitStatus record_once(const Invocation& invocation, const RecordArguments& argu
           fmt::format("{} is unusable: {}", arguments.driver, request.driver->problem));
     request.limits.trace &= request.driver->trace;
   }
-  record::record_program(request);
+  recording::record_program(request);
   if (invocation.format == "json") {
-    invocation.out << record::recording_json(request.file, invocation.settings.policy);
+    invocation.out << recording::recording_json(request.file, invocation.settings.policy);
   } else {
     // Stdout is the program's.
     invocation.log << '\n';
-    record::recording_document(request.file, invocation.settings.policy, true)
+    recording::recording_document(request.file, invocation.settings.policy, true)
         .print(invocation.log, "text", false);
   }
   invocation.log << printable(fmt::format(

@@ -13,9 +13,9 @@ namespace {
 
 ExitStatus show_recording(const Invocation& invocation, const std::filesystem::path& file) {
   if (invocation.format == "json") {
-    invocation.out << record::recording_json(file, invocation.settings.policy);
+    invocation.out << recording::recording_json(file, invocation.settings.policy);
   } else {
-    record::recording_document(file, invocation.settings.policy, false)
+    recording::recording_document(file, invocation.settings.policy, false)
         .print(invocation.out, invocation.format, invocation.colour);
   }
   return ExitStatus::fine;

@@ -1,9 +1,16 @@
 #include "results/store/content.hpp"
 
+#include <type_traits>
+
+#include "results/driver_variables.hpp"
 #include "results/record_json.hpp"
 #include "support/hash.hpp"
 
 namespace clbench::store {
+
+/// Marks a target whose unknown variables the user named in `env`. Without the mark, they are what
+/// release 1.1.0 took from the environment for their prefix, and may be secrets.
+constexpr const char* named_by_user = "variables_named_by_user";
 
 ContentId put_bytes(Database& database, std::string_view bytes) {
   const auto hash = static_cast<std::int64_t>(hash64(bytes));
@@ -21,13 +28,23 @@ std::string get_bytes(Database& database, ContentId id) {
 
 template <class Record>
 std::string encoded(const Record& record) {
-  return json_text(record);
+  Json fields = record;
+  if constexpr (std::is_same_v<Record, Target>) {
+    if (Properties copy = record.driver.environment; remove_foreign_variables(copy))
+      fields[named_by_user] = true;
+  }
+  return json_text(fields);
 }
 
 template <class Record>
 Record decoded(const Database& database, const std::string& text) {
   try {
-    return Json::parse(text).get<Record>();
+    const Json fields = Json::parse(text);
+    auto record = fields.get<Record>();
+    if constexpr (std::is_same_v<Record, Target>) {
+      if (!fields.contains(named_by_user)) remove_foreign_variables(record.driver.environment);
+    }
+    return record;
   } catch (const std::exception& error) {
     database.fail(std::string("the database is damaged: ") + error.what());
   }

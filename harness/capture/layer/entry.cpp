@@ -21,11 +21,21 @@ Layer& the_layer() {
   return layer;
 }
 
+/// ocl-icd cuts OPENCL_LAYERS at its colons in the live environment, so that the program's children
+/// would inherit only the first layer. Ours is the last, so the loader has read them all by now.
+void restore_list_of_layers() {
+  const char* whole = std::getenv(recording::layers_variable);
+  const char* cut = std::getenv("OPENCL_LAYERS");
+  if (whole != nullptr && cut != nullptr && std::string(whole).starts_with(std::string(cut) + ':'))
+    setenv("OPENCL_LAYERS", whole, 1);
+}
+
 cl_int start_layer(cl_uint entries, const cl_icd_dispatch& target) {
   Layer& layer = the_layer();
   const char* folder = std::getenv(recording::spool_variable);
   // A second loader in this process would lead elsewhere, and goes unrecorded.
   if (folder == nullptr || layer.process != nullptr) return CL_INVALID_OPERATION;
+  quietly(restore_list_of_layers);
   quietly([&] { layer.process = new Process(folder); });
   if (layer.process == nullptr) return CL_OUT_OF_RESOURCES;
   std::memcpy(&layer.below, &target, std::min(sizeof target, entries * sizeof(void*)));

@@ -86,7 +86,10 @@ void watch(cl_icd_dispatch& table, const char* call_name) {
     constexpr bool returns_code = std::is_same_v<decltype(inner(arguments...)), cl_int>;
     constexpr std::size_t last = sizeof...(arguments) - 1;
     if constexpr (!returns_code) std::get<last>(passed) = &code;
+    recording::Tallies& tallies = process().spool.tallies();
+    ++tallies.calls_entered;
     const auto result = std::apply(inner, passed);
+    ++tallies.calls_returned;
     if constexpr (returns_code) {
       code = result;
     } else if (cl_int* error = std::get<last>(std::tuple(arguments...))) {

@@ -10,16 +10,13 @@
 #include "results/signature/signature.hpp"
 #include "support/text.hpp"
 
-namespace clbench::record {
+namespace clbench::recording {
 namespace {
 
-using recording::LaunchEnd;
-using recording::RecordedLaunch;
-using recording::Summary;
 using report::Align;
 using report::Tone;
 
-/// As `bench run -- PROGRAM` would give it.
+/// Returns the signature that `bench run -- PROGRAM` would give the failure.
 std::optional<signatures::Signature> end_signature(const Summary& summary, const Policy& policy) {
   if (!summary.failure || !signatures::has_signature(summary.failure->status) ||
       summary.command.empty())
@@ -52,14 +49,13 @@ void add_ending(report::Document& document, const Summary& summary,
 }
 
 void add_failed_calls(report::Document& document, const Summary& summary, bool brief) {
-  std::vector<recording::FailedCall> calls = summary.failed_calls;
+  std::vector<FailedCall> calls = summary.failed_calls;
   // A query that fails is how a program learns that a feature is absent.
   if (brief)
-    std::erase_if(calls,
-                  [](const recording::FailedCall& call) { return call.call.starts_with("clGet"); });
+    std::erase_if(calls, [](const FailedCall& call) { return call.call.starts_with("clGet"); });
   if (calls.empty()) return;
   document.heading(fmt::format("{} failed", report::counted(summary.failed_call_count, "call")));
-  for (const recording::FailedCall& call : std::span(calls).last(brief ? 1 : calls.size())) {
+  for (const FailedCall& call : std::span(calls).last(brief ? 1 : calls.size())) {
     document.line(
         {fmt::format("{}. {}({}): ", call.number, call.call, fmt::join(call.arguments, ", ")),
          {call.error, Tone::bad}});
@@ -72,7 +68,7 @@ void add_kernels(report::Document& document, const Summary& summary, bool brief)
   for (const auto& [name, count] : summary.kernels)
     kernels.add_row({name, std::to_string(count.launches), std::to_string(count.recorded)});
   if (!brief) document.table(std::move(kernels), "Kernels");
-  const recording::KernelCount total = summary.total();
+  const KernelCount total = summary.total();
   report::Table reasons({{"launches", Align::right}, {"why"}});
   for (const auto& [reason, count] : total.left_out)
     reasons.add_row({std::to_string(count), reason});
@@ -86,9 +82,9 @@ void add_kernels(report::Document& document, const Summary& summary, bool brief)
 
 report::Document recording_document(const std::filesystem::path& file, const Policy& policy,
                                     bool brief) {
-  recording::RecordingFile recording(file);
-  const Summary summary = recording.summary();
-  const recording::RecordedDevice& device = summary.device;
+  RecordingFile reader(file);
+  const Summary summary = reader.summary();
+  const RecordedDevice& device = summary.device;
   report::Document document;
   document.heading(fmt::format("{}: {}", file.string(), shell_words(summary.command)));
   document.line(device.platform.empty() ? "It made no OpenCL context."
@@ -100,7 +96,7 @@ report::Document recording_document(const std::filesystem::path& file, const Pol
     for (const auto& [name, value] : summary.environment)
       document.line(fmt::format("Environment: {}={}", name, value));
   }
-  add_ending(document, summary, recording.launches(), policy);
+  add_ending(document, summary, reader.launches(), policy);
   if (!brief && summary.failure) {
     document.block(report::stacks_text(summary.failure->threads), "Stack");
     document.block(summary.failure->output, "End of the output");
@@ -114,9 +110,9 @@ report::Document recording_document(const std::filesystem::path& file, const Pol
 }
 
 std::string recording_json(const std::filesystem::path& file, const Policy& policy) {
-  recording::RecordingFile recording(file);
-  const Summary summary = recording.summary();
-  const recording::KernelCount total = summary.total();
+  RecordingFile reader(file);
+  const Summary summary = reader.summary();
+  const KernelCount total = summary.total();
   const auto signature = end_signature(summary, policy);
   Json fields = summary;
   fields.update({{"file", file.string()},
@@ -129,13 +125,12 @@ std::string recording_json(const std::filesystem::path& file, const Policy& poli
                  {"left_out", total.launches - std::min(total.launches, total.recorded)},
                  {"left_out_reasons", total.left_out},
                  {"cases", Json::array()}});
-  for (const RecordedLaunch& launch : recording.launches()) {
-    fields["cases"].push_back(
-        {{"name", launch_name(launch)},
-         {"end", recording::launch_end_names.at(static_cast<std::size_t>(launch.end))},
-         {"has_outputs", !launch.after.empty()}});
+  for (const RecordedLaunch& launch : reader.launches()) {
+    fields["cases"].push_back({{"name", launch_name(launch)},
+                               {"end", launch_end_names.at(static_cast<std::size_t>(launch.end))},
+                               {"has_outputs", !launch.after.empty()}});
   }
   return printed_json(fields);
 }
 
-}  // namespace clbench::record
+}  // namespace clbench::recording

@@ -5,12 +5,12 @@
 #include "results/policy.hpp"
 #include "results/report/document.hpp"
 
-namespace clbench::record {
+namespace clbench::recording {
 
-/// What `bench record` and `bench show FILE` tell of a recording. The first is `brief`, as the
-/// program's own output has just gone by.
+/// Describes a recording for `bench show FILE`, or `brief`ly for `bench record`, where the user has
+/// just seen the program's own output.
 report::Document recording_document(const std::filesystem::path& file, const Policy& policy,
                                     bool brief);
 std::string recording_json(const std::filesystem::path& file, const Policy& policy);
 
-}  // namespace clbench::record
+}  // namespace clbench::recording

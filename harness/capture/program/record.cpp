@@ -1,8 +1,9 @@
 #include "harness/capture/program/record.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
+#include <algorithm>
 #include <cmath>
+#include "harness/capture/program/hang_detector.hpp"
 #include "harness/capture/recording/file.hpp"
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/host.hpp"
@@ -10,13 +11,14 @@
 #include "harness/run/drivers/loaded.hpp"
 #include "harness/run/jobs/command_end.hpp"
 #include "support/error.hpp"
+#include "support/output.hpp"
 
-namespace clbench::record {
+namespace clbench::recording {
 namespace {
 
 namespace fs = std::filesystem;
 
-Properties program_environment(const Request& request, const fs::path& folder) {
+Properties program_environment(const RecordRequest& request, const fs::path& folder) {
   if (!drivers::system_conventions().framework.empty())
     throw InputError(
         "recording is not possible on macOS, whose OpenCL has no layers. Record the program on "
@@ -28,7 +30,7 @@ Properties program_environment(const Request& request, const fs::path& folder) {
         "libclbench-layer.so is missing; it belongs beside bench, or in ../lib/clbench");
   Properties environment = supervisor::own_environment();
   if (request.driver) {
-    // What the program leaves there is its own.
+    // The program keeps the user's TMPDIR, because what it leaves there is its own.
     const auto temporary = environment.extract("TMPDIR");
     environment = drivers::driver_environment(*request.driver, folder);
     environment.erase("TMPDIR");
@@ -38,14 +40,52 @@ Properties program_environment(const Request& request, const fs::path& folder) {
   create_symlink(layer, folder / layer.filename());
   std::string& layers = environment["OPENCL_LAYERS"];
   layers += (layers.empty() ? "" : ":") + (folder / layer.filename()).string();
-  environment[recording::spool_variable] = folder / "spool";
-  // With no binaries of its own to load, it builds from source.
+  environment[layers_variable] = layers;
+  environment[spool_variable] = folder / "spool";
+  // A program that finds no cached binaries builds from source, which replays on any driver.
   create_directories(folder / "program-cache");
   environment["XDG_CACHE_HOME"] = folder / "program-cache";
   return environment;
 }
 
-void require_layer(const recording::Spool& spool, const supervisor::ProcessEnd& end) {
+/// A shell would drop variables and reset signals on the way, so `env` searches PATH where it can.
+std::vector<std::string> command_on_path(std::vector<std::string> command) {
+  const std::string& program = command.front();
+  if (program.find('=') != std::string::npos || program.starts_with('-'))
+    return supervisor::searched_on_path(command);
+  command.insert(command.begin(), "/usr/bin/env");
+  return command;
+}
+
+/// Ranks a recording by the most that it holds: a launch, a failed build, an OpenCL call, or none.
+int fullness(const Summary& summary, const std::vector<RecordedLaunch>& launches) {
+  if (std::ranges::any_of(launches, [](const RecordedLaunch& one) { return !one.kernel.empty(); }))
+    return 3;
+  if (!launches.empty()) return 2;
+  return summary.device.platform.empty() && summary.failed_calls.empty() ? 0 : 1;
+}
+
+bool would_be_emptier(const fs::path& file, const Summary& summary,
+                      const std::vector<RecordedLaunch>& launches) {
+  if (!is_recording(file)) return false;
+  try {
+    const RecordingFile old(file);
+    return fullness(summary, launches) < fullness(old.summary(), old.index());
+  } catch (const InputError&) {
+    return launches.empty();  // The old file is damaged, or is of a later release.
+  }
+}
+
+/// Returns "bug-2.clrec" for "bug.clrec", or the first later number that is free.
+fs::path unused_name_beside(const fs::path& file) {
+  for (int number = 2;; ++number) {
+    fs::path other = fs::path(file).replace_filename(
+        fmt::format("{}-{}{}", file.stem().string(), number, file.extension().string()));
+    if (!exists(fs::symlink_status(other))) return other;
+  }
+}
+
+void require_layer(const Spool& spool, const supervisor::ProcessEnd& end) {
   const fs::path driver = drivers::other_driver_among(end.modules, {});
   if (spool.tallies().layer_loaded || driver.empty()) return;
   std::string loader = "the program, which has no loader or a built-in one,";
@@ -60,63 +100,60 @@ void require_layer(const recording::Spool& spool, const supervisor::ProcessEnd& 
       loader));
 }
 
-std::optional<Failure> failure_at(const supervisor::ProcessEnd& end, const Request& request,
-                                  bool interrupted) {
+std::optional<Failure> failure_at(const supervisor::ProcessEnd& end, const RecordRequest& request) {
   drivers::Driver loaded;
   if (const fs::path library = drivers::other_driver_among(end.modules, {}); !library.empty())
     loaded.files.emplace(library, library);
   drivers::ChildLimits limits = request.limits;
-  if (interrupted) limits.timeout = Seconds(std::round(end.wall.count()));
+  if (end.interrupted) limits.timeout = Seconds(std::round(end.wall.count()));
   auto failure = jobs::command_failure(end, loaded, limits);
-  if (interrupted && failure) failure->detail = "interrupted, and " + failure->detail;
+  if (end.interrupted && failure) failure->detail = "interrupted, and " + failure->detail;
   return failure;
 }
 
 }  // namespace
 
-void record_program(const Request& request) {
-  // Before the program runs, which may take long.
-  if (is_directory(request.file))
-    throw InputError(request.file.string() + " is a folder; --out names the file to write");
-  create_directories(absolute(request.file).parent_path());
-  if (access(absolute(request.file).parent_path().c_str(), W_OK) != 0)
-    throw InputError(request.file.string() + ": its folder is read-only");
+void record_program(const RecordRequest& request) {
+  require_replaceable(request.file, "a recording", is_recording);
+  const fs::path& file = request.file;
 
   supervisor::Supervisor supervisor;
   const fs::path& folder = supervisor.scratch();
-  const recording::Spool spool = recording::Spool::create(folder / "spool", request.choices);
-  supervisor::Child child(supervisor,
-                          {.argv = supervisor::searched_on_path(request.command),
-                           .environment = program_environment(request, folder),
-                           .folder = fs::current_path(),
-                           .timeout = request.limits.timeout,
-                           .trace = request.limits.trace,
-                           .note_modules = true,
-                           .echo_stdout = request.stdout_is_ours ? STDERR_FILENO : STDOUT_FILENO});
-  supervisor::ProcessEnd end;
-  bool interrupted = false;
-  try {
-    end = child.wait();
-  } catch (const supervisor::Interrupted&) {
-    interrupted = true;
-    child.give_up();
-    end = child.wait();
-  }
+  const Spool spool = Spool::create(folder / "spool", request.choices);
+  const supervisor::ProcessEnd end =
+      supervisor::Child(supervisor, {.argv = command_on_path(request.command),
+                                     .environment = program_environment(request, folder),
+                                     .folder = fs::current_path(),
+                                     .timeout = request.limits.timeout,
+                                     .trace = request.limits.trace,
+                                     .note_modules = true,
+                                     .foreground = true,
+                                     .stdout_to_stderr = request.stdout_is_ours,
+                                     .time_hung = HangDetector(spool.tallies())})
+          .wait();
   require_layer(spool, end);
-  recording::Summary summary{
-      .command = request.command,
-      .clbench_version = CLBENCH_VERSION,
-      .system = drivers::this_host("").system + ", " + drivers::this_host("").cpu,
-      .environment =
-          request.driver ? request.driver->build.environment : drivers::inherited_settings(),
-      .failure = failure_at(end, request, interrupted)};
+  Summary summary{.command = request.command,
+                  .clbench_version = CLBENCH_VERSION,
+                  .system = drivers::this_host("").system + ", " + drivers::this_host("").cpu,
+                  .environment = request.driver ? request.driver->build.environment
+                                                : drivers::inherited_settings(),
+                  .failure = failure_at(end, request)};
   if (summary.failure && summary.failure->status == Status::error && summary.failure->exit_code &&
       !spool.tallies().layer_loaded)
     throw InputError(request.command.front() + ": " + summary.failure->detail);
   if (summary.failure) drivers::excuse_shortage(*summary.failure, folder);
   const auto launches = spool.collect(summary);
-  recording::write_recording(request.file, summary, launches);
+  const fs::path written =
+      would_be_emptier(file, summary, launches) ? unused_name_beside(file) : file;
+  write_recording(written, summary, launches);
   supervisor.forget_interruption();
+  if (written != file) {
+    throw InputError(fmt::format(
+        "{} is kept, because it holds more than this run, which recorded {}{}. The new recording "
+        "is {}",
+        request.file.string(), launches.empty() ? "nothing to replay" : "no launch",
+        summary.failure ? " (" + summary.failure->detail + ")" : "", written.string()));
+  }
 }
 
-}  // namespace clbench::record
+}  // namespace clbench::recording

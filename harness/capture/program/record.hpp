@@ -4,19 +4,20 @@
 #include "harness/capture/recording/spool.hpp"
 #include "harness/run/drivers/worker_process.hpp"
 
-namespace clbench::record {
+namespace clbench::recording {
 
-struct Request {
+struct RecordRequest {
   std::vector<std::string> command;
   std::filesystem::path file;
   std::optional<drivers::Driver> driver;  ///< empty for whichever the program would load
-  recording::Choices choices;
+  Choices choices;
   drivers::ChildLimits limits;
-  bool stdout_is_ours = false;  ///< so the program's goes to stderr
+  bool stdout_is_ours = false;  ///< The program's stdout then goes to stderr.
 };
 
 /// Runs the program under the layer, and writes the file however that ends, Ctrl-C included. Throws
-/// InputError, and writes none, if the program cannot start or its loader has no layers.
-void record_program(const Request& request);
+/// InputError if the file is no recording, the program cannot start, or its loader has no layers.
+/// A recording that would be emptier than the file's is written beside it, and that throws too.
+void record_program(const RecordRequest& request);
 
-}  // namespace clbench::record
+}  // namespace clbench::recording

@@ -6,10 +6,12 @@
 #include <fstream>
 #include <set>
 #include "harness/capture/recording/recording_json.hpp"
+#include "results/driver_variables.hpp"
 #include "support/compress.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/hash.hpp"
+#include "support/output.hpp"
 #include "support/text.hpp"
 
 namespace clbench::recording {
@@ -69,15 +71,15 @@ void write_tables(SQLite::Database& database, const Summary& summary,
 
 void write_recording(const std::filesystem::path& file, const Summary& summary,
                      const std::vector<RecordedLaunch>& launches) {
-  const TemporaryFolder beside(absolute(file).parent_path());
-  try {
-    SQLite::Database database(beside.path() / "draft",
-                              SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-    write_tables(database, summary, launches);
-  } catch (const SQLite::Exception& error) {
-    throw InputError(fmt::format("{}: cannot write it: {}", file.string(), error.what()));
-  }
-  rename(beside.path() / "draft", file);
+  require_replaceable(file, "a recording", is_recording);
+  replace_file(file, [&](const std::filesystem::path& draft) {
+    try {
+      SQLite::Database database(draft, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+      write_tables(database, summary, launches);
+    } catch (const SQLite::Exception& error) {
+      throw InputError(fmt::format("{}: cannot write it: {}", file.string(), error.what()));
+    }
+  });
 }
 
 bool is_recording(const std::filesystem::path& file) {
@@ -170,7 +172,10 @@ RecordingFile::RecordingFile(std::filesystem::path file) : file_(std::move(file)
 RecordingFile::~RecordingFile() = default;
 
 Summary RecordingFile::summary() const {
-  return refusing_damage([&] { return reader_->json("summary").at("summary").get<Summary>(); });
+  Summary summary =
+      refusing_damage([&] { return reader_->json("summary").at("summary").get<Summary>(); });
+  remove_foreign_variables(summary.environment);
+  return summary;
 }
 
 std::vector<RecordedLaunch> RecordingFile::index() const {

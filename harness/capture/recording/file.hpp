@@ -6,18 +6,19 @@
 
 namespace clbench::recording {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 inline constexpr std::uintmax_t max_recording_bytes = std::uintmax_t{4} << 30;
 
-/// Replaces the file only once the whole is written. Throws InputError.
+/// Replaces the file once the whole recording is written. Throws InputError if it cannot, or if the
+/// file holds anything but a recording.
 void write_recording(const std::filesystem::path& file, const Summary& summary,
                      const std::vector<RecordedLaunch>& launches);
 
 /// Whether the file says that it is a recording, of any version.
 bool is_recording(const std::filesystem::path& file);
 
-/// A recording from anyone. Every method throws InputError, naming the file, if it is damaged, too
-/// large or of a later format.
+/// Reads a recording, and trusts nothing in it. Every method throws InputError, naming the file, if
+/// it is damaged, too large or of a later format.
 class RecordingFile {
  public:
   explicit RecordingFile(std::filesystem::path file);
@@ -25,10 +26,10 @@ class RecordingFile {
 
   Summary summary() const;
 
-  /// Their numbers, kernels and ends alone, which is quick.
+  /// Returns only the launches' numbers, kernels and ends, which is quick.
   std::vector<RecordedLaunch> index() const;
 
-  /// In the index's order. They are read and checked when first asked for.
+  /// Returns the launches in the index's order. They are read and checked when first asked for.
   const std::vector<RecordedLaunch>& launches();
 
  private:

@@ -9,6 +9,8 @@
 namespace clbench::recording {
 
 inline constexpr const char* spool_variable = "CLBENCH_RECORDING";
+/// This variable holds a copy of OPENCL_LAYERS, which ocl-icd cuts short as it reads it.
+inline constexpr const char* layers_variable = "CLBENCH_LAYERS";
 
 /// What the user asked to have kept.
 struct Choices {
@@ -48,6 +50,8 @@ struct KernelTally {
 struct Tallies {
   std::atomic<bool> layer_loaded;
   std::atomic<std::uint64_t> launches;
+  std::atomic<std::uint64_t> calls_entered;
+  std::atomic<std::uint64_t> calls_returned;
   std::atomic<std::uint64_t> builds;
   std::atomic<std::uint64_t> failed_builds;
   std::atomic<std::uint64_t> failed_calls;

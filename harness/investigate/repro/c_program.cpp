@@ -8,6 +8,7 @@
 #include "harness/investigate/repro/c_literals.hpp"
 #include "harness/investigate/repro/c_steps.hpp"
 #include "harness/run/drivers/driver.hpp"
+#include "plans/build_options.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
@@ -47,8 +48,10 @@ const char* c_device_type(const std::string& type) {
 }  // namespace
 
 bool stands_alone(const Plan& plan) {
-  return std::ranges::none_of(
-      plan.steps, [](const Step& step) { return std::holds_alternative<LibraryCall>(step); });
+  return std::ranges::none_of(plan.programs, has_binary) &&
+         std::ranges::none_of(plan.steps, [](const Step& step) {
+           return std::holds_alternative<LibraryCall>(step);
+         });
 }
 
 std::string c_program(const std::string& id, const Plan& plan, const Failure& failure,

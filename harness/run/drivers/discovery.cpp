@@ -7,6 +7,7 @@
 
 #include "harness/run/drivers/host.hpp"
 #include "harness/run/supervisor/process.hpp"
+#include "results/driver_variables.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
 
@@ -65,7 +66,7 @@ Driver located(const config::DriverSettings& settings) {
   return driver;
 }
 
-/// Where the loaders look, as their variables direct them.
+/// Returns the .icd files and libraries that the loaders would use, given their variables.
 std::vector<fs::path> registered_places() {
   Properties environment = supervisor::own_environment();
   std::vector<fs::path> places;
@@ -124,23 +125,10 @@ std::vector<Driver> installed_drivers() {
 }  // namespace
 
 Properties inherited_settings() {
-  const std::vector<std::string> patterns{
-      "OPENCL_LAYERS", "POCL_*", "OCLGRIND_*", "CLVK_*",
-      // Mesa
-      "RUSTICL_*", "CLOVER_*", "LP_*", "GALLIVM_*", "GALLIUM_*", "MESA_*", "NIR_DEBUG", "AMD_DEBUG",
-      "INTEL_DEBUG",
-      // Intel
-      "CL_CONFIG_*", "DPCPP_CPU_*", "IGC_*", "NEO_*", "NEOReadDebugKeys",
-      "OverrideDefaultFP64Settings", "ZE_AFFINITY_MASK",
-      // AMD
-      "AMD_OCL_*", "AMD_COMGR_*", "HSA_*", "ROCR_*", "ROC_*", "GPU_MAX_*", "GPU_FORCE_*",
-      "GPU_SINGLE_*", "GPU_ENABLE_*", "GPU_DEVICE_ORDINAL",
-      // NVIDIA
-      "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_*", "CUDA_FORCE_*", "CUDA_LAUNCH_BLOCKING",
-      "CUDA_CACHE_DISABLE"};
   Properties found = supervisor::own_environment();
-  std::erase_if(found,
-                [&](const auto& variable) { return !passes_filter(patterns, variable.first); });
+  std::erase_if(found, [&](const auto& variable) {
+    return !is_driver_variable(variable.first, variable.second);
+  });
   for (const char* variable : cache_variables) found.erase(variable);
   return found;
 }

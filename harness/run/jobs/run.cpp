@@ -14,7 +14,9 @@ namespace {
 
 using Outcomes = std::vector<Outcome>;
 
-bool is_one_source(const Program& program) { return !program.is_spirv && program.units.empty(); }
+bool is_one_source(const Program& program) {
+  return !program.is_spirv && !program.binary && program.units.empty();
+}
 
 Outcome error_outcome(const Task& task, std::string cause) {
   return {.job = task.job,

@@ -7,6 +7,7 @@
 
 #include <array>
 
+#include "harness/run/supervisor/signal_relay.hpp"
 #include "harness/run/supervisor/tree.hpp"
 #include "harness/run/supervisor/watcher.hpp"
 
@@ -53,24 +54,51 @@ Child::Child(Supervisor& supervisor, ProcessSpec spec)
       value += value.empty() ? "detect_leaks=0" : ":detect_leaks=0";
     }
   }
-  const Descriptor err = open_pipe(output_pipe_);
-  // Behind a pipe, a program would hold back what it writes for a terminal.
-  const bool to_terminal = isatty(spec_.echo_stdout.value_or(-1)) != 0;
-  const Descriptor out = to_terminal ? Descriptor(fcntl(*spec_.echo_stdout, F_DUPFD_CLOEXEC, 0))
-                         : spec_.keep_stdout || spec_.echo_stdout ? open_pipe(stdout_pipe_)
-                                                                  : Descriptor();
-  const Descriptor far_end = spec_.channel ? open_channel(channel_) : Descriptor();
   if (!supervisor.plain_) watcher_ = new_tracer();
   if (!watcher_) watcher_ = std::make_unique<Watcher>();
-  watcher_->start(spec_,
-                  ChildEnds{out.is_open() ? out.get() : err.get(), err.get(), far_end.get()});
+  spec_.foreground ? start_in_foreground() : start_isolated();
+}
+
+void Child::start_isolated() {
+  const Descriptor err = open_pipe(output_pipe_);
+  const Descriptor out = spec_.keep_stdout ? open_pipe(stdout_pipe_) : Descriptor();
+  const Descriptor far_end = spec_.channel ? open_channel(channel_) : Descriptor();
+  watcher_->start(spec_, {out.is_open() ? out.get() : err.get(), err.get(), far_end.get()});
+}
+
+void Child::start_in_foreground() {
+  const SharedStream& out =
+      shared_out_.emplace(spec_.stdout_to_stderr ? STDERR_FILENO : STDOUT_FILENO);
+  const SharedStream& err = shared_err_.emplace(STDERR_FILENO);
+  ChildEnds ends{.out = out.descriptor(),
+                 .err = err.descriptor(),
+                 .inherited = inherited_descriptors(),
+                 .ignores_sigchld = supervisor_.sigchld_was_ignored_};
+  Descriptor err_pipe;
+  Descriptor out_pipe;
+  if (err.needs_copying()) ends.err = (err_pipe = open_pipe(output_pipe_)).get();
+  // Streams that share a pipe keep their order only if they share ours too.
+  if (out.needs_copying())
+    ends.out = out.leads_to_same_place(err) ? ends.err : (out_pipe = open_pipe(stdout_pipe_)).get();
+  relay_ = std::make_unique<SignalRelay>();
+  watcher_->start(spec_, ends);
+  release_descriptors(ends.inherited);
+}
+
+void Child::add_tails_of_files() {
+  if (!shared_out_->needs_copying() && !shared_out_->leads_to_same_place(*shared_err_)) {
+    seen_.stdout_tail = shared_out_->tail_of_file(output_tail_bytes / 2);
+    seen_.output.insert(0, seen_.stdout_tail);
+  }
+  if (!shared_err_->needs_copying())
+    seen_.output += seen_.stderr_tail = shared_err_->tail_of_file(output_tail_bytes / 2);
 }
 
 Child::~Child() {
   if (!watcher_) return;
   watcher_->kill();
   Watcher::retire(std::move(watcher_));
-  kill_marked(mark_);
+  kill_marked(mark_, getsid(0));
 }
 
 void Child::pause() { watcher_->pause(); }
@@ -104,12 +132,9 @@ bool Child::read_output(Descriptor& pipe) {
   };
   add_to_tail(seen_.output);
   add_to_tail(&pipe == &stdout_pipe_ ? seen_.stdout_tail : seen_.stderr_tail);
-  if (spec_.echo_stdout) {
-    std::FILE* stream =
-        &pipe == &stdout_pipe_ && spec_.echo_stdout == STDOUT_FILENO ? stdout : stderr;
-    std::fwrite(text.data(), 1, text.size(), stream);
-    std::fflush(stream);
-  }
+  // When our reader has gone, the child must lose its reader too.
+  if (spec_.foreground && !(&pipe == &stdout_pipe_ ? shared_out_ : shared_err_)->write(text))
+    pipe = Descriptor();
   if (&pipe == &stdout_pipe_ && spec_.keep_stdout) {
     seen_.stdout_cut = seen_.kept_stdout.size() >= max_kept_stdout_bytes;
     if (!seen_.stdout_cut) seen_.kept_stdout += text;
@@ -127,7 +152,7 @@ void Child::poll_once() {
   const bool quiet = poll(sources.data(), sources.size(), limit_interval.count()) == 0;
   const Seconds waited = since_boot() - start;
   const auto& [message, output, kept, end] = sources;
-  if (supervisor_.signals_.has_one()) throw Interrupted();
+  if (!relay_ && supervisor_.signals_.has_one()) throw Interrupted();
   if (message.revents != 0) channel_.read_more();
   if (output.revents != 0) read_output(output_pipe_);
   if (kept.revents != 0) read_output(stdout_pipe_);
@@ -137,14 +162,23 @@ void Child::poll_once() {
   if (waited > 20 * limit_interval || (quiet && watcher_->is_stopped())) ++supervisor_.suspensions_;
   const Seconds spent = std::min<Seconds>(waited, 5 * limit_interval);
   waited_ += spent;
-  since_weighing_ += spent;
+  since_measuring_ += spent;
   stalled_ = quiet ? stalled_ + spent : Seconds{};
+  if (relay_) relay_signals();
   if (end.revents == 0) enforce_limits();
 }
 
-void Child::weigh() {
+void Child::relay_signals() {
+  relay_->pass_on(*watcher_);
+  const Seconds hung = spec_.time_hung ? spec_.time_hung() : Seconds{};
+  const std::optional<Seconds> since_interrupt = relay_->since_interrupt();
+  seen_.interrupted = relay_->user_insists() || (since_interrupt && stalled_ > Seconds(5) &&
+                                                 hung + 3 * limit_interval > *since_interrupt);
+}
+
+void Child::measure_usage() {
   std::vector<pid_t> roots = supervisor_.orphans();
-  // Beside other children, there is no telling whose they are.
+  // While other children run, an orphan cannot be attributed to this one.
   if (const std::lock_guard lock(supervisor_.children_mutex_); supervisor_.children_alive_ > 1)
     roots.clear();
   roots.push_back(watcher_->pid());
@@ -161,11 +195,11 @@ void Child::weigh() {
 }
 
 void Child::enforce_limits() {
-  if (since_weighing_ >= limit_interval) {
-    since_weighing_ = {};
-    weigh();
+  if (since_measuring_ >= limit_interval) {
+    since_measuring_ = {};
+    measure_usage();
   }
-  if (waited_ > spec_.timeout) {
+  if (waited_ > spec_.timeout || seen_.interrupted) {
     limit_passed_ = ProcessEnd::Cause::timed_out;
     seen_.stopped = watcher_->is_stopped();
   }
@@ -188,10 +222,17 @@ ProcessEnd Child::wait() {
   while (!ended_) poll_once();
   const pid_t pid = watcher_->pid();
   ProcessEnd end = Watcher::retire(std::move(watcher_));
-  if (!end.traced) kill_marked(mark_);
-  // Bounded, in case a process that we could not find is still writing.
+  if (!end.traced) kill_marked(mark_, getsid(0));
+  // The loop is bounded, in case a process that we could not find is still writing.
   constexpr int max_reads = 64;
   for (int i = 0; i < max_reads && (read_output(stdout_pipe_) || read_output(output_pipe_)); ++i) {
+  }
+  if (relay_) {
+    add_tails_of_files();
+    end.interrupted =
+        seen_.interrupted || (relay_->since_interrupt() && is_termination_signal(end.signal));
+    if (end.interrupted) limit_passed_ = ProcessEnd::Cause::timed_out;
+    relay_.reset();
   }
   if (limit_passed_) {
     end.cause = *limit_passed_;

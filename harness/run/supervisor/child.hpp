@@ -7,16 +7,18 @@
 #include "harness/run/protocol/channel.hpp"
 #include "harness/run/supervisor/kernel_log.hpp"
 #include "harness/run/supervisor/process.hpp"
+#include "harness/run/supervisor/shared_streams.hpp"
 #include "harness/run/supervisor/supervisor.hpp"
 #include "harness/run/supervisor/system.hpp"
 
 namespace clbench::supervisor {
 
+class SignalRelay;
 class Watcher;
 
-/// A live process under our limits. When this goes, so do the process and all that it started.
-/// Only the time spent waiting for it in `receive` and `wait` counts towards its timeout, and
-/// both throw Interrupted.
+/// A live process under our limits. Destroying this kills the process and all that it started.
+/// Only the time spent waiting for it in `receive` and `wait` counts towards its timeout. Both
+/// throw Interrupted, unless the process runs in the foreground and so gets the signal itself.
 class Child {
  public:
   /// Throws InputError if the process cannot start.
@@ -34,7 +36,7 @@ class Child {
   void resume();
   void kill();
 
-  /// Ends it as its timeout would, with the stack of every thread.
+  /// Ends the process as its timeout would, with the stack of every thread.
   void give_up();
   /// Gives the process its whole timeout again.
   void restart_clock() { waited_ = {}; }
@@ -43,14 +45,18 @@ class Child {
   std::set<std::filesystem::path> modules() const;
 
  private:
+  void start_isolated();
+  void start_in_foreground();
+  void add_tails_of_files();
+  void relay_signals();
   void poll_once();
-  void weigh();
+  void measure_usage();
   void enforce_limits();
   void examine_and_kill();
   bool read_output(Descriptor& pipe);
 
   Supervisor& supervisor_;
-  Supervisor::Presence presence_{supervisor_};
+  Supervisor::LiveChild live_{supervisor_};
   ProcessSpec spec_;
   std::string mark_;
   KernelLog kernel_log_;
@@ -59,9 +65,14 @@ class Child {
   Descriptor stdout_pipe_;  ///< only if stdout is kept
   ProcessEnd seen_;         ///< its output so far
 
+  // Only a foreground process has these.
+  std::optional<SharedStream> shared_out_;
+  std::optional<SharedStream> shared_err_;
+  std::unique_ptr<SignalRelay> relay_;
+
   std::unique_ptr<Watcher> watcher_;
   Seconds waited_{};
-  Seconds since_weighing_{};
+  Seconds since_measuring_{};
   Seconds stalled_{};
   Usage usage_;
   std::uint64_t peak_memory_ = 0;

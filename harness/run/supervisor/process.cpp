@@ -40,6 +40,10 @@ bool is_fault_signal(int signal) {
   return std::ranges::count(faults, signal) != 0;
 }
 
+bool is_termination_signal(int signal) {
+  return signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT;
+}
+
 Properties own_environment() {
   Properties variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -16,26 +17,31 @@ namespace clbench::supervisor {
 /// What to start, and within which limits.
 struct ProcessSpec {
   std::vector<std::string> argv;  ///< the first is a path; PATH is not searched
-  Properties environment;         ///< all of it
+  Properties environment;         ///< the whole environment
   std::filesystem::path folder;
   Seconds timeout{60};
   std::uint64_t memory_limit = 0;  ///< in resident bytes; 0 for none
   bool trace = true;
   bool channel = false;
   bool keep_stdout = false;
-  /// If set, an exit with any other code is unwound as a fatal signal is.
+  /// If this is set, an exit with any other code has its stack taken, as a fatal signal has.
   std::optional<int> clean_exit;
   bool note_modules = false;
-  /// If set, it has our stdin, its stderr is copied to ours, and its stdout to this descriptor.
-  std::optional<int> echo_stdout;
+  /// Runs the process as if our caller had started it: with our descriptors, terminal, process
+  /// group, signal settings and limits. Signals that are sent to us reach it.
+  bool foreground = false;
+  bool stdout_to_stderr = false;  ///< in the foreground only
+  /// Returns how long a foreground process has seemed hung. One that was hung already when it was
+  /// interrupted, and then stays silent for five seconds, is ended as at its timeout.
+  std::function<Seconds()> time_hung;
 };
 
 /// A fault that ended a process which the child had started.
 struct HelperFault {
   int signal = 0;
   ThreadStack stack;
-  /// It ran another program than its parent, and nothing was started after it: as under a wrapper,
-  /// and unlike in a death test.
+  /// The process ran another program than its parent, and nothing was started after it. That is so
+  /// under a wrapper script, and not in a death test.
   bool wrapped = false;
 };
 
@@ -49,8 +55,9 @@ struct ProcessEnd {
   std::set<int> fatal_signals;  ///< all that ended a process of its own before it did, if traced
   bool traced = false;
   bool unkillable = false;
-  bool stopped = false;              ///< at its timeout, by a signal that was not ours
-  Seconds stalled{};                 ///< at its timeout, since it last said, read or wrote anything
+  bool interrupted = false;  ///< The user ended a foreground process; that counts as `timed_out`.
+  bool stopped = false;      ///< at its timeout, by a signal that was not ours
+  Seconds stalled{};         ///< at its timeout, since it last said, read or wrote anything
   std::vector<ThreadStack> threads;  ///< the one that ended it; at a limit, every one
   std::string output;                ///< the tail of stdout and stderr
   std::string kept_stdout;
@@ -70,6 +77,9 @@ std::string signal_name(int signal);
 
 /// Whether a process brings the signal on itself, as it does SIGSEGV and SIGABRT.
 bool is_fault_signal(int signal);
+
+/// Whether the signal asks a process to end, as SIGINT and SIGTERM do.
+bool is_termination_signal(int signal);
 
 /// The argv that finds a program on the child's own PATH, and exits 127 if there is none.
 std::vector<std::string> searched_on_path(const std::vector<std::string>& argv,

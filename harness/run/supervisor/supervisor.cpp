@@ -26,7 +26,7 @@ Supervisor::Supervisor()
       inherited_(adopted_processes()),
       warden_(fmt::format("{}={}/", mark_variable, scratch().string()), scratch()) {
   // If our parent ignored this, children would be reaped before we could ask how they ended.
-  std::signal(SIGCHLD, SIG_DFL);
+  sigchld_was_ignored_ = std::signal(SIGCHLD, SIG_DFL) == SIG_IGN;
   if (!plain_) adopt_orphans();
 }
 
@@ -57,16 +57,16 @@ std::vector<pid_t> Supervisor::orphans() const {
   return adopted;
 }
 
-Supervisor::Presence::Presence(Supervisor& supervisor) : supervisor_(supervisor) {
+Supervisor::LiveChild::LiveChild(Supervisor& supervisor) : supervisor_(supervisor) {
   const std::lock_guard lock(supervisor_.children_mutex_);
   ++supervisor_.children_alive_;
 }
 
-Supervisor::Presence::~Presence() {
+Supervisor::LiveChild::~LiveChild() {
   const std::lock_guard lock(supervisor_.children_mutex_);
-  // Until then, an orphan may be one that a live child still needs.
+  // While any child lives, an orphan may be one that the child still needs.
   if (--supervisor_.children_alive_ > 0) return;
-  // Bounded, for one that is stuck in the kernel. Each death can orphan more.
+  // Each death can orphan more processes. The loop is bounded, as one may be stuck in the kernel.
   constexpr int max_passes = 100;
   for (int pass = 0; pass < max_passes; ++pass) {
     const std::vector<pid_t> orphans = supervisor_.orphans();

@@ -27,7 +27,7 @@ class Supervisor {
   /// CLBENCH_SUPERVISOR=posix has it do without what only Linux offers, as it does on macOS.
   Supervisor();
 
-  /// A private folder that goes when we do, however that happens.
+  /// Returns a private folder that is removed when this process ends, however that happens.
   const std::filesystem::path& scratch() const { return scratch_.path(); }
   /// Throws InputError if no program may run from the scratch folder, as drivers' kernels do.
   void require_executable_scratch() const;
@@ -40,7 +40,7 @@ class Supervisor {
   /// Takes back the signal that caused an Interrupted, so that it does not end this process.
   /// Returns whether there was one.
   bool forget_interruption() const;
-  /// Whether crashes and hangs can have stacks. It starts one to find out.
+  /// Whether crashes and hangs can have stacks. It starts a child to find out.
   bool takes_stacks();
 
   /// Changes whenever this process, a child or the machine has been suspended. Times that were
@@ -57,22 +57,23 @@ class Supervisor {
   /// Its own children inherit it, so they can be found even where they cannot be traced.
   static constexpr const char* mark_variable = "CLBENCH_CHILD";
 
-  /// Counts a child as alive. When the last such goes, every orphan is killed.
-  class Presence {
+  /// Counts a child as alive. When the last one is destroyed, every orphan is killed.
+  class LiveChild {
    public:
-    explicit Presence(Supervisor& supervisor);
-    ~Presence();
-    Presence(const Presence&) = delete;
-    Presence& operator=(const Presence&) = delete;
+    explicit LiveChild(Supervisor& supervisor);
+    ~LiveChild();
+    LiveChild(const LiveChild&) = delete;
+    LiveChild& operator=(const LiveChild&) = delete;
 
    private:
     Supervisor& supervisor_;
   };
 
-  /// The processes whose parents have died, such as daemons. They fall to us, however they hide.
+  /// Returns the descendants whose parents have died, such as daemons, which we adopt.
   std::vector<pid_t> orphans() const;
 
   bool plain_;
+  bool sigchld_was_ignored_ = false;
   ReportedStacks reported_stacks_;
   std::vector<pid_t> inherited_;  ///< children of a shell that has become us, such as its `tee`
   HeldSignals signals_;

@@ -15,7 +15,7 @@ class Watcher;
 
 // Stacks
 
-/// One that follows a child and all that it starts; null if this system has none.
+/// Returns a watcher that follows a child and its descendants, or null if this system has none.
 std::unique_ptr<Watcher> new_tracer();
 
 /// Where stacks come from with no tracer. Each is empty if this system has none.
@@ -34,7 +34,7 @@ struct Usage {
 };
 Usage usage_of(const std::set<pid_t>& processes);
 
-/// What can be taken without swapping; nothing if that cannot be read.
+/// Returns the bytes that can be allocated without swapping, if that can be read.
 std::optional<std::uint64_t> free_memory();
 
 // Libraries
@@ -52,25 +52,27 @@ bool exports(const std::filesystem::path& file, std::string_view function);
 
 std::filesystem::path own_program();
 
-/// Unlike the steady clock, it runs while the machine sleeps.
+/// Unlike the steady clock, this clock runs while the machine sleeps.
 Seconds since_boot();
 
 std::vector<pid_t> all_processes();
 std::vector<pid_t> children_of(pid_t process);
 
-/// Its variables, each after a zero byte.
+/// Returns the process's variables, each after a zero byte.
 std::string environment_of(pid_t process);
 
 /// Has the orphans of our descendants become our children, where the system can.
 void adopt_orphans();
-/// Those, and the children that our first thread has started or inherited.
+/// Returns the adopted orphans, and the children that our first thread has started or inherited.
 std::vector<pid_t> adopted_processes();
 
 // These are safe between a fork and an exec.
 
 void close_from(int descriptor);
-/// With `traced`, the exec stops for a tracer, unless that is forbidden.
-void prepare_for_exec(bool traced);
+/// Makes the next exec stop for a tracer, unless tracing is forbidden.
+void request_tracing();
+/// Has the kernel kill this process, and not its parent, when memory runs out.
+void die_first_when_memory_runs_out();
 void name_this_process(const char* name);
 
 }  // namespace clbench::supervisor

@@ -14,7 +14,8 @@ namespace {
 
 [[noreturn]] void clean_up_after_parent(int lifeline, const std::string& mark,
                                         const std::filesystem::path& folder) {
-  // Out of reach of whatever kills our parent by its group or its name.
+  const pid_t parents_session = getsid(0);
+  // A new session and name put the warden out of reach of whatever kills its parent by those.
   setsid();
   name_this_process("cl-warden");
   dup2(lifeline, STDIN_FILENO);
@@ -22,7 +23,7 @@ namespace {
   char nothing = 0;
   while (read(STDIN_FILENO, &nothing, 1) < 0 && errno == EINTR) {
   }
-  kill_marked(mark);
+  kill_marked(mark, parents_session);
   remove_tree(folder);
   _exit(0);
 }

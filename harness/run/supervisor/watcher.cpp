@@ -7,7 +7,7 @@
 
 namespace clbench::supervisor {
 
-void Watcher::start(const ProcessSpec& spec, ChildEnds ends) {
+void Watcher::start(const ProcessSpec& spec, const ChildEnds& ends) {
   std::packaged_task<void()> begin([&] {
     started_ = std::chrono::steady_clock::now();
     pid_ = launch(spec, ends);
@@ -73,7 +73,15 @@ void Watcher::on_end(pid_t thread, int status) {
 }
 
 void Watcher::signal_all(int signal) {
-  if (!ended_) ::kill(-pid_, signal);  // else its id may be another's by now
+  if (ended_) return;  // The id may be another process's by now.
+  // A foreground process leads no group.
+  if (::kill(-pid_, signal) != 0) ::kill(pid_, signal);
+}
+
+void Watcher::signal_unless_received(int signal, std::chrono::steady_clock::time_point since) {
+  const std::lock_guard lock(mutex_);
+  const auto last = received_.find(signal);
+  if (!ended_ && (last == received_.end() || last->second < since)) ::kill(pid_, signal);
 }
 
 void Watcher::pause() {

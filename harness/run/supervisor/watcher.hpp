@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -20,7 +21,7 @@ class Watcher {
   Watcher& operator=(const Watcher&) = delete;
 
   /// Throws InputError if the process cannot start. Once it has, the watcher must be retired.
-  void start(const ProcessSpec& spec, ChildEnds ends);
+  void start(const ProcessSpec& spec, const ChildEnds& ends);
 
   pid_t pid() const { return pid_; }
   /// Becomes readable when the process has ended.
@@ -33,6 +34,8 @@ class Watcher {
   /// Takes the stack of every thread, if it can, and then kills the process.
   virtual void examine_and_kill() { kill(); }
   void kill();
+  /// Sends the signal to the process alone, unless a tracer saw it get that signal after `since`.
+  void signal_unless_received(int signal, std::chrono::steady_clock::time_point since);
 
   /// Waits for the end of a process that has ended or been killed, and says what it saw. One that
   /// is stuck in the kernel is given up, and left to a watcher that is never freed.
@@ -42,8 +45,10 @@ class Watcher {
   /// A thread in an uninterruptible wait, as on a hung GPU, never stops.
   static constexpr std::chrono::seconds longest_stop{10};
 
-  virtual pid_t launch(const ProcessSpec& spec, ChildEnds ends) { return spawn(spec, ends, false); }
-  /// As waitpid.
+  virtual pid_t launch(const ProcessSpec& spec, const ChildEnds& ends) {
+    return spawn(spec, ends, false);
+  }
+  /// Waits and returns as waitpid does.
   virtual pid_t wait_for_change(int& status);
 
   // These are called with the mutex held.
@@ -58,6 +63,7 @@ class Watcher {
   bool stopped_ = false;
   bool ended_ = false;
   ProcessEnd end_;
+  std::map<int, std::chrono::steady_clock::time_point> received_;  ///< each signal's last arrival
 
  private:
   void watch();

@@ -5,7 +5,7 @@
 
 namespace clbench::worker {
 
-/// Builds source or SPIR-V, or compiles and links units. Throws CaseEnded.
+/// Builds source, SPIR-V or a binary, or compiles and links units. Throws CaseEnded.
 cl::Program build_program(opencl::Session& session, const cl::Context& context,
                           const cl::Device& device, const Program& program);
 

@@ -66,7 +66,7 @@ TEST(RecordingFile, RefusesOneThatIsDamagedNewerOrHugeAndNeverRunsItsCommand) {
     recording::write_recording(file, {.command = {"touch", "ran", "\x1b[2J"}}, {sound_launch()});
   };
   for (const auto& [sql, words] : std::map<std::string, std::string>{
-           {"PRAGMA user_version = 2", "newer release"},
+           {"PRAGMA user_version = 99", "newer release"},
            {"DELETE FROM launch", "launches are missing"},
            {"UPDATE blob SET data = x'00' WHERE name LIKE 'chunk%'", "checksum"},
            {"ALTER TABLE blob RENAME TO b; CREATE VIEW blob AS SELECT * FROM b", "tables"}}) {

@@ -12,6 +12,7 @@ namespace clbench::testing {
 inline nlohmann::json recorded(const Sandbox& box, const std::string& words,
                                const std::string& flags = "--driver pocl") {
   if (!exists(box.path() / "bench.toml")) box.write("bench.toml", pocl_driver());
+  box.shell("rm -f a.clrec");
   const Finished finished =
       box.shell(fmt::format("bench record --format json --out a.clrec {} -- {}", flags, words));
   EXPECT_EQ(finished.status, 0) << finished.err;

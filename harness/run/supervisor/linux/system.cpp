@@ -90,12 +90,12 @@ std::vector<pid_t> adopted_processes() { return children_of_thread(getpid(), get
 
 void close_from(int descriptor) { closefrom(descriptor); }
 
-void prepare_for_exec(bool traced) {
-  // When memory runs out, the kernel should take the child and leave us.
+void request_tracing() { ptrace(PTRACE_TRACEME, 0, nullptr, nullptr); }
+
+void die_first_when_memory_runs_out() {
   const int score = open("/proc/self/oom_score_adj", O_WRONLY);
   [[maybe_unused]] const ssize_t written = write(score, "1000", 4);
   close(score);
-  if (traced) ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
 }
 
 void name_this_process(const char* name) { prctl(PR_SET_NAME, name); }

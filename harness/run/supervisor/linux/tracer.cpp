@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <map>
+#include <thread>
 
 #include "harness/run/supervisor/linux/unwind.hpp"
 #include "harness/run/supervisor/system.hpp"
@@ -30,9 +31,10 @@ class Tracer final : public Watcher {
   void examine_and_kill() override;
 
  private:
-  pid_t launch(const ProcessSpec& spec, ChildEnds ends) override {
+  pid_t launch(const ProcessSpec& spec, const ChildEnds& ends) override {
     clean_exit_ = spec.clean_exit;
     note_modules_ = spec.note_modules;
+    foreground_ = spec.foreground;
     return spawn(spec, ends, spec.trace);
   }
   pid_t wait_for_change(int& status) override {
@@ -46,15 +48,19 @@ class Tracer final : public Watcher {
   void take_over(pid_t thread);
   void on_exit_stop(pid_t thread);
   void on_helper_fault(pid_t thread, int signal);
+  void on_foreground_signal(pid_t thread, int signal);
+  void take_stacks_in_passing(pid_t stopped_thread);
 
   std::optional<int> clean_exit_;
   bool note_modules_ = false;
+  bool foreground_ = false;
   std::map<pid_t, int> last_signal_;  ///< of every live tracee
   std::set<pid_t> to_examine_;
   std::set<pid_t> with_threads_;
   std::set<pid_t> were_on_cpu_;
   std::map<pid_t, Unwinder> unwinders_;  ///< by process, while examining
   std::map<pid_t, ThreadStack> examined_;
+  std::vector<ThreadStack> at_interrupt_;  ///< every thread, when the user last asked for an end
 };
 
 /// The child asked to be traced, which held it at its first instruction. Only a seized tracee can
@@ -73,7 +79,7 @@ void Tracer::on_stop(pid_t thread, int status) {
   if (!end_.traced) return signal == SIGTRAP ? take_over(thread) : Watcher::on_stop(thread, status);
   const int event = status >> 16;
   int& last_signal = last_signal_[thread];
-  if (ended_) ::kill(thread, SIGKILL);  // it was born as the child died
+  if (ended_) ::kill(thread, SIGKILL);  // The thread was born as the child died.
 
   if (event == PTRACE_EVENT_STOP && signal != SIGTRAP) {
     if (to_examine_.erase(thread) != 0) {
@@ -90,6 +96,7 @@ void Tracer::on_stop(pid_t thread, int status) {
   if ((event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK) && !end_.helper_faults.empty())
     end_.helper_faults.back().wrapped = false;
   if (event == 0) last_signal = signal;
+  if (event == 0 && foreground_) on_foreground_signal(thread, signal);
   // A loader may unload its drivers before the exit, but not before they start their threads.
   if (note_modules_ &&
       (event == PTRACE_EVENT_CLONE ? with_threads_.insert(thread).second
@@ -102,6 +109,43 @@ void Tracer::on_stop(pid_t thread, int status) {
     if (former != thread) last_signal_.erase(former);
   }
   ptrace(PTRACE_CONT, thread, nullptr, long{event == 0 ? signal : 0});
+}
+
+void Tracer::on_foreground_signal(pid_t thread, int signal) {
+  siginfo_t info{};
+  ptrace(PTRACE_GETSIGINFO, thread, nullptr, &info);
+  const bool from_outside =
+      info.si_code == SI_KERNEL || (info.si_code == SI_USER && !last_signal_.contains(info.si_pid));
+  if (!from_outside || process_of(thread) != pid_) return;
+  // If the program now ends, it may have hung, and its handlers would leave no trace of where.
+  if (is_termination_signal(signal)) take_stacks_in_passing(thread);
+  // A signal that we forwarded is no sign that the next one was sent to the whole group.
+  if (info.si_code == SI_KERNEL || info.si_pid != getpid())
+    received_[signal] = std::chrono::steady_clock::now();
+}
+
+/// Takes every thread's stack, and sends no signal that the program could notice. The threads'
+/// stops are left for `on_stop`, which continues them.
+void Tracer::take_stacks_in_passing(pid_t stopped_thread) {
+  std::map<pid_t, bool> was_running;
+  for (const auto& tracee : last_signal_) {
+    was_running[tracee.first] = is_on_cpu(tracee.first);
+    if (tracee.first != stopped_thread) ptrace(PTRACE_INTERRUPT, tracee.first, nullptr, nullptr);
+  }
+  const auto is_stopped = [](pid_t thread) {
+    unsigned long message = 0;
+    return ptrace(PTRACE_GETEVENTMSG, thread, nullptr, &message) == 0;
+  };
+  const Stopwatch waiting;
+  std::map<pid_t, Unwinder> unwinders;
+  at_interrupt_.clear();
+  for (const auto& [thread, running] : was_running) {
+    while (!is_stopped(thread) && waiting.elapsed() < Seconds(1))
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (!is_stopped(thread)) continue;
+    const Unwinder& unwinder = unwinders.try_emplace(process_of(thread), thread).first->second;
+    at_interrupt_.emplace_back(unwinder.stack_of(thread)).running = running;
+  }
 }
 
 /// Only now is it certain that a signal was fatal: drivers handle some and carry on.
@@ -143,8 +187,8 @@ void Tracer::on_end(pid_t thread, int status) {
 }
 
 void Tracer::signal_all(int signal) {
-  if (ended_) return;  // its id may be another's by now
-  ::kill(-pid_, signal);
+  if (ended_) return;  // The ids may be other processes' by now.
+  Watcher::signal_all(signal);
   for (const auto& tracee : last_signal_) {
     if (getpgid(tracee.first) != pid_) ::kill(tracee.first, signal);
   }
@@ -163,6 +207,7 @@ void Tracer::examine_and_kill() {
 
 ProcessEnd Tracer::all_seen() const {
   ProcessEnd end = end_;
+  if (is_termination_signal(end.signal) && !at_interrupt_.empty()) end.threads = at_interrupt_;
   if (!examined_.empty()) end.threads.clear();
   for (const auto& thread : examined_) end.threads.push_back(thread.second);
   return end;

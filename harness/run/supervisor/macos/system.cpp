@@ -117,7 +117,8 @@ void close_from(int descriptor) {
   for (; descriptor < std::max(table, 256); ++descriptor) close(descriptor);
 }
 
-void prepare_for_exec(bool /*traced*/) {}
+void request_tracing() {}
+void die_first_when_memory_runs_out() {}
 void name_this_process(const char* /*name*/) {}
 
 }  // namespace clbench::supervisor
