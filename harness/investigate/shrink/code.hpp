@@ -12,7 +12,7 @@ using Code = std::vector<std::string>;
 
 Code code_of(std::string_view source);
 
-/// With a line for each statement.
+/// Returns the source, with a line for each statement.
 std::string text_of(const Code& code);
 
 /// Tokens from `begin` up to `end`.
@@ -32,13 +32,13 @@ struct Edit {
   Code replacement;
 };
 
-/// An edit inside or across an earlier one is passed over.
+/// Returns the code with the edits made. An edit inside or across an earlier one is passed over.
 Code edited(const Code& code, std::vector<Edit> edits);
 
-/// About how many lines it has once it is formatted.
+/// Returns about how many lines the code has once it is formatted.
 std::size_t statements_in(const Code& code);
 
-/// What shrinking lowers: lines most of all, then tokens, then letters.
+/// Returns the measure that shrinking lowers: lines most of all, then tokens, then letters.
 std::size_t cost_of(const Code& code);
 
 }  // namespace clbench::shrink

@@ -50,7 +50,7 @@ Changes simplify_expressions(const Plan& /*plan*/, const Syntax& syntax) {
     if (!has_value(expression, syntax) ||
         (is_literal(first) && expression.kind == Expression::Kind::atom))
       return;
-    // The brackets' own contents get these tries.
+    // The expression inside the brackets is simplified in its own turn.
     if (expression.kind == Expression::Kind::brackets && expression.operands.size() == 1) return;
     if (expression.kind != Expression::Kind::atom) become({"0"});
     for (const Expression& operand : expression.operands) {

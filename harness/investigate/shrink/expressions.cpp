@@ -10,7 +10,7 @@ using Form = Expression::Kind;
 
 constexpr int assigning = 2;
 
-/// How tightly a binary operator binds; 0 for any other token.
+/// Returns how tightly a binary operator binds, or 0 for any other token.
 int binding_of(std::string_view token) {
   int binding = 1;
   for (const char* level : {",", "= += -= *= /= %= &= |= ^= <<= >>=", "?", "||", "&&", "|", "^",
@@ -44,7 +44,7 @@ class ExpressionParser {
   }
 
  private:
-  /// Takes the bracket at hand, and gives what is listed in it.
+  /// Consumes the bracket at the current token, and returns the expressions listed in it.
   std::vector<Expression> inside() {
     std::vector<Expression> items;
     const std::size_t close = std::clamp(syntax_.partner(at_), at_, end_ - 1);
@@ -63,7 +63,7 @@ class ExpressionParser {
         std::ranges::count(split("- + ! ~ * & ++ --", " "), first) != 0) {
       at_ = std::min(std::max(at_, syntax_.partner(at_)) + 1, end_);
       Expression operand = unary();
-      // A vector's literal.
+      // A cast that is followed by a bracket is a vector's literal.
       if (is_cast && operand.kind == Form::brackets)
         return {Form::call, {start, at_}, std::move(operand.operands)};
       return {Form::other, {start, at_}, {std::move(operand)}};

@@ -11,8 +11,8 @@ struct Expression {
   std::vector<Expression> operands;
 };
 
-/// Each expression of the functions, outer ones first. What is assigned to is not one, though its
-/// indices are. The first argument says whether it is a whole expression of its statement.
+/// Visits each expression of the functions, outer ones first. An assignment's target is left out,
+/// but not its indices. The first argument says whether it is a whole expression of its statement.
 void for_each_expression(const Syntax& syntax,
                          const std::function<void(bool, const Expression&)>& visit);
 

@@ -30,7 +30,7 @@ std::optional<Scalar> scalar_in(const Code& parameter) {
   return std::nullopt;
 }
 
-/// 1, 2, 3 and so on.
+/// Returns the numbers 1, 2, 3 and so on, which are easier to read than recorded data.
 Bytes counting(Scalar type, std::size_t bytes) {
   constexpr std::size_t period = 100;
   Bytes memory(bytes);

@@ -70,7 +70,7 @@ void add_late_declaration(const Variable& variable, const Syntax& syntax, Change
   changes.push_back(std::move(change));
 }
 
-/// `x = e;` goes, and e stands for x from there on.
+/// Removes `x = e;`, and puts e in the place of each later x.
 void add_forwardings(const Syntax& syntax, Changes& changes) {
   syntax.for_each_statement([&](const Statement& statement, const Statement& parent,
                                 const Function& function) {

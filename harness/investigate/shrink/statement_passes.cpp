@@ -8,12 +8,12 @@ namespace {
 
 using Sort = Statement::Kind;
 
-/// The edit that removes a statement, and leaves its parent whole.
+/// Returns the edit that removes a statement, and leaves its parent whole.
 Edit removal_of(const Statement& statement, const Statement& parent) {
   return {statement.all, parent.kind == Sort::block ? Code{} : Code{";"}};
 }
 
-/// A block's statements, or any other statement as it is.
+/// Returns a block's statements, or any other statement as it is.
 Code contents_of(const Statement& statement, const Syntax& syntax) {
   return part_of(syntax.code, statement.kind == Sort::block
                                   ? Range{statement.all.begin + 1, statement.all.end - 1}
@@ -46,7 +46,8 @@ void add_unused_declarators(const Statement& statement, Edit removal, Range scop
   }
 }
 
-/// What a call comes to, if the function is one `return`, or the call is a statement.
+/// Returns the code that can replace a call, if the function is one `return`, or the call is a
+/// statement.
 std::optional<Edit> inlined(const Function& function, std::size_t call, const Syntax& syntax) {
   if (syntax[call + 1] != "(") return std::nullopt;
   const std::size_t end = syntax.partner(call + 1) + 1;

@@ -34,20 +34,20 @@ class Syntax {
  public:
   explicit Syntax(Code tokens);
 
-  /// Each statement in the order of the source, with the one that holds it.
+  /// Visits each statement in the order of the source, with the one that holds it.
   void for_each_statement(const std::function<void(const Statement&, const Statement& parent,
                                                    const Function&)>& visit) const;
 
-  /// The pieces of `range` between commas that are in no bracket.
+  /// Returns the pieces of `range` between commas that are in no bracket.
   std::vector<Range> listed_in(Range range) const;
 
-  /// The other bracket of a pair.
+  /// Returns the other bracket of a pair.
   std::size_t partner(std::size_t at) const { return partners_[at]; }
 
   bool starts_type(std::size_t at) const;
   bool is_name(std::size_t at) const;
 
-  /// Where the name at `name` stands in `range`, but for itself and for members.
+  /// Returns where the name at `name` stands in `range`, but for itself and for members.
   std::vector<std::size_t> uses_of(std::size_t name, Range range) const;
 
   const std::string& operator[](std::size_t at) const;
@@ -68,7 +68,7 @@ class Syntax {
   std::set<std::string> type_names_;
 };
 
-/// The edit that removes one of a list's items with its comma.
+/// Returns the edit that removes one of a list's items with its comma.
 Edit without_item(const std::vector<Range>& items, std::size_t index);
 
 }  // namespace clbench::shrink
