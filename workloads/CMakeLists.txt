@@ -32,6 +32,7 @@ clbench_library(workloads
     piglit/image_formats.cpp
     piglit/kernel_case.cpp
     piglit/known_bugs.cpp
+    piglit/local_arrays.cpp
     piglit/numbers.cpp
     piglit/parser.cpp
     piglit/recipe.cpp

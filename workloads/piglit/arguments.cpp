@@ -26,7 +26,7 @@ VectorType parse_type(const Word& word) {
   throw LineError(word.line, cited(word.text) + " is not a scalar or vector type");
 }
 
-/// `float4[16]`.
+/// Parses a word such as `float4[16]`.
 void parse_buffer_type(const Word& word, TestArgument& argument) {
   const auto open = word.text.find('[');
   if (open == std::string_view::npos || !word.text.ends_with(']')) {
@@ -51,12 +51,12 @@ Tolerance take_tolerance(std::vector<Word>& words, Scalar type) {
     throw LineError(first->line, "only half, float and double have a tolerance in ulp");
   }
   words.erase(first, first + (tolerance.in_ulps ? 3 : 2));
-  // Piglit's files say so that any value will do. There must still be one.
+  // With this many ulp, piglit's files mean that any value will do. It must still be finite.
   const bool any_value = tolerance.in_ulps && type != Scalar::f64 && tolerance.amount >= 0x1p24;
   return any_value ? Tolerance{DBL_MAX} : tolerance;
 }
 
-/// `values` over and over until they end on a whole vector, with the padding of vectors of three.
+/// Repeats `values` until they end on a whole vector, and pads vectors of three.
 Bytes stored_pattern(Words values, VectorType type) {
   Bytes pattern;
   for (std::size_t at = 0; at < std::lcm(values.size(), type.lanes); ++at) {
@@ -91,8 +91,8 @@ void require_sensible(const TestArgument& argument, bool output) {
   if (output && argument.fill != TestArgument::Fill::listed) {
     throw LineError(argument.line, "arg_out needs the values to expect");
   }
-  if (argument.fill == TestArgument::Fill::null && argument.kind != Kind::buffer) {
-    throw LineError(argument.line, "only a buffer can be NULL");
+  if (argument.fill == TestArgument::Fill::null && argument.kind == Kind::image) {
+    throw LineError(argument.line, "an image cannot be NULL");
   }
   if (!output && argument.tolerance.amount > 0) {
     throw LineError(argument.line, "only arg_out has a tolerance");

@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <bit>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include "plans/image_format.hpp"
 #include "support/text.hpp"
 #include "workloads/piglit/image_formats.hpp"
+#include "workloads/piglit/local_arrays.hpp"
 
 namespace clbench::workloads::piglit {
 namespace {
@@ -26,16 +28,41 @@ std::string listed_numbers(Scalar type, const Bytes& memory, bool may_repeat) {
   return text;
 }
 
-/// Its bits, as a vector of the same size.
+/// Returns the scalar type of an unsigned vector with this many bytes.
+Scalar lane_type_for(std::size_t bytes) {
+  return bytes == 1                 ? Scalar::u8
+         : bytes == 2               ? Scalar::u16
+         : bytes == 8 || bytes > 64 ? Scalar::u64
+                                    : Scalar::u32;
+}
+
+std::string vector_name(Scalar type, std::size_t bytes) {
+  const std::size_t lanes = bytes / size_of(type);
+  return fmt::format("{}{}", c_name_of(type), lanes == 1 ? "" : std::to_string(lanes));
+}
+
+/// Writes a value's bits as an unsigned vector of the same size, if there is one.
 std::optional<std::string> value_words(const Bytes& bytes) {
-  const Scalar type = bytes.size() == 1                        ? Scalar::u8
-                      : bytes.size() == 2                      ? Scalar::u16
-                      : bytes.size() == 8 || bytes.size() > 64 ? Scalar::u64
-                                                               : Scalar::u32;
-  const std::size_t lanes = bytes.size() / size_of(type);
-  if (!std::has_single_bit(bytes.size()) || lanes > 16) return std::nullopt;
-  return fmt::format("{}{}{}", c_name_of(type), lanes == 1 ? "" : std::to_string(lanes),
-                     listed_numbers(type, bytes, false));
+  if (!std::has_single_bit(bytes.size()) || bytes.size() > 128) return std::nullopt;
+  const Scalar type = lane_type_for(bytes.size());
+  return vector_name(type, bytes.size()) + listed_numbers(type, bytes, false);
+}
+
+/// piglit's tester gives a NULL buffer the size of a pointer, whatever its type says. A NULL value
+/// gets the size of its type.
+std::string local_words(std::size_t bytes) {
+  const std::size_t rounded = std::bit_ceil(bytes);
+  return vector_name(lane_type_for(rounded), rounded) + " NULL";
+}
+
+/// piglit's tester gives an output image no initial pixels, so the kernel must change every one.
+bool changes_every_pixel(const Buffer& image, const Bytes& after) {
+  const Bytes before = initial_bytes(image);
+  const std::size_t pixel = pixel_format_of(image.image.value()).value().bytes;
+  for (std::size_t at = 0; at < before.size(); at += pixel) {
+    if (std::equal(before.data() + at, before.data() + at + pixel, after.data() + at)) return false;
+  }
+  return true;
 }
 
 std::optional<std::string> memory_words(const Buffer& buffer, Scalar type, const Bytes& memory) {
@@ -43,15 +70,14 @@ std::optional<std::string> memory_words(const Buffer& buffer, Scalar type, const
   if (!buffer.image)
     return fmt::format("buffer {}[{}]{}", c_name_of(type), memory.size() / size_of(type),
                        listed_numbers(type, memory, true));
-  const std::size_t lanes =
-      pixel_format_of(*buffer.image).value_or(PixelFormat{}).bytes / size_of(type);
+  const std::size_t pixel = pixel_format_of(*buffer.image).value_or(PixelFormat{}).bytes;
   const auto attributes = image_words(*buffer.image);
-  if (!attributes || lanes == 0) return std::nullopt;
-  return fmt::format("image {}{}{} {}", c_name_of(type), lanes == 1 ? "" : std::to_string(lanes),
-                     listed_numbers(type, memory, false), *attributes);
+  if (!attributes || pixel < size_of(type) || !std::has_single_bit(pixel)) return std::nullopt;
+  return fmt::format("image {}{} {}", vector_name(type, pixel), listed_numbers(type, memory, false),
+                     *attributes);
 }
 
-/// Its arg_in line, and for an output its arg_out line too.
+/// Returns an argument's arg_in line, its arg_out line, or both.
 std::optional<std::string> argument_lines(const Plan& plan, const Launch& launch,
                                           std::size_t index) {
   const Argument& argument = launch.arguments[index];
@@ -61,7 +87,7 @@ std::optional<std::string> argument_lines(const Plan& plan, const Launch& launch
   if (const auto* value = std::get_if<Value>(&argument))
     return line("arg_in", value_words(value->bytes));
   if (const auto* local = std::get_if<LocalMemory>(&argument))
-    return line("arg_in", fmt::format("buffer char[{}] NULL", local->bytes));
+    return line("arg_in", local_words(local->bytes));
   if (const auto* sampler = std::get_if<Sampler>(&argument))
     return line("arg_in", "sampler " + sampler_words(*sampler));
   if (std::holds_alternative<NullBuffer>(argument)) return line("arg_in", "buffer ulong[1] NULL");
@@ -76,6 +102,10 @@ std::optional<std::string> argument_lines(const Plan& plan, const Launch& launch
                                   initial_bytes(buffer)));
   if (!given || !buffer.output || output == outputs.end()) return given;
   const auto& numbers = std::get<ExpectedNumbers>(output->values);
+  if (buffer.image) {
+    if (!changes_every_pixel(buffer, numbers.pattern)) return std::nullopt;
+    given = "";
+  }
   const auto [amount, in_ulps] = numbers.tolerance;
   const std::string allowance =
       amount == 0 ? "" : fmt::format(" tolerance {:.0f}{}", amount, in_ulps ? " ulp" : "");
@@ -84,16 +114,15 @@ std::optional<std::string> argument_lines(const Plan& plan, const Launch& launch
              .value();
 }
 
-std::string sizes_line(const char* key, std::vector<std::size_t> sizes) {
-  if (sizes.empty()) return {};
+std::string sizes_line(std::string_view key, std::vector<std::size_t> sizes) {
+  // Without this line, piglit's tester would make work-groups of one item.
+  if (sizes.empty()) return key == "local_size" ? "local_size: NULL\n" : "";
   sizes.resize(3);
   return fmt::format("{}: {}\n", key, fmt::join(sizes, " "));
 }
 
-}  // namespace
-
-std::optional<std::string> program_test_text(const Plan& plan, const std::string& name,
-                                             const std::vector<std::string>& remarks) {
+std::optional<std::string> test_file_text(const Plan& plan, const std::string& name,
+                                          const std::vector<std::string>& remarks) {
   const auto in_header = [](std::string text) {
     std::ranges::replace_if(
         text, [](char letter) { return letter == '*' || letter == '#' || letter == '\\'; }, ' ');
@@ -123,7 +152,16 @@ std::optional<std::string> program_test_text(const Plan& plan, const std::string
       header += *lines;
     }
   }
-  return header + "!*/\n\n" + program.source;
+  // piglit's header runs to the last "!*/" in the file.
+  return header + "!*/\n\n" + boost::replace_all_copy(program.source, "!*/", "! */");
+}
+
+}  // namespace
+
+std::optional<std::string> program_test_text(const Plan& plan, const std::string& name,
+                                             const std::vector<std::string>& remarks) {
+  const auto expressible = with_local_arrays(plan);
+  return expressible ? test_file_text(*expressible, name, remarks) : std::nullopt;
 }
 
 }  // namespace clbench::workloads::piglit

@@ -85,7 +85,7 @@ TEST(ProgramTestText, ReadsBackAsTheSameLaunch) {
                          .contents = Literal{bytes_of_each(std::array{0.1F, -0.0F})},
                          .output = true}},
             .steps = {Launch{.kernel = "k",
-                             .arguments = {BufferId{0}, Value{Bytes(16, 0xf3)}, LocalMemory{12}},
+                             .arguments = {BufferId{0}, Value{Bytes(16, 0xf3)}, LocalMemory{16}},
                              .global = {4, 2},
                              .local = {2, 1}}}};
   plan.oracle.assertions = {{"k",

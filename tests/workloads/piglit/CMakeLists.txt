@@ -1,4 +1,5 @@
 clbench_test(piglit
   SOURCES malformed_test.cpp on_drivers_test.cpp parser_test.cpp properties_test.cpp recipe_test.cpp
+          writer_test.cpp
   USES clbench::workloads rapidcheck)
 add_dependencies(piglit_test bench bench-worker)
