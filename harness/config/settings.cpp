@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Room for some twenty thousand entries.
+/// This limit leaves room for some twenty thousand entries.
 constexpr std::uintmax_t max_settings_bytes = 4 << 20;
 
 std::vector<std::string> suites_in(const SettingsTable& entry) {
@@ -56,6 +56,21 @@ void require_baseline(const SettingsTable& entry, const std::vector<DriverSettin
   if (!entry.has("baseline") || std::ranges::count(others, name) != 0) return;
   throw entry.error("baseline", fmt::format("'baseline' must name another [[driver]], not '{}'{}",
                                             name, did_you_mean(name, others)));
+}
+
+/// A baseline is the fixed side of a comparison, so following baselines must never lead back.
+void refuse_baseline_cycle(const SettingsTable& entry, const std::vector<DriverSettings>& drivers) {
+  std::vector<std::string> chain{entry.text("name")};
+  while (chain.size() <= drivers.size()) {
+    const auto driver = std::ranges::find(drivers, chain.back(), &DriverSettings::name);
+    if (driver == drivers.end()) return;
+    chain.push_back(driver->baseline);
+    if (chain.back() != chain.front()) continue;
+    throw entry.error("baseline",
+                      fmt::format("the baselines form a cycle ({}); remove 'baseline' from the "
+                                  "driver that the others are measured against",
+                                  fmt::join(chain, " -> ")));
+  }
 }
 
 std::vector<Metric> metrics_in(const SettingsTable& entry) {
@@ -215,7 +230,10 @@ Settings load_settings(const fs::path& file) {
   for (const auto& entry : top.entries("driver")) {
     claim(entry, "driver " + settings.drivers.emplace_back(driver_in(entry, folder)).name);
   }
-  for (const auto& entry : top.entries("driver")) require_baseline(entry, settings.drivers);
+  for (const auto& entry : top.entries("driver")) {
+    require_baseline(entry, settings.drivers);
+    refuse_baseline_cycle(entry, settings.drivers);
+  }
   for (const auto& entry : top.entries("command")) {
     claim(entry, "command " + settings.commands.emplace_back(command_in(entry, folder)).name);
   }

@@ -38,11 +38,11 @@ struct FileSettings {
 /// A `[[case]]` entry.
 struct CaseSettings {
   Case test;
-  Properties places;  ///< of each key; the entry's own is under ""
+  Properties places;  ///< where each key stands; the entry's own place is under ""
 };
 
-/// bench.toml, checked without opening the files that it names: the commands that read results
-/// must work after those have gone.
+/// The contents of bench.toml. They are checked without opening the files that they name, because
+/// the commands that read results must work after those files have gone.
 struct Settings {
   std::filesystem::path file;  ///< absolute; empty if there was none
   std::vector<DriverSettings> drivers;

@@ -17,7 +17,7 @@ InputError type_error(const toml::node& node, const std::string& key, const char
 std::string text_in(const toml::node& node, const std::string& key, const char* kind) {
   if (!node.is_string()) throw type_error(node, key, kind);
   const std::string& text = node.as_string()->get();
-  // The OS would cut a path, an argument or a variable short there.
+  // The OS would cut a path, an argument or a variable short at a zero byte.
   if (text.find('\0') != std::string::npos) throw type_error(node, key, "free of zero bytes");
   return text;
 }

@@ -12,7 +12,7 @@
 
 namespace clbench::config {
 
-/// "bench.toml:12:9"
+/// Returns a place in the form "bench.toml:12:9".
 std::string place_of(const toml::source_region& source);
 
 /// A TOML table whose getters throw InputError, with the place, for a value of the wrong type.
@@ -22,7 +22,7 @@ class SettingsTable {
   SettingsTable(const toml::table& table, std::string title)
       : table_(&table), title_(std::move(title)) {}
 
-  /// Refuses any other key, with a suggestion.
+  /// Throws InputError, with a suggestion, if the table has a key that is not among `keys`.
   void allow_only(const std::vector<std::string>& keys) const;
 
   std::vector<std::string> keys() const;
@@ -37,14 +37,14 @@ class SettingsTable {
   std::vector<SettingsTable> entries(const std::string& key) const;
 
   struct Leaf {
-    std::string key;  ///< dotted
+    std::string key;  ///< with the keys of the tables around it, as in "a.b"
     Parameters::Value value;
     std::string place;
   };
-  /// Every value, those of nested tables too, but for the keys in `skipped`.
+  /// Returns every value, also those of nested tables, except under the keys in `skipped`.
   std::vector<Leaf> leaves(const std::vector<std::string>& skipped) const;
 
-  /// Of the key's value, or of the table if it lacks the key.
+  /// Returns the place of the key's value, or that of the table if it lacks the key.
   std::string place(const std::string& key) const;
   InputError error(const std::string& key, const std::string& cause) const;
 

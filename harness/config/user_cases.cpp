@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// How many folders deep `**/` reaches.
+/// A `**/` in a pattern reaches this many folders deep.
 constexpr int max_glob_depth = 16;
 
 void add_matches(const std::string& pattern, std::set<fs::path>& files) {
@@ -36,7 +36,8 @@ void add_matches(const std::string& pattern, std::set<fs::path>& files) {
   globfree(&matches);
 }
 
-/// Calls `add(file, suites)` for each file that matches. Its id is `family` and its stem.
+/// Calls `add(file, suites)` for each file that matches. A case's id is `family` and the file's
+/// stem, so two files may not share a stem.
 template <class Add>
 void for_each_file(const Settings& settings, const std::vector<FileSettings>& patterns,
                    const char* family, Add add) {
@@ -62,7 +63,7 @@ void for_each_file(const Settings& settings, const std::vector<FileSettings>& pa
   }
 }
 
-/// Its files are read now, since impossible parameters are a mistake in the settings.
+/// The case's files are read at once, since impossible parameters are a mistake in the settings.
 Case workload_case(const CaseSettings& entry) {
   const auto refusal = [&](const std::string& key, const char* cause) {
     return InputError(fmt::format("{}: {}: {}",

@@ -18,6 +18,13 @@ TEST(Settings, AMistakeIsNamedWithItsPlace) {
            {"[[driver]]\nname = 'a'", "either 'icd' or 'prefix'"},
            {"[[command]]\nname = 'a'\nargv = ['b']\n[[command]]\nname = 'a'\nargv = ['b']",
             "defined twice"},
+           {"driver = [{name = 'a', icd = 'x', baseline = 'b'},\n"
+            "  {name = 'b', icd = 'x', baseline = 'a'}]",
+            "bench.toml:1:46: the baselines form a cycle (a -> b -> a)"},
+           {"driver = [{name = 'a', icd = 'x', baseline = 'b'}, {name = 'b', icd = 'x', baseline = "
+            "'c'}, {name = 'c', icd = 'x', baseline = 'd'}, {name = 'd', icd = 'x', baseline = "
+            "'b'}]",
+            "(b -> c -> d -> b)"},
            {"[[case]]\nworkload = 'fil'", "did you mean 'fill'"},
            {"[[case]]\nworkload = 'fill'\nname = 'a'\nn = -1", "bench.toml:4:"},
            {"[[kernels]]\nfiles = ['none/*.cl']", "no file matches"},
