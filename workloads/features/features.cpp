@@ -9,47 +9,53 @@
 
 namespace clbench::workloads {
 
-/// features/affine.spvasm, assembled by the build; empty if that had no assembler.
+/// Returns features/affine.spvasm as the build assembled it, or "" if the build had no assembler.
 std::string affine_module();
 
 namespace {
 
 using Facts = const DeviceFacts&;
 
-/// What the device does not claim, or "".
-using Lack = std::string;
+/// The name of a capability that the device does not claim, or "" if it claims all that is needed.
+using MissingCapability = std::string;
 
-Lack unless(bool claimed, const char* what) { return claimed ? "" : what; }
+MissingCapability missing_unless(bool claimed, const char* what) { return claimed ? "" : what; }
 
 /// OpenCL C 2.0 has all that became optional in 3.0.
-Lack c_feature(Facts device, const std::string& name) {
+MissingCapability c_feature(Facts device, const std::string& name) {
   const bool claimed =
       device.has_c_version(30) ? device.has_feature(name) : device.has_c_version(20);
   return claimed ? "" : "__opencl_c_" + name;
 }
 
-Lack c_two(Facts device) {
-  return unless(device.has_c_version(30) || device.has_c_version(20), "OpenCL C 2.0 or 3.0");
+MissingCapability c_two(Facts device) {
+  return missing_unless(device.has_c_version(30) || device.has_c_version(20),
+                        "OpenCL C 2.0 or 3.0");
 }
 
-Lack c_one_two(Facts device) { return unless(device.has_c_version(12), "OpenCL C 1.2"); }
+MissingCapability c_one_two(Facts device) {
+  return missing_unless(device.has_c_version(12), "OpenCL C 1.2");
+}
 
-Lack sub_groups(Facts device) {
+MissingCapability sub_groups(Facts device) {
   const bool claimed = device.has("cl_khr_subgroups") || device.has_feature("subgroups");
   return claimed ? c_two(device) : "cl_khr_subgroups";
 }
 
-Lack generic_space(Facts device) { return c_feature(device, "generic_address_space"); }
+MissingCapability generic_space(Facts device) { return c_feature(device, "generic_address_space"); }
 
-Lack images(Facts device) { return device.images ? c_one_two(device) : "CL_DEVICE_IMAGE_SUPPORT"; }
-
-/// The embedded profile may do without them.
-Lack images_3d(Facts device) {
-  return device.images ? unless(device.max_image3d_size[2] > 0, "3-D images") : images(device);
+MissingCapability images(Facts device) {
+  return device.images ? c_one_two(device) : "CL_DEVICE_IMAGE_SUPPORT";
 }
 
-Lack spirv(Facts device) {
-  return unless(device.spirv_version > 0, "SPIR-V (CL_DEVICE_IL_VERSION)");
+/// The embedded profile may have images, but no 3-D ones.
+MissingCapability images_3d(Facts device) {
+  return device.images ? missing_unless(device.max_image3d_size[2] > 0, "3-D images")
+                       : images(device);
+}
+
+MissingCapability spirv(Facts device) {
+  return missing_unless(device.spirv_version > 0, "SPIR-V (CL_DEVICE_IL_VERSION)");
 }
 
 Recipe spirv_plan(std::map<unsigned, Bytes> constants, std::array<std::uint32_t, 4> expected) {
@@ -63,7 +69,7 @@ Recipe spirv_plan(std::map<unsigned, Bytes> constants, std::array<std::uint32_t,
   return plan;
 }
 
-/// A file of kernels/features, which `change` may adapt in what its format cannot say.
+/// Plans a test in kernels/features. `change` adds what piglit's format cannot express.
 Recipe from_file(std::string_view name, Facts device, void (*change)(Plan&) = nullptr) {
   Recipe recipe = piglit::built_in_test(fmt::format("features/{}.cl", name), device);
   auto* plan = std::get_if<Plan>(&recipe);
@@ -73,7 +79,7 @@ Recipe from_file(std::string_view name, Facts device, void (*change)(Plan&) = nu
   return recipe;
 }
 
-/// A prime size, which no sub-group's width but 1 divides.
+/// Gives the launch a prime size, which no sub-group's width but 1 divides.
 void with_partial_sub_group(Plan& plan) {
   constexpr std::size_t size = 19;
   auto& launch = std::get<Launch>(plan.steps[0]);
@@ -89,9 +95,9 @@ void in_two_units(Plan& plan) {
 
 struct Feature {
   std::string_view name;
-  const char* section;  ///< where a wrong result breaks the specification
-  Lack (*lack)(Facts);
-  Recipe (*make)(Facts) = nullptr;  ///< null for the file of its name
+  const char* section;  ///< the part of the specification that a wrong result breaks
+  MissingCapability (*missing)(Facts);
+  Recipe (*make)(Facts) = nullptr;  ///< if null, the test is the file with the feature's name
 };
 
 constexpr Feature features[] = {
@@ -110,7 +116,9 @@ constexpr Feature features[] = {
     {"work-group-functions", "OpenCL C 3.0, work-group collective functions",
      [](Facts d) { return c_feature(d, "work_group_collective_functions"); }},
     {"svm", "OpenCL 3.0, shared virtual memory",
-     [](Facts d) { return unless(d.svm, "coarse-grained SVM (CL_DEVICE_SVM_CAPABILITIES)"); },
+     [](Facts d) {
+       return missing_unless(d.svm, "coarse-grained SVM (CL_DEVICE_SVM_CAPABILITIES)");
+     },
      [](Facts d) -> Recipe {
        if (d.address_bits != 64) return Skip{"needs 64-bit addresses"};
        return from_file("svm", d, [](Plan& plan) {
@@ -126,7 +134,7 @@ constexpr Feature features[] = {
     {"c11-atomics", "OpenCL C 3.0, atomic functions", c_two},
     {"c11-atomics-device-scope", "OpenCL C 3.0, atomic functions",
      [](Facts d) {
-       const Lack order = c_feature(d, "atomic_order_seq_cst");
+       const MissingCapability order = c_feature(d, "atomic_order_seq_cst");
        return order.empty() ? c_feature(d, "atomic_scope_device") : order;
      }},
     {"uneven-groups", "OpenCL 3.0, mapping work-items onto an ND-range",
@@ -149,21 +157,24 @@ constexpr Feature features[] = {
      }},
     {"printf-scalars", "OpenCL 1.2, section 6.12.13", c_one_two},
     {"printf-vectors", "OpenCL 1.2, section 6.12.13", c_one_two},
-    {"half-storage", "OpenCL 1.2, section 6.12.7", [](Facts) { return Lack(); }},
+    {"half-storage", "OpenCL 1.2, section 6.12.7", [](Facts) { return MissingCapability(); }},
     {"half-arithmetic", "cl_khr_fp16",
-     [](Facts d) { return unless(d.has("cl_khr_fp16"), "cl_khr_fp16"); }},
+     [](Facts d) { return missing_unless(d.has("cl_khr_fp16"), "cl_khr_fp16"); }},
     {"compile-and-link", "OpenCL 1.2, section 5.6.3",
-     [](Facts d) { return unless(d.linker, "CL_DEVICE_LINKER_AVAILABLE"); },
+     [](Facts d) { return missing_unless(d.linker, "CL_DEVICE_LINKER_AVAILABLE"); },
      [](Facts d) { return from_file("compile-and-link", d, in_two_units); }},
     {"command-buffers", "cl_khr_command_buffer",
-     [](Facts d) { return unless(d.has("cl_khr_command_buffer"), "cl_khr_command_buffer"); },
+     [](Facts d) {
+       return missing_unless(d.has("cl_khr_command_buffer"), "cl_khr_command_buffer");
+     },
      [](Facts) -> Recipe { return ApiProbe{"command-buffers"}; }},
 };
 
 Recipe prepare_feature(const Parameters& parameters, Facts device) {
   const std::string& name = parameters.text("name");
   const Feature& feature = *std::ranges::find(features, name, &Feature::name);
-  if (const Lack lack = feature.lack(device); !lack.empty()) return Skip{unclaimed_feature + lack};
+  if (const MissingCapability missing = feature.missing(device); !missing.empty())
+    return Skip{unclaimed_feature + missing};
   Recipe recipe = feature.make != nullptr ? feature.make(device) : from_file(name, device);
   if (auto* plan = std::get_if<Plan>(&recipe)) {
     plan->timed = false;

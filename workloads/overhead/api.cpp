@@ -1,4 +1,4 @@
-// The `api` family: what the host's calls cost. probes/api/timed_calls.hpp makes them.
+// The `api` family: what the host's calls cost. The calls are in probes/api/timed_calls.hpp.
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@ namespace clbench::workloads {
 namespace {
 
 constexpr std::int64_t small_bytes = 64;
-/// Beyond the caches, and so large that memcpy goes round them, as it does for clpeak.
+/// A transfer this large does not fit the caches, so memcpy bypasses them, as it does for clpeak.
 constexpr std::int64_t large_bytes = 256 << 20;
 
 Recipe prepare_api(const Parameters& parameters, const DeviceFacts& device) {

@@ -1,5 +1,5 @@
-// The `compile` family: from source to the first finished launch, since some drivers generate code
-// only then.
+// The `compile` family times the way from source to the first finished launch, since some drivers
+// generate code only then.
 
 #include <fmt/format.h>
 

@@ -9,18 +9,18 @@
 namespace clbench::generator {
 namespace {
 
-/// The scope of a new block, and that of the expression which controls it.
-std::pair<Scope, Scope> controlled(Draft& draft, const Scope& scope) {
-  const bool uniform = scope.uniform && draft.roll(8) < 3 + draft.taste("uniform control");
+/// Returns the scope of a new block, and that of the expression which controls it.
+std::pair<Scope, Scope> controlled(GeneratorState& state, const Scope& scope) {
+  const bool uniform = scope.uniform && state.draw(8) < 3 + state.feature_weight("uniform control");
   return {scope.inner(uniform), uniform ? scope.only_uniform() : scope};
 }
 
-/// Moves out of `active` those for which `holds`.
+/// Removes from `active` the work-items for which `holds` is true, and returns them.
 template <class Predicate>
-Active taken_from(Active& active, Predicate holds) {
+ActiveItems taken_from(ActiveItems& active, Predicate holds) {
   const auto first = std::stable_partition(active.begin(), active.end(),
                                            [&](WorkItem* item) { return !holds(*item); });
-  Active taken(first, active.end());
+  ActiveItems taken(first, active.end());
   active.erase(first, active.end());
   return taken;
 }
@@ -28,49 +28,51 @@ Active taken_from(Active& active, Predicate holds) {
 Statement either(const Expression& test, const Statement& then, const Statement& otherwise) {
   return {fmt::format("if {} {}{}\n", test.text, braced(then.text),
                       otherwise.text.empty() ? "" : " else " + braced(otherwise.text)),
-          [holds = test.value, first = then.run, second = otherwise.run](Active& active) {
-            Active taken = taken_from(active, [&](WorkItem& item) { return holds(item)[0] != 0; });
+          [holds = test.value, first = then.run, second = otherwise.run](ActiveItems& active) {
+            ActiveItems taken =
+                taken_from(active, [&](WorkItem& item) { return holds(item)[0] != 0; });
             first(taken);
             second(active);
             active.insert(active.end(), taken.begin(), taken.end());
           }};
 }
 
-/// `break` and `continue` lead out of the innermost that has one.
-Exit add_exit(Scope& scope, const char* word, bool exists) {
-  std::erase_if(scope.exits, [&](const Exit& outer) { return outer.text == word; });
-  return scope.exits.emplace_back(Exit{"break and continue", word, scope.uniform, exists});
+/// The new target replaces an outer one, since `break` and `continue` mean the innermost.
+JumpTarget add_jump_target(Scope& scope, const char* word, bool exists) {
+  std::erase_if(scope.jump_targets, [&](const JumpTarget& outer) { return outer.text == word; });
+  return scope.jump_targets.emplace_back(
+      JumpTarget{"break and continue", word, scope.uniform, exists});
 }
 
 }  // namespace
 
-std::optional<Statement> branch(Draft& draft, const Scope& scope) {
-  const auto [inner, control] = controlled(draft, scope);
-  const Expression test = condition(draft, control);
-  const Statement then = block(draft, inner, 3);
-  const Statement otherwise = draft.one_in(2) ? block(draft, inner, 3) : Statement{};
-  return draft.keeps("branches") ? either(test, then, otherwise)
-                                 : sequence({kept_alive(scope, test), then, otherwise});
+std::optional<Statement> branch(GeneratorState& state, const Scope& scope) {
+  const auto [inner, control] = controlled(state, scope);
+  const Expression test = condition(state, control);
+  const Statement then = block(state, inner, 3);
+  const Statement otherwise = state.one_in(2) ? block(state, inner, 3) : Statement{};
+  return state.uses("branches") ? either(test, then, otherwise)
+                                : sequence({kept_alive(scope, test), then, otherwise});
 }
 
-std::optional<Statement> loop(Draft& draft, const Scope& scope) {
+std::optional<Statement> loop(GeneratorState& state, const Scope& scope) {
   constexpr std::size_t most_trips = 30;
-  const std::size_t trips = 2 + draft.roll(scope.trips == 1 && draft.one_in(4) ? 12 : 3);
+  const std::size_t trips = 2 + state.draw(scope.trips == 1 && state.one_in(4) ? 12 : 3);
   if (scope.trips * trips > most_trips) return {};
-  auto [inner, control] = controlled(draft, scope);
+  auto [inner, control] = controlled(state, scope);
   inner.trips *= trips;
-  const Expression bound = draft.one_in(3)
+  const Expression bound = state.one_in(3)
                                ? literal(uint_type, trips)
-                               : below(expression(draft, control, uint_type, 1), trips + 1);
-  Variable counter = draft.new_variable(uint_type, "i");
-  const Variable end = draft.new_variable(uint_type, "n");
+                               : below(expression(state, control, uint_type, 1), trips + 1);
+  Variable counter = state.new_variable(uint_type, "i");
+  const Variable end = state.new_variable(uint_type, "n");
   counter.uniform = inner.uniform;
   inner.variables.push_back(counter);
-  const bool kept = draft.keeps("loops");
-  const Exit leave = add_exit(inner, "break;", kept);
-  const Exit next = add_exit(inner, "continue;", kept);
-  const bool tests_first = !draft.one_in(4);
-  const Statement body = block(draft, inner, 4);
+  const bool kept = state.uses("loops");
+  const JumpTarget leave = add_jump_target(inner, "break;", kept);
+  const JumpTarget next = add_jump_target(inner, "continue;", kept);
+  const bool tests_first = !state.one_in(4);
+  const Statement body = block(state, inner, 4);
   const Statement start = declaration(counter, literal(uint_type, 0));
   if (!kept) {
     const Statement once = sequence({kept_alive(scope, bound), start, body});
@@ -78,52 +80,53 @@ std::optional<Statement> loop(Draft& draft, const Scope& scope) {
   }
 
   const std::string head = fmt::format("uint {} = 0, {} = {};", counter.text, end.text, bound.text);
-  return Statement{tests_first ? fmt::format("for ({0} {1} < {2}; {1}++) {3}\n", head, counter.text,
-                                             end.text, braced(body.text))
-                               : braced(fmt::format("{}\ndo {} while (++{} < {});", head,
-                                                    braced(body.text), counter.text, end.text)) +
-                                     '\n',
-                   [=, set = sequence({start, assignment(end.place(), bound)}).run,
-                    pass = body.run](Active& active) {
-                     const auto goes_on = [&](WorkItem& item) {
-                       return item.own[counter.slot][0] < item.own[end.slot][0];
-                     };
-                     set(active);
-                     Active inside =
-                         tests_first ? taken_from(active, goes_on) : std::exchange(active, {});
-                     while (!inside.empty()) {
-                       pass(inside);
-                       next.release(inside);
-                       for (WorkItem* item : inside) ++item->own[counter.slot][0];
-                       Active again = taken_from(inside, goes_on);
-                       active.insert(active.end(), inside.begin(), inside.end());
-                       inside = std::move(again);
-                     }
-                     leave.release(active);
-                   }};
+  return Statement{
+      tests_first ? fmt::format("for ({0} {1} < {2}; {1}++) {3}\n", head, counter.text, end.text,
+                                braced(body.text))
+                  : braced(fmt::format("{}\ndo {} while (++{} < {});", head, braced(body.text),
+                                       counter.text, end.text)) +
+                        '\n',
+      [=, set = sequence({start, assignment(end.lvalue(), bound)}).run,
+       pass = body.run](ActiveItems& active) {
+        const auto goes_on = [&](WorkItem& item) {
+          return item.private_memory[counter.slot][0] < item.private_memory[end.slot][0];
+        };
+        set(active);
+        ActiveItems inside = tests_first ? taken_from(active, goes_on) : std::exchange(active, {});
+        while (!inside.empty()) {
+          pass(inside);
+          next.resume(inside);
+          for (WorkItem* item : inside) ++item->private_memory[counter.slot][0];
+          ActiveItems again = taken_from(inside, goes_on);
+          active.insert(active.end(), inside.begin(), inside.end());
+          inside = std::move(again);
+        }
+        leave.resume(active);
+      }};
 }
 
-std::optional<Statement> switch_statement(Draft& draft, const Scope& scope) {
-  auto [inner, control] = controlled(draft, scope);
-  const std::size_t count = 2 + draft.roll(3);
-  const Expression choice = below(expression(draft, control, uint_type, 1), count + 1);
-  const bool has_default = draft.one_in(2);
-  const bool kept = draft.keeps("switch");
-  const Exit leave = add_exit(inner, "break;", kept);
+std::optional<Statement> switch_statement(GeneratorState& state, const Scope& scope) {
+  auto [inner, control] = controlled(state, scope);
+  const std::size_t count = 2 + state.draw(3);
+  const Expression choice = below(expression(state, control, uint_type, 1), count + 1);
+  const bool has_default = state.one_in(2);
+  const bool kept = state.uses("switch");
+  const JumpTarget leave = add_jump_target(inner, "break;", kept);
   std::vector<Statement> cases(count);
   std::vector<bool> breaks(count);
   std::string text;
   for (std::size_t i = 0; i < count; ++i) {
-    cases[i] = block(draft, inner, 2);
-    breaks[i] = !draft.one_in(3);
+    cases[i] = block(state, inner, 2);
+    breaks[i] = !state.one_in(3);
     text += has_default && i + 1 == count ? "default: " : fmt::format("case {}: ", i);
     text += braced(cases[i].text + (breaks[i] ? "break;" : "")) + '\n';
   }
   if (!kept) return sequence({kept_alive(scope, choice), sequence(std::move(cases))});
-  return Statement{fmt::format("switch {} {}\n", choice.text, braced(text)), [=](Active& active) {
-                     Active inside;
+  return Statement{fmt::format("switch {} {}\n", choice.text, braced(text)),
+                   [=](ActiveItems& active) {
+                     ActiveItems inside;
                      for (std::size_t i = 0; i < count; ++i) {
-                       const Active entering = taken_from(active, [&](WorkItem& item) {
+                       const ActiveItems entering = taken_from(active, [&](WorkItem& item) {
                          return (has_default && i + 1 == count) || choice.value(item)[0] == i;
                        });
                        inside.insert(inside.end(), entering.begin(), entering.end());
@@ -132,45 +135,45 @@ std::optional<Statement> switch_statement(Draft& draft, const Scope& scope) {
                        leave.waiting->insert(leave.waiting->end(), inside.begin(), inside.end());
                        inside.clear();
                      }
-                     leave.release(active);
+                     leave.resume(active);
                    }};
 }
 
-/// Only forwards and outwards: a jump into a loop is implementation-defined.
-std::optional<Statement> labelled_block(Draft& draft, const Scope& scope) {
-  Scope inner = controlled(draft, scope).first;
-  const std::string label = draft.new_name("l");
-  const Exit leave{"goto", "goto " + label + ";", inner.uniform};
-  inner.exits.push_back(leave);
+/// A `goto` leads only forwards and outwards, since a jump into a loop is implementation-defined.
+std::optional<Statement> labelled_block(GeneratorState& state, const Scope& scope) {
+  Scope inner = controlled(state, scope).first;
+  const std::string label = state.new_name("l");
+  const JumpTarget leave{"goto", "goto " + label + ";", inner.uniform};
+  inner.jump_targets.push_back(leave);
   Scope only = inner;
-  only.exits = {leave};
+  only.jump_targets = {leave};
   const Statement body =
-      sequence({block(draft, inner, 2), jump(draft, only).value(), block(draft, inner, 2)});
+      sequence({block(state, inner, 2), jump(state, only).value(), block(state, inner, 2)});
   return Statement{mentions(body.text, label) ? body.text + label + ":;\n" : body.text,
-                   [pass = body.run, leave](Active& active) {
+                   [pass = body.run, leave](ActiveItems& active) {
                      pass(active);
-                     leave.release(active);
+                     leave.resume(active);
                    }};
 }
 
-std::optional<Statement> jump(Draft& draft, const Scope& scope) {
-  if (scope.exits.empty()) return {};
-  const Exit exit = draft.one_of(scope.exits);
-  if (exit.uniform && !scope.uniform) return {};
-  // In a uniform block, the rest of it may hold a barrier.
-  const Expression test = condition(draft, scope.uniform ? scope.only_uniform() : scope);
-  Statement leaving{exit.text, [waiting = exit.waiting](Active& active) {
+std::optional<Statement> jump(GeneratorState& state, const Scope& scope) {
+  if (scope.jump_targets.empty()) return {};
+  const JumpTarget target = state.one_of(scope.jump_targets);
+  if (target.uniform && !scope.uniform) return {};
+  // The rest of a uniform block may hold a barrier.
+  const Expression test = condition(state, scope.uniform ? scope.only_uniform() : scope);
+  Statement leaving{target.text, [waiting = target.waiting](ActiveItems& active) {
                       waiting->insert(waiting->end(), active.begin(), active.end());
                       active.clear();
                     }};
   Statement in_its_place = kept_alive(scope, test);
-  if (exit.result) {
-    const Expression value = expression(draft, scope, exit.result->type, 1);
+  if (target.result) {
+    const Expression value = expression(state, scope, target.result->type, 1);
     in_its_place = sequence({in_its_place, kept_alive(scope, value)});
-    leaving = {fmt::format(fmt::runtime(exit.text), value.text),
-               sequence({assignment(*exit.result, value), leaving}).run};
+    leaving = {fmt::format(fmt::runtime(target.text), value.text),
+               sequence({assignment(*target.result, value), leaving}).run};
   }
-  return exit.exists && draft.keeps(exit.construct) ? either(test, leaving, {}) : in_its_place;
+  return target.exists && state.uses(target.construct) ? either(test, leaving, {}) : in_its_place;
 }
 
 }  // namespace clbench::generator

@@ -12,20 +12,20 @@ namespace {
 
 using Made = std::optional<Expression>;
 
-Expression any_literal(Draft& draft, Type type) {
-  if (type.lanes > 4 || draft.one_in(2)) return literal(type, draft.any_number(type));
+Expression any_literal(GeneratorState& state, Type type) {
+  if (type.lanes > 4 || state.one_in(2)) return literal(type, state.any_number(type));
   Lanes lanes{};
-  for (unsigned lane = 0; lane < type.lanes; ++lane) lanes[lane] = draft.any_number(type);
+  for (unsigned lane = 0; lane < type.lanes; ++lane) lanes[lane] = state.any_number(type);
   return literal(type, lanes);
 }
 
-Expression leaf(Draft& draft, const Scope& scope, Type type) {
-  if (draft.one_in(6)) return any_literal(draft, type);
-  Variable variable = draft.one_of(scope.variables);
+Expression leaf(GeneratorState& state, const Scope& scope, Type type) {
+  if (state.one_in(6)) return any_literal(state, type);
+  Variable variable = state.one_of(scope.variables);
   // Most reads are of what the kernel has computed, and need no conversion.
   for (int tries = 0; tries < 2 && !(variable.writable && variable.type == type); ++tries)
-    variable = draft.one_of(scope.variables);
-  return converted(swizzled(draft, place_in(draft, scope, variable).read(), type.lanes),
+    variable = state.one_of(scope.variables);
+  return converted(swizzled(state, lvalue_in(state, scope, variable).read(), type.lanes),
                    type.scalar);
 }
 
@@ -39,42 +39,42 @@ Expression picked(const Expression& from, const std::vector<unsigned>& picks, st
           }};
 }
 
-Made other_type(Draft& draft, const Scope& scope, Type type, int depth) {
-  const Expression from = expression(draft, scope, draft.any_type(), depth - 1);
-  return converted(swizzled(draft, from, type.lanes), type.scalar);
+Made other_type(GeneratorState& state, const Scope& scope, Type type, int depth) {
+  const Expression from = expression(state, scope, state.any_type(), depth - 1);
+  return converted(swizzled(state, from, type.lanes), type.scalar);
 }
 
-Made saturation(Draft& draft, const Scope& scope, Type type, int depth) {
+Made saturation(GeneratorState& state, const Scope& scope, Type type, int depth) {
   const Expression from =
-      expression(draft, scope, draft.any_type().with_lanes(type.lanes), depth - 1);
-  if (!draft.keeps("saturating conversions")) return converted(from, type.scalar);
+      expression(state, scope, state.any_type().with_lanes(type.lanes), depth - 1);
+  if (!state.uses("saturating conversions")) return converted(from, type.scalar);
   return lanewise(type, fmt::format("convert_{}_sat({})", type.name(), from.text), {from},
                   [type](Wide a, Wide, Wide) { return type.saturated(a); });
 }
 
-Made upsample(Draft& draft, const Scope& scope, Type type, int depth) {
+Made upsample(GeneratorState& state, const Scope& scope, Type type, int depth) {
   if (type.bits() == 8) return {};
   const Type half{Scalar{static_cast<int>(type.scalar) - 2}, type.lanes};
-  const Expression high = expression(draft, scope, half, depth - 1);
-  const Expression low = expression(draft, scope, half.as_unsigned(), depth - 1);
-  if (!draft.keeps("upsample"))
+  const Expression high = expression(state, scope, half, depth - 1);
+  const Expression low = expression(state, scope, half.as_unsigned(), depth - 1);
+  if (!state.uses("upsample"))
     return mixed(converted(high, type.scalar), converted(low, type.scalar));
   return lanewise(type, fmt::format("upsample({}, {})", high.text, low.text), {high, low},
                   [half](Wide a, Wide b, Wide) { return (a << half.bits()) | b; });
 }
 
-Made vector_of_parts(Draft& draft, const Scope& scope, Type type, int depth) {
+Made vector_of_parts(GeneratorState& state, const Scope& scope, Type type, int depth) {
   if (type.lanes == 1) return {};
   std::vector<Expression> parts;
   std::vector<std::string> texts;
   for (unsigned left = type.lanes; left > 0; left -= parts.back().type.lanes) {
-    const unsigned lanes = left == 1 || (left <= 4 && draft.one_in(2)) ? 1
+    const unsigned lanes = left == 1 || (left <= 4 && state.one_in(2)) ? 1
                            : left == type.lanes                        ? std::bit_floor(left - 1)
                                                                        : left;
     texts.push_back(
-        parts.emplace_back(expression(draft, scope, type.with_lanes(lanes), depth - 1)).text);
+        parts.emplace_back(expression(state, scope, type.with_lanes(lanes), depth - 1)).text);
   }
-  if (!draft.keeps("vector literals")) return literal(type, 1);
+  if (!state.uses("vector literals")) return literal(type, 1);
   return Expression{type, fmt::format("(({})({}))", type.name(), fmt::join(texts, ", ")),
                     [parts](WorkItem& item) {
                       Lanes result{};
@@ -85,13 +85,13 @@ Made vector_of_parts(Draft& draft, const Scope& scope, Type type, int depth) {
                     }};
 }
 
-Made shuffle(Draft& draft, const Scope& scope, Type type, int depth) {
+Made shuffle(GeneratorState& state, const Scope& scope, Type type, int depth) {
   if (type.lanes < 2 || type.lanes == 3) return {};
-  const Expression a = expression(draft, scope, type, depth - 1);
-  const Expression b = expression(draft, scope, type, depth - 1);
-  const Expression mask = expression(draft, scope, type.as_unsigned(), depth - 1);
-  const bool both = draft.one_in(2);
-  if (!draft.keeps("shuffle")) return mixed(a, b);
+  const Expression a = expression(state, scope, type, depth - 1);
+  const Expression b = expression(state, scope, type, depth - 1);
+  const Expression mask = expression(state, scope, type.as_unsigned(), depth - 1);
+  const bool both = state.one_in(2);
+  if (!state.uses("shuffle")) return mixed(a, b);
   return Expression{type,
                     both ? fmt::format("shuffle2({}, {}, {})", a.text, b.text, mask.text)
                          : fmt::format("shuffle({}, {})", a.text, mask.text),
@@ -107,9 +107,9 @@ Made shuffle(Draft& draft, const Scope& scope, Type type, int depth) {
                     }};
 }
 
-Made any_or_all(Draft& draft, const Scope& scope, Type type, int depth) {
-  const Expression from = expression(draft, scope, draft.any_type().as_signed(), depth - 1);
-  const bool all = draft.one_in(2);
+Made any_or_all(GeneratorState& state, const Scope& scope, Type type, int depth) {
+  const Expression from = expression(state, scope, state.any_type().as_signed(), depth - 1);
+  const bool all = state.one_in(2);
   Expression result{{Scalar::i32},
                     fmt::format("{}({})", all ? "all" : "any", from.text),
                     [from, all](WorkItem& item) {
@@ -118,15 +118,15 @@ Made any_or_all(Draft& draft, const Scope& scope, Type type, int depth) {
                                                      [](Wide lane) { return lane < 0; });
                       return Lanes{set >= (all ? from.type.lanes : 1) ? 1 : 0};
                     }};
-  if (!draft.keeps("any and all")) result = literal({Scalar::i32}, 1);
-  return swizzled(draft, converted(result, type.scalar), type.lanes);
+  if (!state.uses("any and all")) result = literal({Scalar::i32}, 1);
+  return swizzled(state, converted(result, type.scalar), type.lanes);
 }
 
-Expression read_of(Draft& draft, const Scope& scope, Type type, int depth, const SharedArray& array,
-                   std::string_view construct) {
-  const Expression index = expression(draft, scope, uint_type, depth - 1);
+Expression read_of(GeneratorState& state, const Scope& scope, Type type, int depth,
+                   const SharedArray& array, std::string_view construct) {
+  const Expression index = expression(state, scope, uint_type, depth - 1);
   const Expression element =
-      draft.keeps(construct)
+      state.uses(construct)
           ? array.at(below(index, array.count)).read()
           : mixed(converted(picked(index, std::vector(array.type.lanes, 0U),
                                    fmt::format("(({})({}))",
@@ -134,20 +134,20 @@ Expression read_of(Draft& draft, const Scope& scope, Type type, int depth, const
                                                index.text)),
                             array.type.scalar),
                   literal(array.type, 1));
-  return converted(swizzled(draft, element, type.lanes), type.scalar);
+  return converted(swizzled(state, element, type.lanes), type.scalar);
 }
 
-Made input_read(Draft& draft, const Scope& scope, Type type, int depth) {
-  return read_of(draft, scope, type, depth, draft.inputs, "global reads");
+Made input_read(GeneratorState& state, const Scope& scope, Type type, int depth) {
+  return read_of(state, scope, type, depth, state.inputs, "global reads");
 }
 
-Made table_read(Draft& draft, const Scope& scope, Type type, int depth) {
-  return read_of(draft, scope, type, depth, draft.table, "constant memory");
+Made table_read(GeneratorState& state, const Scope& scope, Type type, int depth) {
+  return read_of(state, scope, type, depth, state.table, "constant memory");
 }
 
-Made tile_read(Draft& draft, const Scope& scope, Type type, int depth) {
+Made tile_read(GeneratorState& state, const Scope& scope, Type type, int depth) {
   if (!scope.reads_tile) return {};
-  return read_of(draft, scope, type, depth, draft.tile, "barriers");
+  return read_of(state, scope, type, depth, state.tile, "barriers");
 }
 
 constexpr Production<Expression, Type, int> expression_productions[] = {
@@ -155,13 +155,13 @@ constexpr Production<Expression, Type, int> expression_productions[] = {
     {"conversions", 2, other_type},   {"saturation", 1, saturation},
     {"upsampling", 1, upsample},      {"vector parts", 3, vector_of_parts},
     {"shuffles", 2, shuffle},         {"reductions", 1, any_or_all},
-    {"reals", 1, through_reals},      {"inputs", 1, input_read},
+    {"reals", 1, through_float},      {"inputs", 1, input_read},
     {"table", 1, table_read},         {"tile", 2, tile_read},
 };
 
 }  // namespace
 
-Expression swizzled(Draft& draft, const Expression& from, unsigned lanes) {
+Expression swizzled(GeneratorState& state, const Expression& from, unsigned lanes) {
   const unsigned has = from.type.lanes;
   const Type type = from.type.with_lanes(lanes);
   std::vector<unsigned> picks(lanes);
@@ -169,54 +169,54 @@ Expression swizzled(Draft& draft, const Expression& from, unsigned lanes) {
     return lanes == 1 ? from
                       : picked(from, picks, fmt::format("(({})({}))", type.name(), from.text));
   }
-  if (has == lanes && !draft.one_in(3)) return from;
+  if (has == lanes && !state.one_in(3)) return from;
   std::string selector;
-  if (has == 2 * lanes && draft.one_in(2)) {
-    const std::size_t half = draft.roll(4);
+  if (has == 2 * lanes && state.one_in(2)) {
+    const std::size_t half = state.draw(4);
     selector = std::array{"lo", "hi", "even", "odd"}.at(half);
     for (unsigned i = 0; i < lanes; ++i)
       picks[i] = std::array{i, lanes + i, 2 * i, 2 * i + 1}.at(half);
   } else {
-    const bool by_letter = has <= 4 && lanes <= 4 && draft.one_in(2);
+    const bool by_letter = has <= 4 && lanes <= 4 && state.one_in(2);
     selector = by_letter ? "" : "s";
     for (unsigned& pick : picks) {
-      pick = static_cast<unsigned>(draft.roll(has));
+      pick = static_cast<unsigned>(state.draw(has));
       selector += (by_letter ? "xyzw" : "0123456789abcdef")[pick];
     }
   }
-  if (!draft.keeps("swizzles")) return has == lanes ? from : literal(type, 77);
+  if (!state.uses("swizzles")) return has == lanes ? from : literal(type, 77);
   return picked(from, picks, from.text + '.' + selector);
 }
 
-Expression expression(Draft& draft, const Scope& scope, Type type, int depth) {
-  while (depth > 0 && !draft.one_in(5)) {
-    if (auto made = draft.favourite_of(expression_productions).make(draft, scope, type, depth))
+Expression expression(GeneratorState& state, const Scope& scope, Type type, int depth) {
+  while (depth > 0 && !state.one_in(5)) {
+    if (auto made = state.weighted_choice(expression_productions).make(state, scope, type, depth))
       return *made;
   }
-  return leaf(draft, scope, type);
+  return leaf(state, scope, type);
 }
 
-Expression expression(Draft& draft, const Scope& scope, Type type) {
-  return expression(draft, scope, type, draft.taste("depth") > 2 ? 3 : 2);
+Expression expression(GeneratorState& state, const Scope& scope, Type type) {
+  return expression(state, scope, type, state.feature_weight("depth") > 2 ? 3 : 2);
 }
 
-Expression condition(Draft& draft, const Scope& scope) {
+Expression condition(GeneratorState& state, const Scope& scope) {
   const Type truth{Scalar::i32};
-  const Expression a = expression(draft, scope, uint_type, 1);
-  const std::size_t form = draft.roll(6);
+  const Expression a = expression(state, scope, uint_type, 1);
+  const std::size_t form = state.draw(6);
   if (form < 3) {
     const Expression rest = below(a, 2 + form / 2);
     return lanewise(truth, fmt::format("({} != 0u)", rest.text), {rest},
                     [](Wide x, Wide, Wide) { return x != 0; });
   }
   if (form < 5) {
-    const Expression b = expression(draft, scope, uint_type, 1);
+    const Expression b = expression(state, scope, uint_type, 1);
     return lanewise(truth, fmt::format("({} < {})", a.text, b.text), {a, b},
                     [](Wide x, Wide y, Wide) { return x < y; });
   }
-  const Expression first = condition(draft, scope);
-  const Expression second = condition(draft, scope);
-  const bool both = draft.one_in(2);
+  const Expression first = condition(state, scope);
+  const Expression second = condition(state, scope);
+  const bool both = state.one_in(2);
   return lanewise(truth, fmt::format("({} {} {})", first.text, both ? "&&" : "||", second.text),
                   {first, second}, [both](Wide x, Wide y, Wide) { return both ? x & y : x | y; });
 }

@@ -9,21 +9,22 @@
 
 namespace clbench::generator {
 
-/// Names of things in OpenCL C that a kernel can be made without: "shifts", "loops", "mad_sat".
+/// The parts of OpenCL C that can be left out of a kernel, such as "shifts", "loops", "mad_sat".
 using Constructs = std::set<std::string, std::less<>>;
 
 /// A valid kernel with one launch, and the exact outputs that it must give.
 struct Kernel {
   std::uint64_t seed = 0;
-  Constructs constructs;  ///< that it has
-  Constructs without;     ///< that it was made without
+  Constructs constructs;  ///< those that the kernel has
+  Constructs without;     ///< those that were left out on request
   Plan plan;
 };
 
-/// The same on every machine. What is in `without` gives way to plainer code, and the rest stays.
+/// Returns the seed's kernel, which is the same on every machine. The constructs in `without` are
+/// replaced by plainer code, and the rest of the kernel stays as it is.
 Kernel generate(std::uint64_t seed, const Constructs& without = {});
 
-/// Its plan, or a Skip if it asks for more than the device promises.
+/// Returns the kernel's plan, or a Skip if it asks for more than the device promises.
 Recipe recipe_on(const Kernel& kernel, const DeviceFacts& device);
 
 }  // namespace clbench::generator

@@ -27,7 +27,7 @@ struct Operands {
     return static_cast<std::uint64_t>(type.as_unsigned().wrapped(a));
   }
   unsigned count() const { return static_cast<unsigned>(b & (type.bits() - 1)); }
-  /// Modulo 2^128.
+  /// Returns the product modulo 2^128.
   UnsignedWide product() const { return static_cast<UnsignedWide>(a) * b; }
   Wide high_half() const { return type.wrapped(static_cast<Wide>(product() >> type.bits())); }
   Wide low_half() const { return type.wrapped(static_cast<Wide>(product())); }
@@ -129,15 +129,15 @@ std::string spelled(const Operation& operation, Type type, std::vector<Expressio
       fmt::arg("quarter", number(type.most() / 4)));
 }
 
-Expression applied(Draft& draft, const Scope& scope, const Operation& operation, Type wanted,
-                   int depth, bool is_infix) {
+Expression applied(GeneratorState& state, const Scope& scope, const Operation& operation,
+                   Type wanted, int depth, bool is_infix) {
   const Type type = operation.domain == any || (operation.domain == not_long && wanted.bits() < 64)
                         ? wanted
                     : operation.domain == uint_only ? uint_type.with_lanes(wanted.lanes)
                                                     : wanted.as_unsigned();
   std::vector<Expression> operands(arity_of(operation.pattern));
-  for (Expression& operand : operands) operand = expression(draft, scope, type, depth - 1);
-  if (!draft.keeps(operation.name)) {
+  for (Expression& operand : operands) operand = expression(state, scope, type, depth - 1);
+  if (!state.uses(operation.name)) {
     for (std::size_t i = 1; i < operands.size(); ++i) operands[0] = mixed(operands[0], operands[i]);
     return converted(operands[0], wanted.scalar);
   }
@@ -151,12 +151,14 @@ Expression applied(Draft& draft, const Scope& scope, const Operation& operation,
 
 }  // namespace
 
-std::optional<Expression> operator_call(Draft& draft, const Scope& scope, Type type, int depth) {
-  return applied(draft, scope, draft.favourite_of(operators), type, depth, true);
+std::optional<Expression> operator_call(GeneratorState& state, const Scope& scope, Type type,
+                                        int depth) {
+  return applied(state, scope, state.weighted_choice(operators), type, depth, true);
 }
 
-std::optional<Expression> built_in_call(Draft& draft, const Scope& scope, Type type, int depth) {
-  return applied(draft, scope, draft.favourite_of(built_ins), type, depth, false);
+std::optional<Expression> built_in_call(GeneratorState& state, const Scope& scope, Type type,
+                                        int depth) {
+  return applied(state, scope, state.weighted_choice(built_ins), type, depth, false);
 }
 
 }  // namespace clbench::generator

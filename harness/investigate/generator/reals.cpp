@@ -14,7 +14,7 @@ namespace {
 enum class Rounding { nearest, to_zero, up, down };
 constexpr std::array rounding_suffixes{"_rte", "_rtz", "_rtp", "_rtn"};
 
-/// `number` / 2^`bits`.
+/// Returns `number` / 2^`bits`, rounded.
 Wide scaled_down(Wide number, int bits, Rounding rounding) {
   const Wide low = number >> bits;
   const Wide twice_rest = 2 * (number - (low << bits));
@@ -26,7 +26,7 @@ Wide scaled_down(Wide number, int bits, Rounding rounding) {
   return up ? low + 1 : low;
 }
 
-/// A number of 32 bits at most, rounded to a float's 24.
+/// Rounds a number of 32 bits at most to a float's 24.
 std::int64_t in_float(Wide number, Rounding rounding) {
   const auto size = static_cast<std::uint64_t>(number < 0 ? -number : number);
   const int excess = std::max(0, static_cast<int>(std::bit_width(size)) - 24);
@@ -35,16 +35,17 @@ std::int64_t in_float(Wide number, Rounding rounding) {
 
 }  // namespace
 
-std::optional<Expression> through_reals(Draft& draft, const Scope& scope, Type type, int depth) {
-  const std::size_t form = draft.roll(3);
+std::optional<Expression> through_float(GeneratorState& state, const Scope& scope, Type type,
+                                        int depth) {
+  const std::size_t form = state.draw(3);
   // Oclgrind 21.10 swaps up and down when it rounds a negative float to an integer.
-  const Type whole{form != 0 && draft.one_in(2) ? Scalar::i32 : Scalar::u32, type.lanes};
-  const Expression a = expression(draft, scope, whole, depth - 1);
-  const Expression b = expression(draft, scope, whole, depth - 1);
-  const std::size_t mode = draft.roll(rounding_suffixes.size());
+  const Type whole{form != 0 && state.one_in(2) ? Scalar::i32 : Scalar::u32, type.lanes};
+  const Expression a = expression(state, scope, whole, depth - 1);
+  const Expression b = expression(state, scope, whole, depth - 1);
+  const std::size_t mode = state.draw(rounding_suffixes.size());
   const auto rounding = static_cast<Rounding>(mode);
-  const int bits = 1 + static_cast<int>(draft.roll(12));
-  if (!draft.keeps("floats")) return converted(mixed(a, b), type.scalar);
+  const int bits = 1 + static_cast<int>(state.draw(12));
+  if (!state.uses("floats")) return converted(mixed(a, b), type.scalar);
 
   const std::string to_float = "convert_float" + type.suffix();
   if (form == 0) {

@@ -9,70 +9,70 @@
 namespace clbench::generator {
 namespace {
 
-std::optional<Statement> update(Draft& draft, const Scope& scope) {
-  const Place place = place_in(draft, scope, any_writable(draft, scope));
-  const Expression value = expression(draft, scope, place.type);
-  if (draft.one_in(4)) return assignment(place, value);
+std::optional<Statement> update(GeneratorState& state, const Scope& scope) {
+  const Lvalue lvalue = lvalue_in(state, scope, any_writable(state, scope));
+  const Expression value = expression(state, scope, lvalue.type);
+  if (state.one_in(4)) return assignment(lvalue, value);
   return Statement{
-      fmt::format("{} {}= {};\n", place.text, place.type.is_signed() ? '^' : '+', value.text),
-      assignment(place, mixed(place.read(), value)).run};
+      fmt::format("{} {}= {};\n", lvalue.text, lvalue.type.is_signed() ? '^' : '+', value.text),
+      assignment(lvalue, mixed(lvalue.read(), value)).run};
 }
 
-std::optional<Statement> uniform_update(Draft& draft, const Scope& scope) {
+std::optional<Statement> uniform_update(GeneratorState& state, const Scope& scope) {
   const auto variable = std::ranges::find_if(
       scope.variables, [](const Variable& one) { return one.uniform && one.writable; });
   if (!scope.uniform || variable == scope.variables.end()) return {};
-  const Place place = variable->place();
-  return assignment(place,
-                    mixed(place.read(), expression(draft, scope.only_uniform(), uint_type, 1)));
+  const Lvalue lvalue = variable->lvalue();
+  return assignment(lvalue,
+                    mixed(lvalue.read(), expression(state, scope.only_uniform(), uint_type, 1)));
 }
 
-std::optional<Statement> lane_update(Draft& draft, const Scope& scope) {
-  const Place place = place_in(draft, scope, any_writable(draft, scope));
-  if (place.type.lanes == 1) return {};
-  std::vector<unsigned> unused(place.type.lanes);
+std::optional<Statement> lane_update(GeneratorState& state, const Scope& scope) {
+  const Lvalue lvalue = lvalue_in(state, scope, any_writable(state, scope));
+  if (lvalue.type.lanes == 1) return {};
+  std::vector<unsigned> unused(lvalue.type.lanes);
   std::iota(unused.begin(), unused.end(), 0);
-  std::vector<unsigned> picks(1 + draft.roll(std::min(place.type.lanes, 4U)));
-  const bool by_letter = place.type.lanes <= 4 && draft.one_in(2);
+  std::vector<unsigned> picks(1 + state.draw(std::min(lvalue.type.lanes, 4U)));
+  const bool by_letter = lvalue.type.lanes <= 4 && state.one_in(2);
   std::string selector = by_letter ? "" : "s";
   for (unsigned& pick : picks) {
-    std::erase(unused, pick = draft.one_of(unused));
+    std::erase(unused, pick = state.one_of(unused));
     selector += (by_letter ? "xyzw" : "0123456789abcdef")[pick];
   }
   const Expression value =
-      expression(draft, scope, place.type.with_lanes(static_cast<unsigned>(picks.size())));
-  if (!draft.keeps("swizzles")) return kept_alive(scope, value);
-  return Statement{fmt::format("{}.{} = {};\n", place.text, selector, value.text),
-                   [=](Active& active) {
+      expression(state, scope, lvalue.type.with_lanes(static_cast<unsigned>(picks.size())));
+  if (!state.uses("swizzles")) return kept_alive(scope, value);
+  return Statement{fmt::format("{}.{} = {};\n", lvalue.text, selector, value.text),
+                   [=](ActiveItems& active) {
                      for (WorkItem* item : active) {
                        const Lanes given = value.value(*item);
-                       Lanes& lanes = place.lanes(*item);
+                       Lanes& lanes = lvalue.lanes(*item);
                        for (std::size_t i = 0; i < picks.size(); ++i) lanes[picks[i]] = given[i];
                      }
                    }};
 }
 
-/// A block in which one more variable is reached through a pointer that was set on one of two
+/// Makes a block in which one more variable is reached through a pointer that was set on one of two
 /// paths.
-std::optional<Statement> pointer_block(Draft& draft, const Scope& scope) {
-  const Variable first = any_writable(draft, scope);
-  const Variable second = any_writable(draft, scope);
+std::optional<Statement> pointer_block(GeneratorState& state, const Scope& scope) {
+  const Variable first = any_writable(state, scope);
+  const Variable second = any_writable(state, scope);
   if (first.type != second.type || first.slot == second.slot) return {};
-  const Place a = first.place();
-  const Place b = second.place(second.count / 2);
-  const Expression choice = condition(draft, scope);
-  const Variable pointer = draft.new_variable(choice.type, "p");
-  const Statement between = block(draft, scope.inner(true), 2);
-  const Expression value = expression(draft, scope, a.type);
-  if (!draft.keeps("pointers"))
+  const Lvalue a = first.lvalue();
+  const Lvalue b = second.lvalue(second.count / 2);
+  const Expression choice = condition(state, scope);
+  const Variable pointer = state.new_variable(choice.type, "p");
+  const Statement between = block(state, scope.inner(true), 2);
+  const Expression value = expression(state, scope, a.type);
+  if (!state.uses("pointers"))
     return sequence({kept_alive(scope, choice), between, kept_alive(scope, value)});
-  const Place target{a.type, "*" + pointer.text,
-                     [a, b, slot = pointer.slot](WorkItem& item) -> Lanes& {
-                       return (item.own[slot][0] != 0 ? b : a).lanes(item);
-                     }};
+  const Lvalue target{a.type, "*" + pointer.text,
+                      [a, b, slot = pointer.slot](WorkItem& item) -> Lanes& {
+                        return (item.private_memory[slot][0] != 0 ? b : a).lanes(item);
+                      }};
   Statement all = sequence({{fmt::format("private {0} *{1} = &{2};\nif {3} {1} = &{4};\n",
                                          a.type.name(), pointer.text, a.text, choice.text, b.text),
-                             assignment(pointer.place(), choice).run},
+                             assignment(pointer.lvalue(), choice).run},
                             between,
                             assignment(target, mixed(target.read(), value))});
   return Statement{braced(all.text) + '\n', all.run};
@@ -100,17 +100,17 @@ constexpr Production<Statement> compound_statements[] = {
 
 }  // namespace
 
-Statement block(Draft& draft, const Scope& scope, std::size_t most) {
+Statement block(GeneratorState& state, const Scope& scope, std::size_t most) {
   constexpr int deepest = 4;
   std::vector<Statement> statements;
-  const std::size_t count = scope.depth == 0 ? most : 1 + draft.roll(most);
-  while (statements.empty() || (statements.size() < count && draft.statements_left > 0)) {
-    const bool nests = scope.depth < deepest && draft.statements_left > 1 && draft.roll(5) < 2;
-    const auto& production =
-        nests ? draft.favourite_of(compound_statements) : draft.favourite_of(simple_statements);
-    if (auto made = production.make(draft, scope)) {
+  const std::size_t count = scope.depth == 0 ? most : 1 + state.draw(most);
+  while (statements.empty() || (statements.size() < count && state.statements_left > 0)) {
+    const bool nests = scope.depth < deepest && state.statements_left > 1 && state.draw(5) < 2;
+    const auto& production = nests ? state.weighted_choice(compound_statements)
+                                   : state.weighted_choice(simple_statements);
+    if (auto made = production.make(state, scope)) {
       statements.push_back(std::move(*made));
-      --draft.statements_left;
+      --state.statements_left;
     }
   }
   return sequence(std::move(statements));

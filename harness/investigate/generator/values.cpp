@@ -95,9 +95,9 @@ Expression below(const Expression& number, std::size_t count) {
                   [count](Wide a, Wide, Wide) { return a % count; });
 }
 
-Statement assignment(const Place& place, const Expression& value) {
-  return {fmt::format("{} = {};\n", place.text, value.text),
-          [lanes = place.lanes, value = value.value](Active& active) {
+Statement assignment(const Lvalue& lvalue, const Expression& value) {
+  return {fmt::format("{} = {};\n", lvalue.text, value.text),
+          [lanes = lvalue.lanes, value = value.value](ActiveItems& active) {
             for (WorkItem* item : active) lanes(*item) = value(*item);
           }};
 }
@@ -105,7 +105,7 @@ Statement assignment(const Place& place, const Expression& value) {
 Statement sequence(std::vector<Statement> statements) {
   std::string text;
   for (Statement& statement : statements) text += std::exchange(statement.text, {});
-  return {std::move(text), [statements = std::move(statements)](Active& active) {
+  return {std::move(text), [statements = std::move(statements)](ActiveItems& active) {
             for (const Statement& statement : statements) {
               if (!active.empty()) statement.run(active);
             }

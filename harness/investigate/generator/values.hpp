@@ -13,7 +13,7 @@
 
 namespace clbench::generator {
 
-/// Holds any lane's number, and the product of two signed ones.
+/// This type holds any lane's number, and the product of two signed ones.
 __extension__ using Wide = __int128;
 
 struct Type {
@@ -22,12 +22,12 @@ struct Type {
 
   unsigned bits() const { return 8 * static_cast<unsigned>(size_of(scalar)); }
   bool is_signed() const { return static_cast<int>(scalar) % 2 == 0; }
-  /// C computes with it as an `int`.
+  /// Returns whether C computes with this type as an `int`.
   bool is_promoted() const { return lanes == 1 && bits() < 32; }
   Type as_signed() const { return {Scalar{static_cast<int>(scalar) & ~1}, lanes}; }
   Type as_unsigned() const { return {Scalar{static_cast<int>(scalar) | 1}, lanes}; }
   Type with_lanes(unsigned count) const { return {scalar, count}; }
-  /// Empty for a scalar.
+  /// Returns the number of lanes as text, or "" for a scalar.
   std::string suffix() const { return lanes == 1 ? "" : std::to_string(lanes); }
   std::string name() const { return std::string(c_name_of(scalar)) + suffix(); }
 
@@ -41,26 +41,26 @@ struct Type {
 
 inline constexpr Type uint_type{};
 
-/// Each lane is within its type's range.
+/// A scalar's or a vector's value. Each lane is within its type's range.
 using Lanes = std::array<Wide, 16>;
 
 /// An index into a work-item's variables, or into the memory that all share.
 using Slot = std::size_t;
 
 struct WorkItem {
-  std::vector<Lanes> own;
+  std::vector<Lanes> private_memory;
   std::vector<Lanes>* shared = nullptr;
 };
 
-/// It has no side effect, and its text needs no parentheses around it.
+/// An expression has no side effect, and its text needs no parentheses around it.
 struct Expression {
   Type type;
   std::string text;
   std::function<Lanes(WorkItem&)> value;
 };
 
-/// What can be assigned to.
-struct Place {
+/// An expression that can be assigned to.
+struct Lvalue {
   Type type;
   std::string text;
   std::function<Lanes&(WorkItem&)> lanes;
@@ -69,13 +69,13 @@ struct Place {
 };
 
 /// The work-items of one group that have reached a statement.
-using Active = std::vector<WorkItem*>;
+using ActiveItems = std::vector<WorkItem*>;
 
-/// Work-items run it in step, which with no race gives the one right result. Those that jump are
-/// taken out of `Active`.
+/// Work-items run a statement in step, which gives the one right result since there is no race.
+/// Those that jump are taken out of the active ones.
 struct Statement {
   std::string text;
-  std::function<void(Active&)> run = [](Active&) {};
+  std::function<void(ActiveItems&)> run = [](ActiveItems&) {};
 };
 
 using LaneFunction = std::function<Wide(Wide, Wide, Wide)>;
@@ -84,23 +84,24 @@ using LaneFunction = std::function<Wide(Wide, Wide, Wide)>;
 Expression lanewise(Type type, std::string text, std::vector<Expression> operands,
                     LaneFunction function);
 
-/// `text` is an operation, to be put in parentheses and cast back if C has promoted it.
+/// Puts the operation in `text` in parentheses, and casts it back if C has promoted it.
 std::string enclosed(Type type, const std::string& text);
 
 Expression literal(Type type, const Lanes& lanes);
 Expression literal(Type type, Wide each);
 
-/// Modulo the new type's range. C leaves that to the implementation for a signed type, so such a
-/// conversion goes through the unsigned one.
+/// Converts modulo the new type's range. C leaves that to the implementation for a signed type, so
+/// such a conversion goes through the unsigned one.
 Expression converted(const Expression& from, Scalar to);
 
-/// The plainest mix of two values of one type. It stands in for a construct that is left out.
+/// Returns the plainest mix of two values of one type. It stands in for a construct that is left
+/// out.
 Expression mixed(const Expression& a, const Expression& b);
 
-/// A `uint` below `count`.
+/// Reduces the number to a `uint` below `count`.
 Expression below(const Expression& number, std::size_t count);
 
-Statement assignment(const Place& place, const Expression& value);
+Statement assignment(const Lvalue& lvalue, const Expression& value);
 Statement sequence(std::vector<Statement> statements);
 
 /// `{ text }`, indented.
