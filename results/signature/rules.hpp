@@ -12,4 +12,9 @@ Signature rules_1(const Failure& failure, std::string_view case_id,
 Signature rules_2(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames);
 
+/// The third version, with wrapped_output.hpp. It applies the second to a failure without its
+/// colours, and without a shell's report of its abort.
+Signature rules_3(const Failure& failure, std::string_view case_id,
+                  std::span<const std::string> ignored_frames);
+
 }  // namespace clbench::signatures

@@ -7,11 +7,12 @@
 #include "results/signature/last_words.hpp"
 #include "results/signature/messages.hpp"
 #include "results/signature/rules.hpp"
+#include "results/signature/wrapped_output.hpp"
 
 namespace clbench::signatures {
 
 std::span<const SignatureRules> signature_rules() {
-  static constexpr std::array<SignatureRules, 2> versions = {rules_1, rules_2};
+  static constexpr std::array<SignatureRules, 3> versions = {rules_1, rules_2, rules_3};
   return versions;
 }
 
@@ -30,10 +31,15 @@ std::optional<Signature> signature_of(const Result& result, const Policy& policy
 }
 
 std::string gist_of_output(std::string_view output) {
-  return fmt::format("{}\n{}\n{}\n{}\n{}", tells_of_dead_compiler(output),
-                     fatal_message(with_bare_assertion(std::string(output))),
-                     tells_of_bad_heap(output), printed_diagnostic(output),
-                     plain_words(last_telling_line(output)));
+  const auto gist_of = [](std::string_view text) {
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n", tells_of_dead_compiler(text),
+                       fatal_message(with_bare_assertion(std::string(text))),
+                       tells_of_bad_heap(text), printed_diagnostic(text),
+                       plain_words(last_telling_line(text)));
+  };
+  const std::string plain = without_colours(output);
+  const std::string_view programs_own = before_abort_report(plain);
+  return gist_of(plain) + (programs_own.size() == plain.size() ? "" : gist_of(programs_own));
 }
 
 bool answers_to(std::string_view id, const Failure& failure, std::string_view case_id,

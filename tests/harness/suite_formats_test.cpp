@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "harness/run/suites/formats.hpp"
+#include "harness/run/suites/suite_result.hpp"
 #include "harness/run/suites/test_failure.hpp"
 #include "plans/metric.hpp"
 #include "results/names.hpp"
@@ -53,6 +54,86 @@ TEST(Junit, ReadsEachWritersDialect) {
     <testcase classname="c2" name="h"><skipped message="TEST_CASE tagged with !mayfail"/><failure/></testcase>)")),
               ElementsAre("py/a pass", "py/b wrong", "py/c skip", "d error", "G/DISABLED_e skip",
                           "f/f crash", "g/g error", "c2/h skip"));
+}
+
+TestList whole_junit(const std::string& text) {
+  TestList list;
+  EXPECT_TRUE(read_junit(text, "r.xml", list));
+  return list;
+}
+
+/// The suite's own status when its process exits so, having printed `output`.
+Status suite_status(const TestList& list, int exit_status, const std::string& output = "") {
+  const Failure end{.status = Status::wrong, .exit_code = exit_status, .output = output};
+  const auto failure =
+      suite_result(list, exit_status == 0 ? std::nullopt : std::optional(end)).failure;
+  return failure ? failure->status : Status::pass;
+}
+
+TEST(Junit, RerunsAreOneTestThatFailsIfAnyAttemptDid) {
+  const TestList reruns = whole_junit(R"(<testsuite name="pytest" tests="3">
+    <testcase name="never"/><testcase name="late"/><testcase name="never"/><testcase name="sound"/>
+    <testcase name="never"><failure message="assert 1 == 2"/></testcase><testcase name="late"/>
+    </testsuite>)");
+  EXPECT_THAT(rows_of(reruns), ElementsAre("never wrong", "late wrong", "sound pass"));
+  EXPECT_EQ(reruns.tests[0].message, "assert 1 == 2");
+  EXPECT_THAT(rows_of(junit(R"(<testcase name="a"><flakyFailure message="once"/></testcase>)")),
+              ElementsAre("a wrong"));
+  const std::string twice = R"(<testcase name="a"/><testcase name="a"/></testsuite>)";
+  EXPECT_THAT(rows_of(whole_junit(R"(<testsuite name="pytest" tests="2">)" + twice)),
+              ElementsAre("a pass"));
+  EXPECT_THAT(rows_of(whole_junit(R"(<testsuite name="namesakes" tests="2">)" + twice)),
+              ElementsAre("a pass", "a pass"));
+}
+
+TEST(Junit, AFailureOutsideATestFailsTheSuiteAndAKnownOneHidesNoOther) {
+  const std::string known = R"(<testsuite name="Queue"><error message="no queue"/></testsuite>)";
+  const std::string other =
+      R"(<testsuite name="Image"><testcase name=""><failure message="no image"/></testcase></testsuite>)";
+  const auto id_of = [](const std::string& suites) {
+    const TestList list = junit(suites);
+    EXPECT_THAT(list.tests, ::testing::IsEmpty());
+    return signatures::signature_of(suite_result(list, {}).failure.value(), "command/s", {}).id;
+  };
+  EXPECT_NE(id_of(known), id_of(known + other));
+}
+
+TEST(SuiteResult, PassesOnlyWithAnExitStatusThatItsRunnerGivesForFailedTests) {
+  const std::string two = R"(<testcase name="a" status="fail"><failure/></testcase>
+    <testcase name="b" status="fail"><failure/><failure/></testcase></testsuite>)";
+  const TestList pytest = whole_junit(R"(<testsuite name="pytest">)" + two);
+  const TestList ctest = whole_junit(R"(<testsuite disabled="0">)" + two);
+  const TestList counting = whole_junit("<testsuite>" + two);
+  const auto passing_exits = [](const TestList& list) {
+    std::vector<int> exits;
+    for (int status = 0; status < 256; ++status) {
+      if (suite_status(list, status) == Status::pass) exits.push_back(status);
+    }
+    return exits;
+  };
+  EXPECT_THAT(passing_exits(pytest), ElementsAre(0, 1));
+  EXPECT_THAT(passing_exits(ctest), ElementsAre(0, 1, 8));
+  EXPECT_THAT(passing_exits(counting), ElementsAre(0, 1, 2, 3));
+  EXPECT_THAT(passing_exits(tap("1..3\nnot ok\nnot ok\nnot ok # TODO\n")), ElementsAre(0, 1, 2));
+  EXPECT_THAT(passing_exits(tap("1..1\nok\n")), ElementsAre(0));
+  const std::string outer = "make: *** [Makefile:9: all] Error 2\n";
+  EXPECT_EQ(suite_status(pytest, 2, "make[1]: *** [Makefile:3: check] Error 1\n" + outer),
+            Status::pass);
+  EXPECT_EQ(suite_status(pytest, 2, "make[1]: *** [Makefile:3: check] Error 3\n" + outer),
+            Status::wrong);
+}
+
+TEST(TestSignatures, AreTheSameInEveryWritersSpellingOfColour) {
+  const auto signed_with = [](const std::string& escape) {
+    const std::string text = escape.empty() ? "got 3" : escape + "1;31mgot 3" + escape + "0m";
+    const TestList list = junit("<testcase name='t'><failure>" + text + "</failure></testcase>");
+    const auto signature = signatures::signature_of(failure_of(list.tests.at(0)), "c", {});
+    return signature.id + signature.title;
+  };
+  for (const char* escape : {"\x1b[", "&#27;[", "#x1B[", "[NON-XML-CHAR-0x1B][", "\\x1B[", "["})
+    EXPECT_EQ(signed_with(escape), signed_with("")) << escape;
+  EXPECT_THAT(rows_of(tap("1..2\n\x1b[31mnot ok\x1b[0m 1 a[10m]\nok 2 b[0m]\n")),
+              ElementsAre("a[10m] wrong", "b[0m] pass"));
 }
 
 TEST(Junit, ACutFileKeepsOnlyItsWholeTests) {

@@ -29,7 +29,7 @@ supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
   environment["BENCHMARK_OUT"] = folder / "benchmarks.json";
   environment["CLBENCH_DRIVER"] = driver.build.name;
   environment["CLBENCH_DEVICE"] = std::to_string(task.device->identity.index);
-  // A desktop sets this for every program, so only the settings count as the user's choice.
+  // A desktop sets XDG_CACHE_HOME for every program, so only the settings count as a choice.
   if (!driver.build.environment.contains("XDG_CACHE_HOME")) {
     create_directories(folder / "program-cache");
     environment["XDG_CACHE_HOME"] = folder / "program-cache";
@@ -73,6 +73,7 @@ std::optional<Failure> wrong_driver(const supervisor::ProcessEnd& end,
       driver.build.name));
 }
 
+/// Returns what the user should know about a pass, or "".
 std::string finding_in(const supervisor::ProcessEnd& end, const drivers::Driver& driver) {
   if (const auto* fault = fault_in_driver(end, driver)) {
     return fmt::format("it exited 0, though one of its processes died of {} in the driver",
@@ -86,9 +87,7 @@ std::string finding_in(const supervisor::ProcessEnd& end, const drivers::Driver&
 suites::TestList tests_of(suites::OutFolder& out, const supervisor::ProcessEnd& end) {
   suites::TestList list;
   out.read_results(list);
-  suites::read_cts_output(end.kept_stdout, list);
-  // A suite may print what it also writes.
-  if (list.tests.empty()) suites::read_tap(end.kept_stdout, "the TAP that it printed", list);
+  suites::read_printed(end.kept_stdout, list);
   if (end.stdout_cut && !list.tests.empty() && !list.unfinished.empty())
     list.note_damage("it printed too much for all of its tests to be read");
   return list;
@@ -99,7 +98,7 @@ void excuse_shortage(Outcome& outcome, const std::filesystem::path& folder) {
   for (Part& part : outcome.parts) {
     if (!part.failure || part.failure->status == Status::skip) continue;
     drivers::excuse_shortage(*part.failure, folder);
-    // The host is the same for them all, and slow to examine.
+    // The host is slow to examine, and the first answer that it is sound holds for all the parts.
     if (part.failure->status != Status::error) return;
   }
 }
@@ -135,9 +134,11 @@ Outcome run_command_job(RunContext& context, Task task) {
   outcome.failure = command_failure(end, *task.driver, task.limits);
   if (!outcome.failure) outcome.finding = finding_in(end, *task.driver);
   suites::OutFolder out(folder.path() / "out", words_of(command));
-  add_tests(outcome, tests_of(out, end), task);
+  suites::TestList tests = tests_of(out, end);
+  add_tests(outcome, tests, task);
   if (!outcome.failure) add_benchmarks(outcome, benchmarks.read(end));
   if (!outcome.failure) add_metrics(outcome, command.metrics, end);
+  skip_if_nothing_ran(outcome, tests);
 
   excuse_shortage(outcome, folder.path());
   if (has_failure(outcome)) {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <thread>
+#include "harness/run/suites/suite_result.hpp"
 #include "harness/run/suites/test_failure.hpp"
-#include "results/names.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -31,7 +31,7 @@ BenchmarkFile::BenchmarkFile(const Command& command, const supervisor::ProcessSp
   }
   path_ = command.cwd / path_;
   before_ = FileStamp(path_);
-  // Files are dated by a coarse clock, which must tick before the next write can be told.
+  // Files are dated by a coarse clock, which must tick before a new write can be noticed.
   if (before_.inode != 0) std::this_thread::sleep_for(std::chrono::milliseconds(20));
 }
 
@@ -90,29 +90,27 @@ void add_metrics(Outcome& outcome, const std::vector<Metric>& metrics,
   }
 }
 
-void add_tests(Outcome& outcome, suites::TestList list, const Task& task) {
+void add_tests(Outcome& outcome, suites::TestList& list, const Task& task) {
   suites::settle_names(list.tests, task.driver->build.platform, device_names(*task.driver));
-  std::size_t failed = 0;
   for (const suites::ReportedTest& test : list.tests) {
     Part& part = outcome.parts.emplace_back(Part{.name = test.name});
     if (test.status != Status::pass) part.failure = suites::failure_of(test);
-    if (is_failure(test.status)) ++failed;
   }
-  const Status status = outcome.status();
-  if (status != Status::pass && status != Status::wrong) return;
-  const std::string loss = !list.damage.empty()     ? list.damage
-                           : status == Status::pass ? list.unfinished
-                                                    : "";
-  if (!loss.empty()) {
-    Failure& failure = outcome.failure ? *outcome.failure : outcome.failure.emplace();
-    failure.status = Status::error;
-    failure.activity = {Phase::command};
-    failure.detail = failure.detail.empty() ? loss : fmt::format("{}; {}", loss, failure.detail);
-  } else if (failed > 0 && list.unfinished.empty()) {
-    outcome.failure.reset();
-    outcome.finding =
-        fmt::format("it ran to its end, and {} of its {} tests failed", failed, list.tests.size());
-  }
+  suites::SuiteResult suite = suites::suite_result(list, std::move(outcome.failure));
+  outcome.failure = std::move(suite.failure);
+  if (!suite.finding.empty()) outcome.finding = std::move(suite.finding);
+}
+
+void skip_if_nothing_ran(Outcome& outcome, const suites::TestList& list) {
+  const auto is_skipped = [](const Part& part) {
+    return part.failure && part.failure->status == Status::skip;
+  };
+  if (outcome.failure || !list.is_suite || !std::ranges::all_of(outcome.parts, is_skipped)) return;
+  outcome.failure = {.status = Status::skip,
+                     .activity = {Phase::command},
+                     .detail = !outcome.parts.empty()     ? "it skipped every test"
+                               : list.skip_reason.empty() ? "it ran no test"
+                                                          : "it ran no test: " + list.skip_reason};
 }
 
 }  // namespace clbench::jobs

@@ -1,4 +1,4 @@
-// What a program reports of its own, as parts of its outcome.
+// These functions add the tests, benchmarks and metrics that a program reports to its outcome.
 #pragma once
 
 #include "harness/run/jobs/benchmark_json.hpp"
@@ -8,13 +8,13 @@
 
 namespace clbench::jobs {
 
-/// Where Google Benchmark would write: the file that its flag or its variable names.
+/// The file to which Google Benchmark would write, as its flag or its variable names it.
 class BenchmarkFile {
  public:
-  /// Before the program starts.
+  /// It must be made before the program starts, so that a stale file is recognised.
   BenchmarkFile(const Command& command, const supervisor::ProcessSpec& spec);
 
-  /// What the program wrote there in this attempt, or else printed.
+  /// Returns the benchmarks that the program wrote to the file in this attempt, or else printed.
   BenchmarkOutput read(const supervisor::ProcessEnd& end) const;
 
  private:
@@ -28,8 +28,10 @@ void add_benchmarks(Outcome& outcome, const BenchmarkOutput& output);
 void add_metrics(Outcome& outcome, const std::vector<Metric>& metrics,
                  const supervisor::ProcessEnd& end);
 
-/// Also settles the program's own end, which `outcome` holds. A bad exit status that failed tests
-/// account for is no failure besides theirs, and results that are lost are an `error`.
-void add_tests(Outcome& outcome, suites::TestList list, const Task& task);
+/// Adds a part for each test, and replaces the program's own result by the suite's.
+void add_tests(Outcome& outcome, suites::TestList& list, const Task& task);
+
+/// Turns the pass of a suite into a skip if it ran no test, benchmark or metric.
+void skip_if_nothing_ran(Outcome& outcome, const suites::TestList& list);
 
 }  // namespace clbench::jobs

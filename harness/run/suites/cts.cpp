@@ -1,6 +1,7 @@
 #include "harness/run/suites/formats.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <map>
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -8,7 +9,8 @@
 namespace clbench::suites {
 namespace {
 
-/// Its harness prints "NAME..." before each test, and the name with a verdict after it.
+/// The harness of OpenCL-CTS prints "NAME..." before each test, and the name with a verdict after
+/// it.
 std::vector<ReportedTest> printed_tests(std::string_view text) {
   const std::map<std::string_view, Status> verdicts{
       {" passed", Status::pass}, {" FAILED", Status::wrong}, {" test not supported", Status::skip}};
@@ -25,6 +27,13 @@ std::vector<ReportedTest> printed_tests(std::string_view text) {
     begun.erase(start);
   }
   return tests;
+}
+
+/// Some programs of OpenCL-CTS exit with the number of tests that failed, and the others with 1.
+void note_cts_exit_status(TestList& list) {
+  list.is_suite = true;
+  list.failure_exits.insert(
+      static_cast<int>(std::ranges::count(list.tests, Status::wrong, &ReportedTest::status)));
 }
 
 }  // namespace
@@ -63,23 +72,25 @@ bool read_cts_json(std::string_view text, const std::string& source, TestList& l
   }
   for (ReportedTest& test : found.tests) list.add(std::move(test));
   list.note_damage(found.damage);
+  note_cts_exit_status(list);
   return true;
 }
 
 void read_cts_output(std::string_view text, TestList& list) {
   if (text.find("Compute Device Name = ") == std::string_view::npos) return;
-  std::map<std::pair<std::string, Status>, std::size_t> filed;
+  std::map<std::pair<std::string, Status>, std::size_t> in_file;
   for (std::size_t i = 0; i < list.tests.size(); ++i)
-    filed[{list.tests[i].name, list.tests[i].status}] = i;
+    in_file[{list.tests[i].name, list.tests[i].status}] = i;
   TestList printed;
   for (ReportedTest& test : printed_tests(text)) printed.add(std::move(test));
   for (ReportedTest& test : printed.tests) {
-    if (const auto twin = filed.extract({test.name, test.status})) {
-      list.tests[twin.mapped()].output = std::move(test.output);
+    if (const auto row = in_file.extract({test.name, test.status})) {
+      list.tests[row.mapped()].output = std::move(test.output);
     } else {
       list.add(std::move(test));
     }
   }
+  if (!list.tests.empty()) note_cts_exit_status(list);
 }
 
 }  // namespace clbench::suites

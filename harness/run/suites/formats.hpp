@@ -1,4 +1,4 @@
-// The formats of results. Each reader notes damage in the list, naming `source` and the place, and
+// The readers of test results. Each notes damage in the list, naming `source` and the place, and
 // keeps the tests that came before it.
 #pragma once
 
@@ -8,18 +8,27 @@
 
 namespace clbench::suites {
 
-/// Adds the tests of JUnit XML, as pytest, GoogleTest, CTest and Catch2 write it. False if the text
-/// is sound XML of another kind.
+/// Adds the tests of JUnit XML, as pytest, GoogleTest, CTest and Catch2 write it. Returns false if
+/// the text is sound XML of another kind.
 bool read_junit(std::string text, const std::string& source, TestList& list);
 
-/// Adds the tests of TAP, among whatever else was printed. False if there is none.
+/// Adds the tests of TAP, which may stand among other text. Returns false if there is no TAP.
 bool read_tap(std::string_view text, const std::string& source, TestList& list);
 
-/// Adds the tests of OpenCL-CTS's results file. False if the text is sound JSON of another kind.
+/// Adds the tests of OpenCL-CTS's results file. Returns false for sound JSON of another kind.
 bool read_cts_json(std::string_view text, const std::string& source, TestList& list);
 
 /// Adds what OpenCL-CTS printed: the causes of failures, which its file lacks, and the tests that
 /// are in no file, since it writes that last.
 void read_cts_output(std::string_view text, TestList& list);
+
+/// Adds what a suite printed on stdout, once its files have been read. That is its tests, if no
+/// file had any, and what pytest, GoogleTest, CTest and prove say only there.
+void read_printed(std::string_view output, TestList& list);
+
+/// Returns the status that CTest means by a word such as "SEGFAULT". Other text gives `wrong`.
+Status ctest_status(std::string_view reason);
+
+inline constexpr int ctest_failure_exit = 8;
 
 }  // namespace clbench::suites

@@ -16,7 +16,7 @@ bool has_results_extension(const fs::path& name) {
   return name.extension() == ".xml" || name.extension() == ".json" || name.extension() == ".tap";
 }
 
-/// The results files that follow `folder` in a word, which may be a whole shell script.
+/// Adds the results files that `word` names under `folder`. The word may be a whole shell script.
 void add_named(std::string_view word, const std::string& folder, std::set<std::string>& named) {
   for (auto at = word.find(folder); at != std::string_view::npos; at = word.find(folder, at + 1)) {
     std::string_view rest = word.substr(at + folder.size());
@@ -44,7 +44,7 @@ OutFolder::OutFolder(fs::path folder, const std::vector<std::string>& words)
       add_named(word, spelling, named_);
   }
   make_writable(folder_);
-  // A link could lead to any of the user's files, and a pipe would never end.
+  // Only regular files count. A link could lead to any of the user's files, and a pipe never ends.
   std::error_code gone;
   for (fs::recursive_directory_iterator entry(folder_, gone), end; entry != end;
        entry.increment(gone)) {

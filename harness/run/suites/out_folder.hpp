@@ -22,8 +22,8 @@ class OutFolder {
   /// Adds the tests of every results file. A named file that is absent counts as damage.
   void read_results(TestList& list);
 
-  /// The files that were not read whole as results, the smallest first, as far as the limits allow.
-  /// If any is left out, one more file names it.
+  /// Returns the files that were not read whole as results, the smallest first, as far as the
+  /// limits allow. If any is left out, one more file names it.
   std::vector<KeptFile> other_files() const;
 
  private:

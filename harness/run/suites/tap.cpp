@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
+#include <optional>
+#include <utility>
+#include "results/signature/wrapped_output.hpp"
 #include "support/text.hpp"
 
 namespace clbench::suites {
@@ -27,7 +30,7 @@ bool take_word(std::string_view& text, std::string_view word) {
   return true;
 }
 
-/// Cuts a SKIP or a TODO off the description.
+/// Cuts a SKIP or a TODO off the description, and returns it.
 std::string_view take_directive(std::string_view& description) {
   for (auto at = description.find('#'); at != std::string_view::npos;
        at = description.find('#', at + 1)) {
@@ -52,7 +55,7 @@ class TapReader {
       yaml_indent_.reset();
       if (text == "...") return;
     }
-    if (yaml_indent_ || text.starts_with('#')) return explain(text);
+    if (yaml_indent_ || text.starts_with('#')) return add_diagnostic(text);
     if (text == "---" && indent > 0) {
       yaml_indent_ = indent;
     } else if (indent % 4 != 0) {
@@ -65,18 +68,23 @@ class TapReader {
   }
 
   bool finish(const std::string& source, TestList& list) {
-    // "ok" alone is what many a program prints.
+    // Many programs print "ok", so that alone is not taken for TAP.
     if (!declared_ && !counts_from_one_) return false;
     for (auto& level : levels_) {
       for (ReportedTest& test : level) list.add(std::move(test));
     }
     if (too_deep_) list.note_damage(fmt::format("{} is nested over {} deep", source, max_nesting));
     if (!bail_out_.empty()) {
-      list.unfinished = fmt::format("{} says: {}", source, bail_out_);
+      list.note_unfinished(fmt::format("{} says: {}", source, bail_out_));
     } else if (declared_ && planned_ != reported_) {
-      list.unfinished = fmt::format("{} has {} tests, and {}", source, reported_,
-                                    planned_ ? fmt::format("planned {}", *planned_) : "no plan");
+      list.note_unfinished(
+          fmt::format("{} has {} tests, and {}", source, reported_,
+                      planned_ ? fmt::format("planned {}", *planned_) : "no plan"));
     }
+    if (list.skip_reason.empty()) list.skip_reason = skip_reason_;
+    // Perl's Test::More exits with the number of tests that failed, up to 254.
+    list.failure_exits.insert(std::min(failed_, 254));
+    list.is_suite = true;
     return true;
   }
 
@@ -87,8 +95,9 @@ class TapReader {
     if (!text.starts_with("1..")) return;
     text.remove_prefix(3);
     if (const auto count = take_number(text); count && (text.empty() || text.starts_with('#'))) {
-      planned_ = planned_.value_or(0) + *count;  // a script may run several suites
+      planned_ = planned_.value_or(0) + *count;  // A script may run several suites.
       declared_ = true;
+      if (*count == 0 && !text.empty()) skip_reason_ = trimmed(text.substr(1, 200));
     }
   }
 
@@ -106,6 +115,7 @@ class TapReader {
       test = {test.name, Status::skip, std::string(directive)};
     } else if (failed) {
       test.status = Status::wrong;
+      if (depth == 0) ++failed_;
     }
     // Subtests come before the line that names them.
     for (ReportedTest& subtest : std::exchange(levels_[depth + 1], {})) {
@@ -116,7 +126,8 @@ class TapReader {
     last_depth_ = depth;
   }
 
-  void explain(std::string_view text) {
+  /// Adds a diagnostic line to the last test, if that failed.
+  void add_diagnostic(std::string_view text) {
     if (levels_.empty() || levels_[last_depth_].back().status != Status::wrong) return;
     if (text.starts_with('#')) text = trimmed(text.substr(1));
     ReportedTest& test = levels_[last_depth_].back();
@@ -133,15 +144,17 @@ class TapReader {
   bool declared_ = false;
   bool counts_from_one_ = false;
   bool too_deep_ = false;
+  int failed_ = 0;  ///< without subtests
   std::string bail_out_;
+  std::string skip_reason_;
 };
 
 }  // namespace
 
 bool read_tap(std::string_view text, const std::string& source, TestList& list) {
   TapReader reader;
-  for (const std::string_view line : split(without_byte_order_mark(text), "\r\n"))
-    reader.read(line);
+  const std::string plain = signatures::without_colours(without_byte_order_mark(text));
+  for (const std::string_view line : split(plain, "\r\n")) reader.read(line);
   return reader.finish(source, list);
 }
 

@@ -11,7 +11,7 @@
 namespace clbench::suites {
 namespace {
 
-/// pyopencl leaves out the CL_.
+/// Returns the word as the name of an OpenCL error, or "". pyopencl leaves out the CL_ prefix.
 std::string as_opencl_error(std::string_view word, bool may_lack_prefix) {
   if (word.starts_with("CL_")) {
     word.remove_prefix(3);
@@ -46,8 +46,8 @@ void find_opencl_error(const std::vector<std::string_view>& lines, Failure& fail
   }
 }
 
-/// Neither a bare place in a source file, nor a word that only says that it failed.
-bool tells_why(std::string_view line) {
+/// A line gives a cause unless it is a bare place in a source file, or only says "Failed".
+bool gives_cause(std::string_view line) {
   line = trimmed(line);
   const bool is_place = line.find(' ') == std::string_view::npos &&
                         line.find(':') != std::string_view::npos &&
@@ -55,24 +55,23 @@ bool tells_why(std::string_view line) {
   return !line.empty() && !is_place && line != "Failed" && line != "FAILED:";
 }
 
-/// The first line that tells why, with the next if it only leads up to that.
+/// Returns the first line that gives a cause. One that ends in a colon is joined to the next.
 std::string cause_in(std::span<const std::string_view> lines) {
-  const auto first = std::ranges::find_if(lines, tells_why);
+  const auto first = std::ranges::find_if(lines, gives_cause);
   if (first == lines.end()) return {};
   std::string cause(trimmed(*first));
-  const auto second = std::find_if(first + 1, lines.end(), tells_why);
+  const auto second = std::find_if(first + 1, lines.end(), gives_cause);
   if (cause.ends_with(':') && second != lines.end()) cause.append(" ").append(trimmed(*second));
   return cause.substr(0, 400);
 }
 
-/// With no message, there is only what the test printed: its first complaint, or else its last
-/// line.
+/// Returns the cause in what a test printed: the first line about an error, or else the last line.
 std::string printed_cause(std::span<const std::string_view> lines) {
   const auto complaint = std::ranges::find_if(lines, [](std::string_view line) {
     return boost::icontains(line, "error") || boost::icontains(line, "fail");
   });
   if (complaint != lines.end()) return cause_in({complaint, lines.end()});
-  const auto last = std::find_if(lines.rbegin(), lines.rend(), tells_why);
+  const auto last = std::find_if(lines.rbegin(), lines.rend(), gives_cause);
   return last == lines.rend() ? "" : cause_in({&*last, 1});
 }
 

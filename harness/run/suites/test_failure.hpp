@@ -4,8 +4,8 @@
 
 namespace clbench::suites {
 
-/// The facts of a test that did not pass: the line that says why, and any OpenCL error or build log
-/// in what it wrote.
+/// Returns the facts of a test that did not pass: the line that says why, and any OpenCL error or
+/// build log in what it wrote.
 Failure failure_of(const ReportedTest& test);
 
 }  // namespace clbench::suites

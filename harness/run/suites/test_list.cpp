@@ -1,7 +1,11 @@
 #include "harness/run/suites/test_list.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <unordered_map>
+#include <utility>
+#include "results/signature/wrapped_output.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -11,7 +15,8 @@ namespace {
 constexpr std::size_t longest_name = 1000;
 constexpr std::size_t kept_text_bytes = 8 << 10;
 
-/// A bare word, such as "rusticl", may be part of what the test is about.
+/// A name of one word, such as "rusticl", is replaced only in quotes, since it may also be the
+/// test's subject.
 void replace_name(std::string& text, const std::string& name, const std::string& stand_in) {
   if (name.find(' ') != std::string::npos) {
     boost::replace_all(text, name, stand_in);
@@ -30,8 +35,9 @@ void remove_addresses(std::string& text) {
   }
 }
 
-/// An error is told at the start of a long text or at its end.
-void keep_ends(std::string& text) {
+/// A long text keeps its start and its end, since an error is reported at one or the other.
+void tidy_text(std::string& text) {
+  text = signatures::without_colours(text);
   if (text.size() <= kept_text_bytes) return;
   constexpr std::size_t half = kept_text_bytes / 2;
   text = text.substr(0, half) + "\n...\n" + text.substr(text.size() - half);
@@ -39,11 +45,24 @@ void keep_ends(std::string& text) {
 
 }  // namespace
 
+ReportedTest tidied(ReportedTest test) {
+  tidy_text(test.message);
+  tidy_text(test.output);
+  return test;
+}
+
 void TestList::add(ReportedTest test) {
   if (tests.size() == max_tests) return note_damage(fmt::format("it has over {} tests", max_tests));
-  keep_ends(test.message);
-  keep_ends(test.output);
-  tests.push_back(std::move(test));
+  tests.push_back(tidied(std::move(test)));
+}
+
+void TestList::add_group_failure(ReportedTest failure) {
+  constexpr std::size_t most_kept = 100;
+  if (group_failures.size() < most_kept) group_failures.push_back(tidied(std::move(failure)));
+}
+
+void TestList::note_unfinished(std::string cause) {
+  if (unfinished.empty()) unfinished = std::move(cause);
 }
 
 void TestList::note_damage(std::string cause) {

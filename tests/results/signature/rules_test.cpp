@@ -311,6 +311,35 @@ TEST(Rules, AbortsInOneHelperAreToldApartByWhatTheySaid) {
                                      link, "kernel/a", {}));
 }
 
+TEST(Rules, AWrappersReportOfAnAbortIsNotItsMessageAndItsOldIdStillAnswers) {
+  const auto aborted = [](const std::string& message, const std::string& report) {
+    Failure failure = abort_after("step 1\n" + message + report);
+    failure.activity = {Phase::command};
+    failure.last_words = {"step 1", report.empty() ? message : report};
+    return failure;
+  };
+  for (const char* report :
+       {"Aborted", "Aborted (core dumped)", "run.sh: line 3:  412 Aborted    (core dumped) ./app",
+        "zsh: IOT instruction  ./app", "make: *** [Makefile:2: all] Aborted"}) {
+    for (const char* message : {"no registers left\n", ""}) {
+      const Failure wrapped = aborted(message, report);
+      EXPECT_EQ(id_of(wrapped), id_of(aborted(message, ""))) << report;
+      const std::string released = signatures::signature_rules()[1](wrapped, "kernel/a", {}).id;
+      EXPECT_NE(released, id_of(wrapped));
+      EXPECT_TRUE(signatures::answers_to(released, wrapped, "kernel/a", {}));
+    }
+    EXPECT_NE(id_of(aborted("bad loop\n", report)), id_of(aborted("bad type\n", report)));
+    EXPECT_NE(signatures::gist_of_output(aborted("bad loop\n", report).output),
+              signatures::gist_of_output(aborted("bad type\n", report).output));
+  }
+}
+
+TEST(Rules, ColourChangesNoId) {
+  EXPECT_EQ(id_of(exit_after("\x1b[01;31m\x1b[Kwrong sum\x1b[m")), id_of(exit_after("wrong sum")));
+  EXPECT_EQ(id_of(build_error_with("a.cl:1:2: \x1b[31merror: \x1b[0mno modf")),
+            id_of(build_error_with("a.cl:1:2: error: no modf")));
+}
+
 TEST(Rules, AProgramsFailuresDifferByTheirWordsAndNotTheirValues) {
   EXPECT_NE(id_of(exit_after("clLinkProgram gave -17")),
             id_of(exit_after("clCompileProgram gave -15")));
