@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
+#include "harness/run/matrix/batch_blame.hpp"
 #include "tests/harness/stored.hpp"
 
 namespace clbench::testing {
@@ -42,14 +45,67 @@ TEST_F(Batches, OnlyTheCaseThatFailsAloneIsBlamed) {
   EXPECT_EQ(result_of(results, "kernel/c").status, Status::pass);
 }
 
-TEST_F(Batches, AFailureThatNeedsTheBatchIsKeptAndShown) {
+TEST_F(Batches, ADriverThatFailsAnySecondCaseIsBlamedOnTheCaseThatFailed) {
   // Of each three launches in a process, only the first runs.
-  const Result result = result_of(run("skip-kernels:3"), "kernel/b");
-  EXPECT_EQ(result.status, Status::pass);
-  EXPECT_EQ(result.batch_failure.value().failure.status, Status::wrong);
-  EXPECT_THAT(result.batch_failure->after, ElementsAre("kernel/a"));
-  EXPECT_THAT(box.shell("bench show").out, HasSubstr("kernel/a"));
-  EXPECT_EQ(box.shell("bench crashes --format json").json()["signatures"].size(), 0U);
+  const auto results = run("skip-kernels:3", "--case 'kernel/[ab]'");
+  const Result& result = result_of(results, "kernel/b");
+  EXPECT_EQ(result.status, Status::wrong);
+  EXPECT_THAT(result.batch_failure.value().after, ElementsAre("kernel/a"));
+  EXPECT_EQ(result_of(results, "kernel/a").status, Status::pass);
+  EXPECT_THAT(box.shell("bench show").out, HasSubstr("had run: kernel/a"));
+}
+
+TEST_F(Batches, AWrongValueThatNeverComesAgainFailsTheRun) {
+  box.write("bench.toml",
+            quirk_driver(fmt::format("corrupt,only:is-b,every:99:{}/count", box.path().string())) +
+                all_kernel_tests);
+  EXPECT_EQ(box.shell("bench run --retries 0 --case 'kernel/[ab]'").status, 1);
+  const auto results = stored_results(box);
+  EXPECT_EQ(result_of(results, "kernel/a").status, Status::pass);
+  const Result& flaky = result_of(results, "kernel/b");
+  EXPECT_EQ(flaky.status, Status::wrong);
+  EXPECT_EQ(flaky.attempts, 2);
+  EXPECT_EQ(flaky.failures.size(), 1U);
+}
+
+TEST_F(Batches, AnEarlierCaseThatIsShownToCauseTheFailureIsBlamed) {
+  // Building this one spoils every later launch in its process.
+  box.write("a.cl", "kernel void k() {}  // is-a\n");
+  const auto results = run("corrupt,only:is-a", "--case 'kernel/[ab]'");
+  const Result& cause = result_of(results, "kernel/a");
+  EXPECT_EQ(cause.status, Status::wrong);
+  EXPECT_THAT(cause.detail, HasSubstr("it makes kernel/b fail"));
+  EXPECT_EQ(result_of(results, "kernel/b").status, Status::pass);
+  EXPECT_TRUE(result_of(results, "kernel/b").batch_failure);
+}
+
+TEST(BatchBlame, FindsTheOneEarlierCaseThatAlwaysCausesTheFailure) {
+  constexpr std::size_t failed = 11;
+  const auto has = [](std::span<const std::size_t> positions, std::size_t one) {
+    return std::ranges::count(positions, one) > 0;
+  };
+  for (std::size_t cause = 0; cause < failed; ++cause)
+    EXPECT_EQ(matrix::causing_case(failed, [&](auto run) { return has(run, cause); }), cause);
+  EXPECT_FALSE(matrix::causing_case(failed, [](auto) { return true; }));
+  EXPECT_FALSE(matrix::causing_case(failed, [](auto) { return false; }));
+  EXPECT_FALSE(matrix::causing_case(failed, [&](auto run) { return has(run, 1) && has(run, 9); }));
+  int tries = 0;
+  EXPECT_FALSE(matrix::causing_case(failed, [&](auto) { return tries++ % 3 != 0; }));
+}
+
+TEST(BatchBlame, WhatSharingCanCauseDoesNotCount) {
+  using matrix::counts_despite_passing_alone;
+  const Failure aborted{.status = Status::crash, .signal = "SIGABRT"};
+  EXPECT_TRUE(counts_despite_passing_alone({.status = Status::wrong}, 8));
+  EXPECT_TRUE(counts_despite_passing_alone({.status = Status::crash, .signal = "SIGSEGV"}, 8));
+  EXPECT_TRUE(counts_despite_passing_alone(aborted, 1));
+  EXPECT_FALSE(counts_despite_passing_alone(aborted, 8));
+  for (const Failure& failure : std::vector<Failure>{
+           {.status = Status::timeout},
+           {.status = Status::crash},
+           {.status = Status::crash, .activity = {Phase::exit}, .signal = "SIGSEGV"},
+           {.status = Status::api_error, .api_error = "CL_OUT_OF_HOST_MEMORY"}})
+    EXPECT_FALSE(counts_despite_passing_alone(failure, 1));
 }
 
 TEST_F(Batches, ACrashAtExitIsLaidToTheCaseThatCausedIt) {

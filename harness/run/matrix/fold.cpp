@@ -103,11 +103,11 @@ std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with) 
   if (outcomes.empty()) return {result};
 
   const jobs::Outcome* failed = first_not_passed(outcomes);
-  const jobs::Outcome& telling = failed != nullptr ? *failed : outcomes.front();
+  const jobs::Outcome& decisive = failed != nullptr ? *failed : outcomes.front();
   result.status = Status::pass;
-  result.detail = telling.finding;
-  result.pictures = telling.pictures.empty() ? outcomes.front().pictures : telling.pictures;
-  if (telling.job) result.fingerprint = telling.job->fingerprint;
+  result.detail = decisive.finding;
+  result.pictures = decisive.pictures.empty() ? outcomes.front().pictures : decisive.pictures;
+  if (decisive.job) result.fingerprint = decisive.job->fingerprint;
   for (const jobs::Outcome& outcome : outcomes) {
     add_attempt(result, outcome.failure);
     if (result.files.empty()) result.files = outcome.files;
@@ -115,21 +115,21 @@ std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with) 
     if (peak > result.peak_memory.value_or(0)) result.peak_memory = peak;
   }
   if (failed == nullptr) {
-    result.build_ns = telling.build_ns;
-    result.transfer_ns = telling.transfer_ns;
-    if (telling.job->timed) result.timing = timing_of(outcomes, timed_with);
+    result.build_ns = decisive.build_ns;
+    result.transfer_ns = decisive.transfer_ns;
+    if (decisive.job->timed) result.timing = timing_of(outcomes, timed_with);
   } else if (!result.failures.empty()) {
-    result.batch_failure.reset();
     const auto* plan = failed->job ? std::get_if<Plan>(&failed->job->payload) : nullptr;
     if (plan != nullptr) result.plan = packed(*plan);
   }
   if (result.batch_failure) {
-    result.detail += fmt::format("{}passed alone, after a {} beside other cases",
-                                 result.detail.empty() ? "" : "; ",
-                                 name_of(result.batch_failure->failure.status));
+    result.detail += result.detail.empty() ? "" : "; ";
+    result.detail += failed != nullptr ? "that was beside other cases, and it passed alone"
+                                       : fmt::format("passed alone, after a {} beside other cases",
+                                                     name_of(result.batch_failure->failure.status));
   }
   std::vector<Result> results = fold_parts(outcomes, result);
-  if (telling.job && telling.job->times_only_parts) result.timing.reset();
+  if (decisive.job && decisive.job->times_only_parts) result.timing.reset();
   results.insert(results.begin(), std::move(result));
   return results;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// From outcomes to results. Everything here is pure.
+// These pure functions turn the outcomes of attempts into results.
 
 #include <span>
 #include <string>
@@ -12,7 +12,7 @@ namespace clbench::matrix {
 
 /// All that happened to one case on one device.
 struct CellRecord {
-  /// Its result if there are no outcomes: whose it is, and why nothing ran.
+  /// The result if there are no outcomes. It names the case and the device, and why nothing ran.
   Result untried;
   std::vector<jobs::Outcome> outcomes;  ///< of the attempts that count, in order
 };
@@ -24,13 +24,14 @@ struct TimedWith {
   double yardstick_ns = 0;
 };
 
-/// The cell's own result, and then one for each part that its job reported. They have no keys yet.
+/// Returns the cell's own result, and then one for each part that its job reported. They have no
+/// keys yet.
 std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with = {});
 
-/// The times of outcomes that all passed.
+/// Returns the times of outcomes that all passed.
 Timing timing_of(std::span<const jobs::Outcome> outcomes, const TimedWith& timed_with);
 
-/// The first outcome that is not a pass; null if there is none.
+/// Returns the first outcome that is not a pass, or null.
 const jobs::Outcome* first_not_passed(std::span<const jobs::Outcome> outcomes);
 
 }  // namespace clbench::matrix

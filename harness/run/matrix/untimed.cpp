@@ -4,21 +4,25 @@
 
 #include <algorithm>
 #include <future>
+#include <iterator>
 #include <list>
 #include <mutex>
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "harness/run/jobs/batch.hpp"
 #include "harness/run/jobs/health.hpp"
 #include "harness/run/jobs/run.hpp"
+#include "harness/run/matrix/batch_blame.hpp"
 #include "results/names.hpp"
 
 namespace clbench::matrix {
 namespace {
 
-/// Start-up is then a few percent of a batch, and an interruption loses well under a minute.
+/// With this many cases, start-up is a few percent of a batch, and an interruption loses well under
+/// a minute.
 constexpr std::size_t largest_batch = 64;
 
 /// What one process ran, and how it ended.
@@ -73,7 +77,7 @@ class UntimedRunner {
       }
     } catch (...) {
       const std::lock_guard lock(mutex_);
-      waiting_.clear();  // leave the other threads nothing to start
+      waiting_.clear();  // This leaves the other threads nothing to start.
       throw;
     }
   }
@@ -104,7 +108,8 @@ class UntimedRunner {
   }
 
   void conclude(ProcessRun process) {
-    if (process.outcomes.empty() || !process.outcomes.back().failure) return accept_passes(process);
+    if (process.outcomes.empty() || !process.outcomes.back().failure)
+      return accept_outcomes(process);
     if (jobs_ == 1) return confirm(process);
     // Each further case on a dead device could cost a timeout, so its lane waits for the verdict.
     const MatrixCell& last = process.cells.back();
@@ -115,7 +120,7 @@ class UntimedRunner {
     doubtful_.push_back(std::move(process));
   }
 
-  void accept_passes(ProcessRun& process) {
+  void accept_outcomes(ProcessRun& process) {
     std::vector<MatrixCell> cells(std::make_move_iterator(process.cells.begin()),
                                   std::make_move_iterator(process.cells.end()));
     for (std::size_t i = 0; i < process.outcomes.size(); ++i)
@@ -139,37 +144,79 @@ class UntimedRunner {
       // What killed a device cannot be tried again, and is all the evidence that there will be.
       scheduler_.record(last, std::move(outcome), scheduler_.options().retries);
     } else {
-      repeat_alone(last, failure, process);
+      repeat_alone(last, failure);
+      if (last.can_run() && is_failure(failure.status) &&
+          assign_blame(last, std::move(outcome), process)) {
+        scheduler_.deliver({&last, 1});
+        return accept_outcomes(process);
+      }
     }
     scheduler_.deliver({&last, 1});
 
     // Unless the last case fails by itself, and in its own work, any of the others may be why.
     const bool explained = failure.activity.phase != Phase::exit &&
                            failure.activity.phase != Phase::release && !last.can_run();
-    if (explained || !last.lane().absence.empty()) return accept_passes(process);
+    if (explained || !last.lane().absence.empty()) return accept_outcomes(process);
     for (MatrixCell& cell : process.cells) {
       if (cell.can_run()) run_alone(cell, scheduler_.options().retries);
       scheduler_.deliver({&cell, 1});
     }
   }
 
-  void repeat_alone(MatrixCell& cell, const Failure& failure, const ProcessRun& before) {
-    if (is_failure(failure.status) && failure.status != Status::error) {
-      BatchFailure kept{.failure = failure, .jobs = jobs_};
-      for (const MatrixCell& earlier : before.cells) kept.after.push_back(earlier.test().id);
-      cell.keep(std::move(kept));
-    }
+  void repeat_alone(MatrixCell& cell, const Failure& failure) {
     // One pass does not clear a flaky case. A hang has cost one timeout already.
     const int retries = scheduler_.options().retries;
     for (int attempt = 0; attempt <= retries && cell.can_run(); ++attempt) {
       run_alone(cell, failure.status == Status::timeout ? 0 : retries - attempt);
     }
-    if (cell.can_run() && is_failure(failure.status)) {
-      scheduler_.progress().warn(fmt::format(
-          "{} on {} passes alone, but not {}: {}", cell.test().id, cell.lane().target->driver.name,
-          before.cells.empty() ? fmt::format("with --jobs {}", jobs_) : "in a batch",
-          failure.detail));
+  }
+
+  /// Handles a failure that `cell` did not repeat alone. It goes to the earlier case that is shown
+  /// to cause it, or else to `cell`. Returns false if sharing may explain it, and nobody is blamed.
+  bool assign_blame(MatrixCell& cell, jobs::Outcome outcome, ProcessRun& before) {
+    const Failure failure = outcome.failure.value();
+    BatchFailure kept{.failure = failure, .jobs = jobs_};
+    std::vector<const MatrixCell*> cells;
+    for (const MatrixCell& earlier : before.cells) {
+      kept.after.push_back(earlier.test().id);
+      cells.push_back(&earlier);
     }
+    cells.push_back(&cell);
+    if (failure.status != Status::error) cell.keep(std::move(kept));
+    scheduler_.progress().warn(fmt::format(
+        "{} on {} passes alone, but not {}: {}", cell.test().id, cell.lane().target->driver.name,
+        before.cells.empty() ? fmt::format("with --jobs {}", jobs_) : "in a batch",
+        failure.detail));
+    if (!counts_despite_passing_alone(failure, jobs_)) return false;
+
+    scheduler_.progress().working_on(cell.test().id + ", after earlier cases");
+    const auto cause = causing_case(before.cells.size(), [&](auto positions) {
+      return fails_after(positions, cells, failure.status);
+    });
+    if (cause) {
+      before.outcomes[*cause] = {.failure = as_caused_failure(failure, cell.test().id)};
+    } else {
+      cell.add(std::move(outcome));
+    }
+    return true;
+  }
+
+  /// Runs the cells at these positions in a new process. Returns whether the last of all `cells`
+  /// then ends with this status there.
+  bool fails_after(std::span<const std::size_t> positions, std::span<const MatrixCell* const> cells,
+                   Status status) {
+    const MatrixCell& last = *cells.back();
+    if (!last.can_run()) return false;
+    jobs::Batch batch(scheduler_.context());
+    const auto run_next = [&](const MatrixCell& cell) {
+      jobs::Task task = cell.next_task();
+      task.dump_folder.clear();
+      const jobs::Outcome outcome = batch.run(task);
+      if (outcome.failure) scheduler_.check_device(cell, *outcome.failure);
+      return outcome.status();
+    };
+    const auto passes = [&](std::size_t at) { return run_next(*cells[at]) == Status::pass; };
+    return std::ranges::all_of(positions, passes) && run_next(last) == status;
   }
 
   void run_alone(MatrixCell& cell, int retries) {

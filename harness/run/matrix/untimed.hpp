@@ -6,11 +6,12 @@
 
 namespace clbench::matrix {
 
-/// For the estimate, in first rounds of a timed cell.
+/// The progress estimate counts an untimed cell as this share of a timed cell's first round.
 inline constexpr double untimed_effort = 0.3;
 
 /// Runs cells that need no timing, in batches that share a process and on `jobs` threads. A cell
-/// that does not pass there runs again with the host to itself, and only that can blame it.
+/// that does not pass there runs again with the host to itself. If it then passes, batch_blame.hpp
+/// decides who is blamed.
 void run_untimed(Scheduler& scheduler, std::list<MatrixCell> cells);
 
 }  // namespace clbench::matrix
