@@ -3,6 +3,7 @@
 #include "results/analysis/times.hpp"
 #include "results/names.hpp"
 #include "results/stats/paired.hpp"
+#include "results/stats/spread.hpp"
 
 #include <fmt/format.h>
 
@@ -18,6 +19,19 @@ std::string PinnedNight::likeness() const {
       text.append("\n").append(name).append("=").append(value);
   }
   return text;
+}
+
+BaselineRatio ratio_to_baseline(const Result& result, const PinnedNight& night, double threshold) {
+  // This interval raises no alarm, so it need not share the run's chance of a false one.
+  const stats::Estimate estimate = stats::paired_estimate(night.rounds, stats::false_alarm_budget);
+  const double lost_ns = median_ns(result).value_or(0) * (1 - 1 / estimate.ratio);
+  return {result.case_id,
+          result.target->driver.name,
+          result.target->device,
+          night.baseline->driver.name,
+          estimate,
+          stats::judge(estimate, threshold) == stats::Speed::slower &&
+              lost_ns >= stats::launch_jitter_ns};
 }
 
 Baselines::Baselines(const store::Store& store) : store_(store) {

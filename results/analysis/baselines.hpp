@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/stats/verdict.hpp"
 #include "results/store/store.hpp"
 
 #include <map>
@@ -19,6 +20,20 @@ struct PinnedNight {
   /// Nights have comparable ratios if these are equal. The host does not count.
   std::string likeness() const;
 };
+
+/// A case's time over that of its driver's pinned baseline, in one run.
+struct BaselineRatio {
+  std::string case_id;
+  std::string driver;
+  Device device;
+  std::string baseline;
+  stats::Estimate estimate;
+  bool slower = false;  ///< by more than the threshold
+  bool first = false;   ///< this run sets the ratio that later ones are held to
+};
+
+/// The ratio of one night. It is `slower` only if that night's own rounds show it.
+BaselineRatio ratio_to_baseline(const Result& result, const PinnedNight& night, double threshold);
 
 /// Which driver was pinned for which, in every run of a database.
 class Baselines {

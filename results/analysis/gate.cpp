@@ -8,7 +8,6 @@
 #include "results/names.hpp"
 #include "results/signature/expectations.hpp"
 #include "results/signature/signature.hpp"
-#include "results/stats/paired.hpp"
 #include "results/stats/spread.hpp"
 
 #include <fmt/format.h>
@@ -101,7 +100,13 @@ class GateTally {
 
   void add(const SideEntry& entry, CaseComparison& verdict, Past& past) {
     if (entry.ran() && is_timed(entry.newest())) add_times(verdict, past);
+    if (past.pinned) add_ratio(entry.newest(), past, *past.pinned);
     add_recurrence(verdict, past.recurrence);
+    if (past.flake_passed && verdict.change == Change::fixed) {
+      verdict.flaky = true;
+      verdict.explanation = "it passed this time, which does not show that it is mended";
+      gate_.flaky.push_back(verdict);
+    }
     verdict.known = is_regression(verdict.change) && past.seen_before;
     if (is_regression(verdict.change) && !verdict.expected && !verdict.known &&
         !verdict.unreported) {
@@ -153,25 +158,20 @@ class GateTally {
     }
   }
 
-  void add_ratio(const CaseComparison& verdict, const Past& past, const PinnedNight& night) {
-    // This interval raises no alarm, so it need not share the run's chance of a false one.
-    const stats::Estimate estimate =
-        stats::paired_estimate(night.rounds, stats::false_alarm_budget);
-    const bool first = !past.ratio || past.baseline_changed;
-    const double limit = 1 + policy_.threshold;
-    const bool sure = stats::judge(estimate, policy_.threshold) == stats::Speed::slower ||
-                      (first ? estimate.ratio > notable_ratio : past.ratio->accepted > limit);
-    const bool slower =
-        sure && estimate.ratio > limit &&
-        verdict.b->time_ns.value_or(0) * (1 - 1 / estimate.ratio) >= stats::launch_jitter_ns;
-    if (first || slower) {
-      gate_.ratios.push_back({verdict.case_id, verdict.driver, verdict.device,
-                              night.baseline->driver.name, estimate, slower, first});
-    }
+  void add_ratio(const Result& result, const Past& past, const PinnedNight& night) {
+    BaselineRatio found = ratio_to_baseline(result, night, policy_.threshold);
+    found.first = !past.ratio || past.baseline_changed;
+    // Where tonight's rounds cannot tell, a large ratio counts if earlier nights had it too.
+    const double ratio = found.estimate.ratio;
+    found.slower =
+        found.slower ||
+        (ratio > std::max(notable_ratio, 1 + policy_.threshold) &&
+         median_ns(result).value_or(0) * (1 - 1 / ratio) >= stats::launch_jitter_ns &&
+         (found.first ? !found.estimate.bounded() : past.ratio->accepted > notable_ratio));
+    if (found.first || found.slower) gate_.ratios.push_back(std::move(found));
   }
 
   void add_times(CaseComparison& verdict, Past& past) {
-    if (past.pinned) add_ratio(verdict, past, *past.pinned);
     const std::string baseline = baselines_.of(run_.id, verdict.driver);
     if (past.ratio) judge_by_ratio(verdict, past, policy_);
     if (baselines_.is_yardstick(run_.id, verdict.driver)) {

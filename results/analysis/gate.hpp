@@ -17,17 +17,6 @@ struct GateOptions {
   bool drivers_discovered = false;
 };
 
-/// A case's time over that of its driver's pinned baseline, in one run.
-struct BaselineRatio {
-  std::string case_id;
-  std::string driver;
-  Device device;
-  std::string baseline;
-  stats::Estimate estimate;
-  bool slower = false;  ///< by more than the threshold
-  bool first = false;   ///< this run sets the ratio that later ones are held to
-};
-
 /// What is new in one run, against each driver's recent nights.
 struct Gate {
   SideComparison comparison;           ///< A is those nights, and B the run
@@ -44,7 +33,7 @@ struct Gate {
   std::vector<CaseComparison> newly_unchecked;  ///< they were checked before, or are new
 
   // These are known, and are listed so that a quiet night is not taken for a clean one.
-  std::vector<CaseComparison> flaky;  ///< failures that keep coming and going
+  std::vector<CaseComparison> flaky;  ///< known flakes that failed tonight, or the night before
   std::size_t still_failing = 0;      ///< other failures that a gate has reported, not expected
   std::size_t unchecked = 0;          ///< all such results, new ones too
   std::vector<BaselineRatio> ratios;  ///< those that are slower or first, the largest first

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iterator>
+#include <utility>
 
 namespace clbench::analysis {
 namespace {
@@ -21,8 +23,11 @@ std::vector<store::RunResult> last_of(const std::vector<store::RunResult>& rows,
   return {rows.end() - static_cast<std::ptrdiff_t>(std::min(count, rows.size())), rows.end()};
 }
 
-Recurrence recurrence_among(std::span<const store::RunResult> reported, const Result& tonight,
+Recurrence recurrence_among(const std::vector<store::RunResult>& rows, const Result& tonight,
                             const GateOptions& options) {
+  std::vector<store::RunResult> reported;
+  std::ranges::copy_if(rows, std::back_inserter(reported), was_reported);
+  reported = last_of(reported, std::max(options.nights, flake_memory));
   const std::set<std::string> wanted = signatures_in(tonight, options.policy);
   std::set<std::string> recent;
   std::vector<EarlierNight> nights;
@@ -121,6 +126,8 @@ Past PastReader::read(const SideEntry& tonight) const {
       if (signatures::has_signature(row->result.status) || row->result.status == Status::differs)
         past.unjudged_failure = row->run;
     }
+    past.flake_passed =
+        !rows.empty() && is_failure(rows.back().result.status) && ended_in_flake(series);
     if ((past.pinned = baselines_.night_of(tonight.rows.back()))) read_ratios(rows, past);
     if (timed) forget_unjudged_slowness(rows, tonight.newest(), options_.policy.threshold);
     past.nights.rows = last_of(rows, options_.nights);
@@ -131,17 +138,28 @@ Past PastReader::read(const SideEntry& tonight) const {
   return past;
 }
 
-void PastReader::read_failures(const Series& series, const SideEntry& tonight, Past& past) const {
-  Rows rows;
-  Rows reported;
-  // Runs that no gate judged may be many, and must not push the others out of sight.
+/// Runs that no gate judged may be many, and must not push the others out of sight.
+PastReader::Rows PastReader::back_to_judged_nights(const Series& series) const {
   const std::size_t wanted = std::max(options_.nights, flake_memory);
-  for (std::size_t count = wanted; reported.size() < wanted; count *= 4) {
-    rows = earlier(series, count);
-    reported.clear();
-    std::ranges::copy_if(rows, std::back_inserter(reported), was_reported);
-    if (rows.size() < count) break;
+  for (std::size_t count = wanted;; count *= 4) {
+    Rows rows = earlier(series, count);
+    if (rows.size() < count ||
+        std::cmp_greater_equal(std::ranges::count_if(rows, was_reported), wanted))
+      return rows;
   }
+}
+
+bool PastReader::ended_in_flake(const Series& series) const {
+  Rows rows = back_to_judged_nights(series);
+  const Result last = std::move(rows.back().result);
+  rows.pop_back();
+  return recurrence_among(rows, last, options_) == Recurrence::flaky;
+}
+
+void PastReader::read_failures(const Series& series, const SideEntry& tonight, Past& past) const {
+  Rows rows = back_to_judged_nights(series);
+  if (!tonight.rows.empty()) past.recurrence = recurrence_among(rows, tonight.newest(), options_);
+  past.seen_before = is_known(past.recurrence);
   if (rows.empty()) return;
   // What failed from its very first run has not broken.
   rows.erase(std::remove_if(rows.begin() + 1, rows.end(),
@@ -150,9 +168,6 @@ void PastReader::read_failures(const Series& series, const SideEntry& tonight, P
                             }),
              rows.end());
   past.nights.rows = last_of(rows, options_.nights);
-  if (tonight.rows.empty()) return;
-  past.recurrence = recurrence_among(last_of(reported, wanted), tonight.newest(), options_);
-  past.seen_before = is_known(past.recurrence);
 }
 
 void PastReader::read_times(Rows rows, const store::RunResult& tonight, Past& past) const {

@@ -120,6 +120,7 @@ Side newest_of_driver(const store::Store& store, const std::string& driver) {
     if (run.started < last_loaded) break;
     const auto unmet = std::ranges::find(run.unmet_requests, driver, &UnmetRequest::driver);
     if (run.excluded || unmet == run.unmet_requests.end()) continue;
+    std::ranges::sort(unmet->cases);  // as newest_results orders its rows
     const std::size_t known = unmet_cases.size();
     unmet_cases.insert(unmet->cases.begin(), unmet->cases.end());
     if (unmet_cases.size() > known) later.insert(later.begin(), std::move(run));

@@ -127,11 +127,13 @@ Cell verdict_cell(const analysis::CaseComparison& one) {
 
 std::string tally(const std::vector<analysis::CaseComparison>& cases) {
   std::map<analysis::Change, std::size_t> counts;
-  for (const analysis::CaseComparison& one : cases) ++counts[one.change];
+  std::size_t flaky = 0;
+  for (const analysis::CaseComparison& one : cases) ++(one.flaky ? flaky : counts[one.change]);
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [change, count] : counts)
     parts.push_back(fmt::format("{} {}", count, change_in_words(change)));
+  if (flaky > 0) parts.push_back(fmt::format("{} flaky", flaky));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -85,7 +85,7 @@ void add_ratios(Document& document, const analysis::Gate& gate, bool first, std:
                {"driver"},
                {"baseline"},
                {"time over the baseline's", Align::right},
-               {"interval"}});
+               {"95% interval"}});
   std::size_t count = 0;
   for (const analysis::BaselineRatio& one : gate.ratios) {
     if (one.first != first || ++count > most_rows) continue;
@@ -217,10 +217,11 @@ Document gate_document(const analysis::Gate& gate, std::span<const Run> runs, bo
   for (const auto* list :
        {&gate.alarms, &gate.new_failures, &gate.undecided, &gate.newly_unchecked, &gate.flaky})
     shown.insert(shown.end(), list->begin(), list->end());
-  std::ranges::copy_if(
-      comparison.cases, std::back_inserter(shown), [](const analysis::CaseComparison& one) {
-        return tone_of(one.change) == Tone::good || one.change == analysis::Change::finding_differs;
-      });
+  std::ranges::copy_if(comparison.cases, std::back_inserter(shown),
+                       [](const analysis::CaseComparison& one) {
+                         return (tone_of(one.change) == Tone::good && !one.flaky) ||
+                                one.change == analysis::Change::finding_differs;
+                       });
   print_cases(page, all ? comparison.cases : shown, true);
   const auto known = static_cast<std::size_t>(
       std::ranges::count_if(comparison.cases, [](const analysis::CaseComparison& one) {

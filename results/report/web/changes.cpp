@@ -67,8 +67,9 @@ double scale_end_for(std::span<const analysis::CaseComparison> cases, double thr
   double reach = 1 + threshold;
   for (const analysis::CaseComparison& row : cases) {
     if (row.estimate && row.estimate->bounded())
-      reach = std::max({reach, row.estimate->high, 1 / row.estimate->low});
+      reach = std::max({reach, row.estimate->ratio, 1 / row.estimate->ratio});
   }
+  reach *= 1.1;  // The largest ratio needs some room for its interval.
   return reach <= least ? least : std::min(most, std::exp2(std::ceil(std::log2(reach))));
 }
 

@@ -96,6 +96,10 @@ Document device_counts(const Site& site) {
   }
   for (const auto& entry : site.gate.unloaded_drivers)
     document.line({entry.first + ": ", linked({"did not load", Tone::bad}, "index.html#missing")});
+  if (const std::size_t missing = site.gate.comparison.count(analysis::Change::missing);
+      missing > 0)
+    document.line({"In all: ",
+                   linked({fmt::format("{} missing", missing), Tone::bad}, "index.html#missing")});
   if (devices.empty() && site.gate.unloaded_drivers.empty()) document.line("no results");
   return document;
 }

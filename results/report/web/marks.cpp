@@ -26,17 +26,17 @@ Cell marked_status(const Site& site, const JudgedResult& row) {
 }
 
 Cell slowdown_mark(const GateNotes& notes) {
-  if (notes.verdict == nullptr || !notes.verdict->b || notes.verdict->b->status != Status::pass)
-    return {};
+  const analysis::CaseComparison* verdict = notes.verdict;
+  if (verdict != nullptr && (!verdict->b || verdict->b->status != Status::pass)) return {};
   std::vector<std::string> parts;
   if (notes.is_new) {
     parts.emplace_back("slower (new)");
-  } else if (notes.verdict->change == analysis::Change::slower) {
-    parts.push_back(verdict_cell(*notes.verdict).text);
+  } else if (verdict != nullptr && verdict->change == analysis::Change::slower) {
+    parts.push_back(verdict_cell(*verdict).text);
   } else if (notes.undecided) {
     parts.emplace_back("perhaps slower (undecided)");
   }
-  if (const analysis::BaselineRatio* ratio = notes.slower_than_baseline)
+  if (const auto& ratio = notes.slower_than_baseline)
     parts.push_back(fmt::format("{:.2f}× slower than {}", ratio->estimate.ratio, ratio->baseline));
   return {fmt::format("{}", fmt::join(parts, "; ")), notes.is_new ? Tone::bad : Tone::warning};
 }

@@ -22,7 +22,7 @@ struct GateNotes {
   const analysis::CaseComparison* verdict = nullptr;
   bool is_new = false;     ///< a failure or a slowdown that no gate has reported
   bool undecided = false;  ///< it may be much slower
-  const analysis::BaselineRatio* slower_than_baseline = nullptr;
+  std::optional<analysis::BaselineRatio> slower_than_baseline;
 };
 
 struct Site {
@@ -46,7 +46,7 @@ struct Site {
   const Run& run(RunId id) const { return *runs.at(id); }
   /// The run of one of the results in `latest`.
   RunId run_of(const Result& result) const;
-  /// Empty notes for a result from an earlier run.
+  /// A result from an earlier run has no verdict.
   GateNotes notes_on(const Result& result) const;
 };
 
@@ -67,7 +67,7 @@ std::string matrix_link(Status status, const Target* target = nullptr);
 
 /// status_cell, marked also if it is new, known or flaky, or holds a finding.
 Cell marked_status(const Site& site, const JudgedResult& row);
-/// "slower (new)", "1.60 times as long as stable" and the like; empty if there is no slowdown.
+/// "slower (new)", "1.60× slower than stable" and the like; empty if there is no slowdown.
 Cell slowdown_mark(const GateNotes& notes);
 /// " (host clock)" and the like; nothing for the device's events, which are the rule.
 std::string clock_mark(Clock clock);
@@ -90,7 +90,7 @@ struct DriverPair {
 /// `drivers`, it compares each driver with its own past.
 Html changes_table(std::span<const analysis::CaseComparison> cases, double threshold,
                    double scale_end, const std::optional<DriverPair>& drivers = {});
-/// The ratio at which a scale must end to hold these rows' intervals, within reason.
+/// The ratio at which a scale must end to hold these rows' ratios, within reason.
 double scale_end_for(std::span<const analysis::CaseComparison> cases, double threshold);
 Table steps_table(const Site& site, std::span<const analysis::HistoryStep> steps);
 /// "1.00 ms to 1.25 ms (+25%)", "pass to crash".

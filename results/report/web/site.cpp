@@ -24,12 +24,13 @@ void add_gate_notes(Site& site) {
   for (const auto& one : gate.steps) site.notes[series_in(one)].is_new = true;
   for (const auto& one : gate.undecided) site.notes[series_in(one)].undecided = true;
   for (const analysis::BaselineRatio& one : gate.ratios) {
-    if (one.slower) site.notes[series_in(one)].slower_than_baseline = &one;
+    if (one.slower) site.notes[series_in(one)].slower_than_baseline = one;
   }
 }
 
 void add_recent_results(Site& site) {
   site.latest = site.tonight;
+  const analysis::Baselines baselines(site.store);
   const Moment now = site.tonight.run.started;
   for (const Series& series : site.store.all_series()) {
     // An older result does not stand in for a driver that was asked for the case and did not load.
@@ -38,6 +39,11 @@ void add_recent_results(Site& site) {
       continue;
     for (store::RunResult& row : site.store.series_results(series, {.count = 1, .before = now})) {
       if (now - row.started > std::chrono::weeks(1)) continue;
+      if (const auto night = baselines.night_of(row)) {
+        const analysis::BaselineRatio ratio =
+            analysis::ratio_to_baseline(row.result, *night, site.policy.threshold);
+        if (ratio.slower) site.notes[series].slower_than_baseline = ratio;
+      }
       site.earlier_runs[row.result.key] = row.run;
       site.latest.results.push_back(judged(std::move(row.result), site.policy));
     }
@@ -79,7 +85,7 @@ RunId Site::run_of(const Result& result) const {
 
 GateNotes Site::notes_on(const Result& result) const {
   const auto found = notes.find(series_of(result));
-  return found == notes.end() || earlier_runs.contains(result.key) ? GateNotes{} : found->second;
+  return found == notes.end() ? GateNotes{} : found->second;
 }
 
 void write_site(store::Store& store, RunId run, const analysis::GateOptions& options,

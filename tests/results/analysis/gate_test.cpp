@@ -51,7 +51,7 @@ TEST_F(NightlyGate, WhatKeepsFlippingIsListedAsAFlakeUntilItStays) {
         store, night({state == 'x' ? crashed("x/1", "d") : steady("x/1", "d")}), options);
     letters += !found.passed() ? 'a' : found.flaky.empty() ? '.' : 'f';
   }
-  EXPECT_EQ(letters, ".a.a.f.f.ffa.");
+  EXPECT_EQ(letters, ".a.a.ffffffa.");
 }
 
 TEST_F(NightlyGate, AnUncheckedResultIsNewsButNeitherAPassNorAnAlarm) {

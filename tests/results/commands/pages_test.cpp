@@ -159,6 +159,7 @@ TEST_F(TroubledPages, ResultsOfOlderBuildsNameTheirRun) {
       page(report::family_page("fill")),
       ContainsRegex(
           "main in run 4 \\(version 1.0.*main in run 5 \\(version 2.0.*\\[run 4: version 1.0"));
+  EXPECT_THAT(page("matrix.html"), HasSubstr("1.60× slower than stable"));
   EXPECT_THAT(page("portability.html"), HasSubstr("pass (finding) [run 4: version 1.0"));
 }
 

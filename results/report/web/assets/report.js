@@ -5,8 +5,21 @@ for (const table of tables) {
     [...row.cells].forEach((cell, i) => {
       cell.dataset.heading = headings[i];
       // Only a long word may be broken, or every narrow column would break its short ones.
-      if (/\S{20}/.test(textOf(cell))) cell.classList.add("long");
+      if (/[^\s/]{20}/.test(textOf(cell))) cell.classList.add("long");
+      if (/\S{20}/.test(textOf(cell))) allowBreaksAtSlashes(cell);
     });
+  }
+}
+
+function allowBreaksAtSlashes(element) {
+  for (const node of [...element.childNodes]) {
+    if (node.nodeType !== Node.TEXT_NODE) {
+      allowBreaksAtSlashes(node);
+    } else if (node.data.includes("/")) {
+      const span = document.createElement("span");
+      for (const part of node.data.split(/(?<=\/)/)) span.append(part, document.createElement("wbr"));
+      node.replaceWith(span);
+    }
   }
 }
 
