@@ -44,7 +44,7 @@ std::vector<BuildTimes> build_times(const std::vector<Match>& matches,
     const double b_ns = b->newest().build_ns.value_or(0);
     if (a_ns <= 0 || b_ns <= 0 || a->newest().status != Status::pass ||
         b->newest().status != Status::pass ||
-        !obstacles(a->newest(), b->newest(), ignored).empty()) {
+        !reasons_not_to_compare(a->newest(), b->newest(), ignored).empty()) {
       continue;
     }
     Group& group = groups.try_emplace(key_of(b->driver, b->device), Group{{b->driver, b->device}})

@@ -11,7 +11,7 @@
 
 namespace clbench::analysis {
 
-std::string PinnedNight::likeness() const {
+std::string PinnedNight::comparison_key() const {
   const DriverBuild& build = baseline->driver;
   std::string text = fmt::format("{}\n{}\n{}\n{}", work, build.name, build.version, build.revision);
   for (const Properties* properties : {&build.modules, &build.environment}) {
@@ -21,9 +21,9 @@ std::string PinnedNight::likeness() const {
   return text;
 }
 
-BaselineRatio ratio_to_baseline(const Result& result, const PinnedNight& night, double threshold) {
-  // This interval raises no alarm, so it need not share the run's chance of a false one.
-  const stats::Estimate estimate = stats::paired_estimate(night.rounds, stats::false_alarm_budget);
+BaselineRatio ratio_to_baseline(const Result& result, const PinnedNight& night, double threshold,
+                                double alpha) {
+  const stats::Estimate estimate = stats::paired_estimate(night.rounds, alpha);
   const double lost_ns = median_ns(result).value_or(0) * (1 - 1 / estimate.ratio);
   return {result.case_id,
           result.target->driver.name,
@@ -47,7 +47,7 @@ std::string Baselines::of(RunId run, const std::string& driver) const {
   return pins != by_run_.end() && pins->second.contains(driver) ? pins->second.at(driver) : "";
 }
 
-bool Baselines::is_yardstick(RunId run, const std::string& driver) const {
+bool Baselines::is_only_baseline(RunId run, const std::string& driver) const {
   const auto pins = by_run_.find(run);
   return pins != by_run_.end() && !pins->second.contains(driver) &&
          std::ranges::any_of(pins->second, [&](const auto& pin) { return pin.second == driver; });

@@ -18,7 +18,7 @@ struct PinnedNight {
   std::string work;  ///< both fingerprints and clocks
 
   /// Nights have comparable ratios if these are equal. The host does not count.
-  std::string likeness() const;
+  std::string comparison_key() const;
 };
 
 /// A case's time over that of its driver's pinned baseline, in one run.
@@ -33,7 +33,8 @@ struct BaselineRatio {
 };
 
 /// The ratio of one night. It is `slower` only if that night's own rounds show it.
-BaselineRatio ratio_to_baseline(const Result& result, const PinnedNight& night, double threshold);
+BaselineRatio ratio_to_baseline(const Result& result, const PinnedNight& night, double threshold,
+                                double alpha);
 
 /// Which driver was pinned for which, in every run of a database.
 class Baselines {
@@ -43,8 +44,8 @@ class Baselines {
   /// The name of the driver's baseline in that run, or "".
   std::string of(RunId run, const std::string& driver) const;
   /// Whether the driver was there only as another's baseline. Its times then show only the host.
-  bool is_yardstick(RunId run, const std::string& driver) const;
-  /// Empty unless the result was timed beside its baseline.
+  bool is_only_baseline(RunId run, const std::string& driver) const;
+  /// The result's rounds beside its baseline's; empty unless the two were timed together.
   std::optional<PinnedNight> night_of(const store::RunResult& row) const;
 
  private:

@@ -51,7 +51,7 @@ enum class Reason {
 std::string_view name_of(Change change);
 std::string_view name_of(Reason reason);
 
-/// Whether it is `broke`, `fails_differently`, `missing`, `differs` or `slower`.
+/// Whether the change is `broke`, `fails_differently`, `missing`, `differs` or `slower`.
 bool is_regression(Change change);
 
 /// One side's result for a case.

@@ -13,7 +13,8 @@ std::vector<Difference> target_differences(const Target& a, const Target& b);
 /// What differs in clbench itself and in the conditions that it recorded.
 std::vector<Difference> run_differences(const Run& a, const Run& b);
 
-/// Both kinds, between the newest results of each driver and device and the sides' newest runs.
+/// Both kinds of difference, between the newest results of each driver and device and the sides'
+/// newest runs.
 std::vector<Difference> side_differences(const std::vector<Match>& matches, const SideSummary& a,
                                          const SideSummary& b);
 

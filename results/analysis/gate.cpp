@@ -65,7 +65,7 @@ void judge_by_ratio(CaseComparison& verdict, Past& past, const Policy& policy) {
 }
 
 /// A baseline does not change, so its own times measure the host.
-void judge_yardstick(CaseComparison& verdict, Past& past) {
+void judge_baseline(CaseComparison& verdict, Past& past) {
   past.step.reset();
   if (!verdict.estimate) return;
   verdict.change = Change::incomparable;
@@ -95,8 +95,9 @@ std::vector<std::string> untested_drivers(const Side& tonight) {
 /// Turns each series' verdict and past into the lists of a Gate.
 class GateTally {
  public:
-  GateTally(Gate& gate, const Run& run, const Baselines& baselines, const Policy& policy)
-      : gate_(gate), run_(run), baselines_(baselines), policy_(policy) {}
+  GateTally(Gate& gate, const Run& run, const Baselines& baselines, const Policy& policy,
+            double alpha)
+      : gate_(gate), run_(run), baselines_(baselines), policy_(policy), alpha_(alpha) {}
 
   void add(const SideEntry& entry, CaseComparison& verdict, Past& past) {
     if (entry.ran() && is_timed(entry.newest())) add_times(verdict, past);
@@ -159,7 +160,7 @@ class GateTally {
   }
 
   void add_ratio(const Result& result, const Past& past, const PinnedNight& night) {
-    BaselineRatio found = ratio_to_baseline(result, night, policy_.threshold);
+    BaselineRatio found = ratio_to_baseline(result, night, policy_.threshold, alpha_);
     found.first = !past.ratio || past.baseline_changed;
     // Where tonight's rounds cannot tell, a large ratio counts if earlier nights had it too.
     const double ratio = found.estimate.ratio;
@@ -174,8 +175,8 @@ class GateTally {
   void add_times(CaseComparison& verdict, Past& past) {
     const std::string baseline = baselines_.of(run_.id, verdict.driver);
     if (past.ratio) judge_by_ratio(verdict, past, policy_);
-    if (baselines_.is_yardstick(run_.id, verdict.driver)) {
-      judge_yardstick(verdict, past);
+    if (baselines_.is_only_baseline(run_.id, verdict.driver)) {
+      judge_baseline(verdict, past);
     } else if (baseline.empty()) {
       std::vector<double>& ratios = visible_[verdict.driver];
       if (verdict.estimate && verdict.estimate->bounded())
@@ -200,6 +201,7 @@ class GateTally {
   const Run& run_;
   const Baselines& baselines_;
   const Policy& policy_;
+  double alpha_;  ///< each timed result's share of the chance of a false alarm
   std::map<std::string, std::size_t> remarks_;
   std::map<std::string, std::vector<double>> visible_;
 };
@@ -230,10 +232,10 @@ Gate gate(const store::Store& store, RunId id, const GateOptions& options) {
   std::ranges::move(vanished.on_lost_devices, std::back_inserter(tonight.entries));
 
   const auto may_alarm = [&](const Result& result) {
-    return is_timed(result) && !baselines.is_yardstick(id, result.target->driver.name);
+    return is_timed(result) && !baselines.is_only_baseline(id, result.target->driver.name);
   };
-  const PastReader reader(store, run, options, baselines,
-                          static_cast<std::size_t>(std::ranges::count_if(results, may_alarm)));
+  const auto timed = static_cast<std::size_t>(std::ranges::count_if(results, may_alarm));
+  const PastReader reader(store, run, options, baselines, timed);
   std::vector<Past> pasts;
   pasts.reserve(tonight.entries.size());  // the matches point into it
   std::vector<Match> matches;
@@ -248,7 +250,7 @@ Gate gate(const store::Store& store, RunId id, const GateOptions& options) {
       summary_of(store, fmt::format("@{}", id), {id}), {.policy = options.policy});
 
   std::vector<CaseComparison>& cases = found.comparison.cases;
-  GateTally tally(found, run, baselines, options.policy);
+  GateTally tally(found, run, baselines, options.policy, stats::alpha_for(timed));
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (i >= requested)
       cases[i].explanation = "the last such run had this device, and this run did not find it";

@@ -26,13 +26,13 @@ struct Gate {
 
   std::vector<std::string> untested;  ///< drivers of which nothing could be tested
 
-  // These fail no night, but are news.
+  // These lists are news, but fail no night.
   std::vector<CaseComparison> new_failures;     ///< of cases that have never passed
   std::vector<CaseComparison> undecided;        ///< inconclusive, but perhaps much slower
   std::vector<Series> vanished;                 ///< the last such run had them
   std::vector<CaseComparison> newly_unchecked;  ///< they were checked before, or are new
 
-  // These are known, and are listed so that a quiet night is not taken for a clean one.
+  // Known trouble is listed so that a quiet night is not taken for a clean one.
   std::vector<CaseComparison> flaky;  ///< known flakes that failed tonight, or the night before
   std::size_t still_failing = 0;      ///< other failures that a gate has reported, not expected
   std::size_t unchecked = 0;          ///< all such results, new ones too
@@ -47,7 +47,7 @@ struct Gate {
   bool passed() const { return alarms.empty() && steps.empty() && untested.empty(); }
 };
 
-/// It changes nothing. Whoever reports it must tell Store::set_reported.
+/// Judges a run and changes nothing. A caller that reports the verdict calls Store::set_reported.
 Gate gate(const store::Store& store, RunId id, const GateOptions& options);
 
 }  // namespace clbench::analysis

@@ -21,8 +21,8 @@ HistoryStep step_between(const SeriesPoint& before, const SeriesPoint& first,
           .last_before = before.run,
           .first = first.run,
           .confirmed = confirmed.run,
-          .status_before = before.standing.status,
-          .status_after = first.standing.status};
+          .status_before = before.outcome.status,
+          .status_after = first.outcome.status};
 }
 
 /// How often `values` changed in the `memory` places up to `end`.
@@ -53,11 +53,11 @@ std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
   std::vector<Status> kinds;  // `error` stands for every failure but `differs`
   std::vector<std::set<std::string>> signatures;
   for (const SeriesPoint& point : points) {
-    const Status status = point.standing.status;
+    const Status status = point.outcome.status;
     if (status == Status::not_run) continue;
     ran.push_back(&point);
     kinds.push_back(is_failure(status) && status != Status::differs ? Status::error : status);
-    signatures.push_back(point.standing.signatures);
+    signatures.push_back(point.outcome.signatures);
   }
 
   std::vector<HistoryStep> steps;
@@ -68,10 +68,10 @@ std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
                        : signatures[now] != signatures[settled] ? streak_completed(signatures, now)
                                                                 : std::nullopt;
     if (!first) continue;
-    const Change change = status_change(ran[settled]->standing, ran[now]->standing);
+    const Change change = status_change(ran[settled]->outcome, ran[now]->outcome);
     if (change != Change::still_failing && *first > 0) {
       steps.emplace_back(step_between(*ran[*first - 1], *ran[*first], *ran[now], change))
-          .status_before = ran[settled]->standing.status;
+          .status_before = ran[settled]->outcome.status;
     }
     settled = now;
   }
@@ -79,15 +79,15 @@ std::vector<HistoryStep> status_steps(std::span<const SeriesPoint> points) {
 }
 
 std::vector<HistoryStep> pinned_steps(std::span<const SeriesPoint> points, double threshold) {
-  // Larger than for a step in plain times, as a second night must agree.
+  // This is larger than for a step in plain times, as a second night must agree.
   constexpr double alpha = 0.0025;
   constexpr std::size_t memory = 10;
   std::map<std::string, std::vector<const SeriesPoint*>> alike;
   for (const SeriesPoint& point : points) {
-    if (point.pinned) alike[point.pinned->likeness()].push_back(&point);
+    if (point.pinned) alike[point.pinned->comparison_key()].push_back(&point);
   }
   std::vector<HistoryStep> steps;
-  for (const auto& [likeness, nights] : alike) {
+  for (const auto& [key, nights] : alike) {
     stats::AcceptedRatio ratio(threshold, alpha, memory);
     for (std::size_t now = 0; now < nights.size(); ++now) {
       const auto found = ratio.add(nights[now]->pinned->rounds);
@@ -110,9 +110,9 @@ std::vector<HistoryStep> pinned_steps(std::span<const SeriesPoint> points, doubl
 SeriesPoint point_of(const store::RunResult& row, const Policy& policy,
                      const Baselines& baselines) {
   const Result& result = row.result;
-  return {row.run, standing_of(result, policy),
+  return {row.run, status_and_signatures(result, policy),
           is_timed(result) ? stats::level_of(*result.timing) : stats::Level{},
-          baselines.night_of(row), baselines.is_yardstick(row.run, result.target->driver.name)};
+          baselines.night_of(row), baselines.is_only_baseline(row.run, result.target->driver.name)};
 }
 
 std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
@@ -121,7 +121,7 @@ std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double 
   std::vector<double> levels;
   std::vector<double> yardsticks;
   for (const SeriesPoint& point : points) {
-    if (point.level.rounds == 0 || point.pinned || point.is_yardstick) continue;
+    if (point.level.rounds == 0 || point.pinned || point.is_only_baseline) continue;
     timed.push_back(&point);
     levels.push_back(point.level.ns);
     yardsticks.push_back(point.level.yardstick_ns);

@@ -50,16 +50,16 @@ struct History {
 /// What the search for steps needs of one result.
 struct SeriesPoint {
   RunId run{};
-  Standing standing;
+  StatusAndSignatures outcome;
   stats::Level level;  ///< zero unless it was timed
   std::optional<PinnedNight> pinned;
-  bool is_yardstick = false;  ///< as in Baselines
+  bool is_only_baseline = false;  ///< as in Baselines
 };
 
 SeriesPoint point_of(const store::RunResult& row, const Policy& policy, const Baselines& baselines);
 
 /// The steps in the times of one series, oldest first, among the runs in which it had no baseline.
-/// They are yet to be explained.
+/// The caller still has to pass each step to explain().
 std::vector<HistoryStep> time_steps(std::span<const SeriesPoint> points, double threshold,
                                     double alpha);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int most_alike = 7;
 
-int likeness(const Device& a, const Device& b) {
+int similarity(const Device& a, const Device& b) {
   return 4 * int{a.type == b.type} + 2 * int{a.hardware == b.hardware} + int{a.index == b.index};
 }
 
@@ -42,7 +42,7 @@ std::vector<Match> match_sides(const Side& a, const Side& b) {
       if (match.a != nullptr) continue;
       std::vector<const SideEntry*>& candidates = unmatched[group_of(*match.b)];
       const auto found = std::ranges::find_if(candidates, [&](const SideEntry* candidate) {
-        return likeness(candidate->device, match.b->device) == wanted;
+        return similarity(candidate->device, match.b->device) == wanted;
       });
       if (found == candidates.end()) continue;
       match.a = *found;

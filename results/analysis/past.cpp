@@ -13,7 +13,8 @@
 namespace clbench::analysis {
 namespace {
 
-/// More than the search for steps remembers, so that it finds what it would in the whole series.
+/// The search for steps remembers fewer runs than this, so it finds what it would in the whole
+/// series.
 constexpr std::size_t step_search_runs = 150;
 
 bool was_reported(const store::RunResult& row) { return row.result.reported; }
@@ -80,7 +81,7 @@ bool slowed_before(std::span<const store::RunResult> rows, const GateOptions& op
 void forget_unjudged_slowness(std::vector<store::RunResult>& rows, const Result& tonight,
                               double threshold) {
   const auto comparable = [&](const store::RunResult& row) {
-    return is_timed(row.result) && obstacles(row.result, tonight, {}).empty();
+    return is_timed(row.result) && reasons_not_to_compare(row.result, tonight, {}).empty();
   };
   const auto judged = std::find_if(rows.rbegin(), rows.rend(), [&](const store::RunResult& row) {
     return was_reported(row) && comparable(row);
@@ -104,7 +105,8 @@ PastReader::PastReader(const store::Store& store, const Run& run, const GateOpti
       options_(options),
       baselines_(baselines),
       alpha_(stats::alpha_for(timed)),
-      // Rounded, so that one more case seldom moves the night on which a step is confirmed.
+      // The count is rounded, so that one more case seldom moves the night on which a step is
+      // confirmed.
       step_alpha_(std::min(stats::step_alpha, stats::alpha_for(std::bit_ceil(timed)))) {}
 
 PastReader::Rows PastReader::earlier(const Series& series, std::size_t count) const {
@@ -172,7 +174,7 @@ void PastReader::read_failures(const Series& series, const SideEntry& tonight, P
 
 void PastReader::read_times(Rows rows, const store::RunResult& tonight, Past& past) const {
   std::erase_if(rows, [&](const store::RunResult& row) {
-    return !is_timed(row.result) || !obstacles(row.result, tonight.result, {}).empty();
+    return !is_timed(row.result) || !reasons_not_to_compare(row.result, tonight.result, {}).empty();
   });
   rows.push_back(tonight);
   past.seen_before = slowed_before(rows, options_, alpha_);
@@ -183,7 +185,7 @@ void PastReader::read_times(Rows rows, const store::RunResult& tonight, Past& pa
   points.reserve(rows.size());
   for (const store::RunResult& row : rows)
     points.push_back(
-        {.run = row.run, .standing = {Status::pass}, .level = stats::level_of(*row.result.timing)});
+        {.run = row.run, .outcome = {Status::pass}, .level = stats::level_of(*row.result.timing)});
   std::vector<HistoryStep> steps = time_steps(points, threshold, step_alpha_);
   if (steps.empty()) return;
   HistoryStep& step = steps.back();
@@ -212,14 +214,14 @@ void PastReader::read_ratios(const Rows& rows, Past& past) const {
       nights.emplace_back(std::move(*night), was_reported(row));
   }
   if (nights.empty()) return;
-  std::string likeness = past.pinned->likeness();
+  std::string key = past.pinned->comparison_key();
   past.baseline_changed = std::ranges::none_of(
-      nights, [&](const auto& night) { return night.first.likeness() == likeness; });
-  if (past.baseline_changed) likeness = nights.back().first.likeness();
+      nights, [&](const auto& night) { return night.first.comparison_key() == key; });
+  if (past.baseline_changed) key = nights.back().first.comparison_key();
 
   stats::AcceptedRatio ratio(threshold, alpha_, options_.nights);
   for (const auto& [night, reported] : nights) {
-    if (night.likeness() != likeness) continue;
+    if (night.comparison_key() != key) continue;
     // Only a gate can accept a slowdown.
     const auto verdict = reported ? std::nullopt : ratio.judge(night.rounds);
     if (!verdict || verdict->estimate.ratio <= 1 + threshold) ratio.add(night.rounds);

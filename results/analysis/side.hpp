@@ -14,11 +14,11 @@ struct SideEntry {
   Device device;                       ///< empty if the driver did not load
   std::vector<store::RunResult> rows;  ///< oldest first; none if it was asked for and has no result
 
-  std::shared_ptr<const Result> failed_program;  ///< that would have reported it, if that is why
+  std::shared_ptr<const Result> failed_program;  ///< the failed suite that holds this test
   std::string load_error;  ///< why its driver did not load, if that is why it has no result
 
   const Result& newest() const { return rows.back().result; }
-  /// Whether it has a status that says something about the driver.
+  /// Whether the entry has a status that says something about the driver.
   bool ran() const { return !rows.empty() && newest().status != Status::not_run; }
 };
 

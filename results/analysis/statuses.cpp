@@ -73,12 +73,12 @@ std::set<std::string> signatures_in(const Result& result, const Policy& policy) 
   return ids;
 }
 
-Standing standing_of(const Result& result, const Policy& policy) {
+StatusAndSignatures status_and_signatures(const Result& result, const Policy& policy) {
   if (!is_failure(result.status)) return {result.status};
   return {result.status, signatures_in(result, policy)};
 }
 
-Change status_change(const Standing& a, const Standing& b) {
+Change status_change(const StatusAndSignatures& a, const StatusAndSignatures& b) {
   // Neither of these shows that a driver has a bug, or that it has lost one.
   if (b.status == Status::unchecked) return Change::unchecked;
   if (b.status == Status::differs)
@@ -123,9 +123,10 @@ CaseComparison judge_statuses(const Match& match, const Policy& policy) {
     return verdict;
   }
   verdict.b = side_result_of(b.rows.back(), policy);
-  verdict.change = match.a == nullptr ? Change::added
-                                      : status_change(standing_of(match.a->newest(), policy),
-                                                      standing_of(b.newest(), policy));
+  verdict.change = match.a == nullptr
+                       ? Change::added
+                       : status_change(status_and_signatures(match.a->newest(), policy),
+                                       status_and_signatures(b.newest(), policy));
   verdict.explanation = status_in_words(b.newest());
   if (is_failure(b.newest().status))
     verdict.expected = signatures::expectation_for(b.newest(), policy);

@@ -11,15 +11,15 @@ namespace clbench::analysis {
 std::set<std::string> signatures_in(const Result& result, const Policy& policy);
 
 /// How a case ended, as far as comparing goes.
-struct Standing {
+struct StatusAndSignatures {
   Status status = Status::not_run;
   std::set<std::string> signatures;  ///< empty unless it failed
 };
 
-Standing standing_of(const Result& result, const Policy& policy);
+StatusAndSignatures status_and_signatures(const Result& result, const Policy& policy);
 
 /// What a change of status amounts to; `same` and `still_failing` for none. Neither is `not_run`.
-Change status_change(const Standing& a, const Standing& b);
+Change status_change(const StatusAndSignatures& a, const StatusAndSignatures& b);
 
 /// The entry that accepts this ratio of times for the series.
 std::optional<Expectation> slowdown_expected(const Policy& policy, const Series& series,

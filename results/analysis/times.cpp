@@ -14,7 +14,7 @@
 namespace clbench::analysis {
 namespace {
 
-std::string obstacle_in_words(Reason reason, const Result& a, const Result& b) {
+std::string reason_in_words(Reason reason, const Result& a, const Result& b) {
   if (reason == Reason::host) return "the hosts differ";
   if (reason == Reason::device) return "the devices differ";
   if (reason == Reason::fingerprint) return "the kernel, its parameters or its launch shape differ";
@@ -24,11 +24,11 @@ std::string obstacle_in_words(Reason reason, const Result& a, const Result& b) {
 
 void mark_incomparable(const Result& a, const Result& b, const std::set<Reason>& ignored,
                        CaseComparison& verdict) {
-  const std::vector<Reason> reasons = obstacles(a, b, ignored);
+  const std::vector<Reason> reasons = reasons_not_to_compare(a, b, ignored);
   std::vector<std::string> words;
   std::string flags;
   for (const Reason reason : reasons) {
-    words.push_back(obstacle_in_words(reason, a, b));
+    words.push_back(reason_in_words(reason, a, b));
     flags += fmt::format(" --ignore {}", name_of(reason));
   }
   verdict.change = Change::incomparable;
@@ -37,7 +37,7 @@ void mark_incomparable(const Result& a, const Result& b, const std::set<Reason>&
                                     fmt::join(words, ", and "), flags);
 }
 
-/// Supposes that further rounds would look like those already made.
+/// The advice supposes that further rounds would look like those already made.
 std::string rounds_that_would_settle(const std::vector<double>& rounds, double threshold,
                                      double alpha) {
   // A count past the looks pays for none of them, and --rounds lifts the budget that cut these
@@ -79,7 +79,8 @@ bool timed_together(const store::RunResult& a, const store::RunResult& b) {
          a.result.timing->group == b.result.timing->group;
 }
 
-std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<Reason>& ignored) {
+std::vector<Reason> reasons_not_to_compare(const Result& a, const Result& b,
+                                           const std::set<Reason>& ignored) {
   std::vector<Reason> reasons;
   const auto note = [&](Reason reason, bool differs) {
     if (differs && !ignored.contains(reason)) reasons.push_back(reason);
@@ -97,7 +98,7 @@ std::vector<stats::Level> levels_like(std::span<const store::RunResult> rows, co
                                       const std::set<Reason>& ignored) {
   std::vector<stats::Level> levels;
   for (const store::RunResult& row : rows) {
-    if (is_timed(row.result) && obstacles(row.result, like, ignored).empty()) {
+    if (is_timed(row.result) && reasons_not_to_compare(row.result, like, ignored).empty()) {
       levels.push_back(stats::level_of(*row.result.timing));
     }
   }
@@ -112,7 +113,7 @@ std::vector<double> level_changes(std::span<const store::RunResult> rows, const 
   double last_ns = 0;
   for (const store::RunResult& row : rows) {
     const Result& result = row.result;
-    if (!is_timed(result) || !obstacles(result, like, ignored).empty()) continue;
+    if (!is_timed(result) || !reasons_not_to_compare(result, like, ignored).empty()) continue;
     const double ns = stats::level_of(*result.timing).ns;
     if (last != nullptr) {
       all.push_back(std::log(ns / last_ns));
@@ -146,7 +147,7 @@ void TimeJudge::judge_times(const Match& match, CaseComparison& verdict) const {
     verdict.estimate = stats::Estimate{1, 1, 1};
     verdict.explanation = "both sides name the same measurement";
   } else if (timed_together(match.a->rows.back(), match.b->rows.back()) &&
-             obstacles(match.a->newest(), b, options_.ignored).empty()) {
+             reasons_not_to_compare(match.a->newest(), b, options_.ignored).empty()) {
     judge_paired(match, verdict);
   } else {
     judge_unpaired(match, verdict);
@@ -161,7 +162,7 @@ void TimeJudge::judge_paired(const Match& match, CaseComparison& verdict) const 
   for (const store::RunResult& b : match.b->rows) {
     const auto a = std::ranges::find(match.a->rows, b.run, &store::RunResult::run);
     if (a == match.a->rows.end() || !timed_together(*a, b) ||
-        !obstacles(b.result, match.b->newest(), options_.ignored).empty()) {
+        !reasons_not_to_compare(b.result, match.b->newest(), options_.ignored).empty()) {
       continue;
     }
     std::ranges::copy(stats::round_log_ratios(*a->result.timing, *b.result.timing),

@@ -9,13 +9,14 @@
 
 namespace clbench::analysis {
 
-/// Whether it passed and holds a positive sample.
+/// Whether the result passed and holds a positive sample.
 bool is_timed(const Result& result);
 
 bool timed_together(const store::RunResult& a, const store::RunResult& b);
 
 /// Why the times of two results cannot be compared, less the reasons `ignored`.
-std::vector<Reason> obstacles(const Result& a, const Result& b, const std::set<Reason>& ignored);
+std::vector<Reason> reasons_not_to_compare(const Result& a, const Result& b,
+                                           const std::set<Reason>& ignored);
 
 /// The levels of the timed rows that can be compared with `like`.
 std::vector<stats::Level> levels_like(std::span<const store::RunResult> rows, const Result& like,

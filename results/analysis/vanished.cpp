@@ -6,7 +6,7 @@
 namespace clbench::analysis {
 namespace {
 
-/// The last that a gate judged, if there is one.
+/// The last run with the same selection and host, preferring one that a gate has judged.
 std::optional<RunId> last_run_like(const store::Store& store, const Run& run) {
   const std::vector<Run> runs = store.runs();
   std::optional<RunId> unjudged;

@@ -12,7 +12,7 @@ struct Vanished {
   std::vector<Series> cases;               ///< of devices that are still there
 };
 
-/// If `drivers_discovered`, a whole driver counts too: otherwise the user has taken it out.
+/// If `drivers_discovered`, a driver that is gone has vanished too; else the user took it out.
 Vanished vanished_from(const store::Store& store, const Run& run, const Side& tonight,
                        bool drivers_discovered);
 

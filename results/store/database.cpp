@@ -9,8 +9,8 @@
 namespace clbench::store {
 namespace {
 
-/// Longer than a merge of years of history holds the write lock.
-constexpr int lock_patience_ms = 10 * 60 * 1000;
+/// A writer waits longer than a merge of years of history holds the write lock.
+constexpr int lock_timeout_ms = 10 * 60 * 1000;
 
 std::string cause_of(const SQLite::Exception& error) {
   switch (error.getErrorCode() & 0xff) {
@@ -39,7 +39,7 @@ std::string cause_of(const SQLite::Exception& error) {
 
 SQLite::Database connect_to(const std::filesystem::path& path, const std::string& uri, int flags) {
   try {
-    return {uri, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, lock_patience_ms};
+    return {uri, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, lock_timeout_ms};
   } catch (const SQLite::Exception& error) {
     fail_about(path, cause_of(error));
   }

@@ -20,7 +20,7 @@ struct Binary {
 
 class Database;
 
-/// A statement at work. It lets go of the database when it ends.
+/// A statement that is being run. It is reset when the Query ends, which releases its locks.
 class Query {
  public:
   Query(const Database& database, SQLite::Statement& statement)
@@ -62,7 +62,7 @@ class Database {
   /// Opens `uri` with SQLite's `flags`. Messages name `path`.
   Database(std::filesystem::path path, const std::string& uri, int flags);
 
-  /// One `sql` can be at work only once at a time.
+  /// Statements are cached by their text, so two live queries must not have the same `sql`.
   template <class... Values>
   Query query(std::string_view sql, const Values&... values) {
     Query started(*this, prepared(sql));

@@ -92,7 +92,7 @@ class FileMerger {
                run, part.shard.index, part.started, half_day);
   }
 
-  /// The later try describes the shard. The run keeps its place in time.
+  /// The shard takes the description of its later try, and the run keeps its start time.
   void take_second_try(const Run& part, RunId run) {
     if (database_.find("SELECT 1 FROM part WHERE run_id = ? AND shard_index = ? AND started > ?",
                        run, part.shard.index, part.started))

@@ -26,8 +26,8 @@ std::string uri_of(const fs::path& path) {
   return uri;
 }
 
-/// Takes no lock and makes no file beside the database, but does not see its write-ahead log.
-Database open_frozen(const fs::path& path) {
+/// This connection takes no lock and makes no side file, but does not see the write-ahead log.
+Database open_immutable(const fs::path& path) {
   return {path, uri_of(path) + "?immutable=1", SQLITE_OPEN_READONLY};
 }
 
@@ -52,23 +52,23 @@ bool may_write(const fs::path& path) {
          access(fs::weakly_canonical(path, error).parent_path().c_str(), W_OK) == 0;
 }
 
-/// An ordinary connection would replay another program's journal, so the first look is frozen.
+/// An ordinary connection would replay another program's journal, so the first look is immutable.
 void refuse_foreign_file(const fs::path& path) {
   std::error_code error;
   if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
     throw InputError(fmt::format("{}: not a file; name a database with --db", path.string()));
   }
   if (size_or_zero(path) == 0) return;
-  Database frozen = open_frozen(path);
+  Database immutable = open_immutable(path);
   try {
-    if (pragma(frozen, "application_id") == application_id) return;
+    if (pragma(immutable, "application_id") == application_id) return;
   } catch (const InputError&) {
     return;  // Perhaps caught in the middle of a write. A connection with locks will tell.
   }
-  frozen.fail(not_ours);
+  immutable.fail(not_ours);
 }
 
-/// 0 for an empty file.
+/// The schema's version, which is 0 for an empty file.
 std::size_t schema_version(Database& database, Migrations migrations) {
   Query header = database.query(
       "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
@@ -129,7 +129,7 @@ Database connect_reader(const fs::path& path, Migrations migrations) {
       if (has_log(path)) return open_with_private_index(path);
     }
   }
-  return open_frozen(path);
+  return open_immutable(path);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ struct FailedResult {
   std::vector<std::int64_t> failures;
 };
 
-/// Far quicker to read than the failure itself.
+/// What tells failures apart, which is far quicker to read than a whole failure.
 struct FailureOutline {
   std::array<std::int64_t, 3> likeness{};  ///< equal if all is equal but the output and kernel log
   std::string output;
@@ -108,7 +108,7 @@ class Store {
   /// What a search on one version of a driver found. It replaces what an earlier one did.
   void set_workarounds(const std::string& signature, const DriverBuild& driver,
                        const std::vector<Workaround>& found);
-  /// Nothing if there has been no such search.
+  /// The workarounds that were stored; empty if there has been no such search.
   std::optional<std::vector<Workaround>> workarounds(const std::string& signature,
                                                      const DriverBuild& driver) const;
 

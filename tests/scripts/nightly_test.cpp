@@ -44,6 +44,16 @@ TEST_F(NightlyScript, BadFlagsAreNeverAGreenNight) {
   }
 }
 
+TEST_F(NightlyScript, AFileOfTheUsersIsRefusedBeforeTheRun) {
+  sandbox.write("bench.toml", pocl_driver());
+  for (const std::string name : {"summary.md", "index.html"}) {
+    sandbox.write(name + ".d/" + name, "mine");
+    EXPECT_EQ(night("--out " + name + ".d").status, 2);
+    EXPECT_EQ(sandbox.read(name + ".d/" + name), "mine");
+  }
+  EXPECT_FALSE(exists(sandbox.path() / "bench.db"));
+}
+
 TEST_F(NightlyScript, AMissingShardFailsTheNight) {
   sandbox.write("bench.toml", pocl_driver());
   sandbox.shell("mkdir 'the shards'");

@@ -13,7 +13,7 @@ namespace clbench::report {
 namespace {
 
 constexpr std::size_t explanation_width = 100;
-/// About a screen. Longer tables keep only their findings.
+/// A table that is longer than about a screen keeps only the rows in which something was found.
 constexpr std::size_t most_quiet_rows = 40;
 
 bool concerns_time(const analysis::CaseComparison& one) {

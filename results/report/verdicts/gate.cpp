@@ -13,7 +13,7 @@
 namespace clbench::report {
 namespace {
 
-/// One build is too few for an interval, but not for a look.
+/// The builds that got slower. A single build has no interval, so a doubled time counts too.
 std::vector<analysis::BuildTimes> slower_builds(const analysis::Gate& gate) {
   std::vector<analysis::BuildTimes> slower;
   std::ranges::copy_if(
@@ -85,7 +85,7 @@ void add_ratios(Document& document, const analysis::Gate& gate, bool first, std:
                {"driver"},
                {"baseline"},
                {"time over the baseline's", Align::right},
-               {"95% interval"}});
+               {"interval"}});
   std::size_t count = 0;
   for (const analysis::BaselineRatio& one : gate.ratios) {
     if (one.first != first || ++count > most_rows) continue;

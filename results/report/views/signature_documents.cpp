@@ -48,7 +48,7 @@ std::string range_in_words(const std::string& first, const std::string& last) {
   return first == last ? first : fmt::format("{} to {}", first, last);
 }
 
-/// All in ASCII, so that it is safe on a terminal too.
+/// The text as a TOML string in ASCII, so that it is safe on a terminal too.
 std::string toml_string(std::string_view text) {
   const toml::value<std::string> value(valid_utf8(text));
   std::ostringstream quoted;

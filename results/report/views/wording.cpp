@@ -14,7 +14,7 @@
 namespace clbench::report {
 namespace {
 
-/// Readable, and made unique by a hash.
+/// A readable name for a file or an anchor, which a hash makes unique.
 std::string slug_of(std::string_view text) {
   constexpr std::size_t readable_length = 60;
   // An id may hold a local path, which a page's name must not give away.

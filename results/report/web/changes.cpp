@@ -76,13 +76,17 @@ double scale_end_for(std::span<const analysis::CaseComparison> cases, double thr
 Html changes_table(std::span<const analysis::CaseComparison> cases, double threshold,
                    double scale_end, const std::optional<DriverPair>& drivers) {
   enum : std::size_t { case_column = 1, first_column = 3, second_column, ratio_column };
+  // The ratio and the reason share a column, so that a narrow window has room for both.
+  const bool any_ratio = std::ranges::any_of(
+      cases, [](const analysis::CaseComparison& row) { return row.estimate.has_value(); });
+  const std::string ratio_heading =
+      drivers ? fmt::format("{} over {}", drivers->b, drivers->a) : "now over before";
   Table table({{"change"},
                {"case"},
                {drivers ? "device" : "driver"},
                {drivers ? drivers->a : "before"},
                {drivers ? drivers->b : "now"},
-               {drivers ? fmt::format("{} over {}", drivers->b, drivers->a) : "now over before"},
-               {"why"}});
+               {any_ratio ? ratio_heading + ", and why" : "why"}});
   CellAdditions additions;
   for (const analysis::CaseComparison& row : cases) {
     const std::size_t line = table.rows().size();
@@ -93,7 +97,6 @@ Html changes_table(std::span<const analysis::CaseComparison> cases, double thres
         drivers && row.device.index == 0 ? "" : driver_and_device(row.driver, row.device),
         outcome_cell(row.a),
         outcome_cell(row.b),
-        "",
         {row.change == analysis::Change::same && row.estimate
              ? ""
              : abridged(without_local_paths(why), 300),
@@ -107,11 +110,13 @@ Html changes_table(std::span<const analysis::CaseComparison> cases, double thres
       additions[{line, first_column}] = small_print(first.label + clock_mark(row.a->clock));
       cells[second_column] = format_duration(second.ns);
       additions[{line, second_column}] = small_print(second.label + clock_mark(row.b->clock));
+      const Html reason = small_print(cells[ratio_column]);
       cells[ratio_column] = ratio_cell(row.estimate->ratio);
       if (row.estimate->bounded()) {
         cells[ratio_column].text += fmt::format(" ({})", interval_cell(*row.estimate));
         additions[{line, ratio_column}] = interval_bar(*row.estimate, threshold, scale_end);
       }
+      additions[{line, ratio_column}].markup += reason.markup;
     }
     table.add_row(std::move(cells));
   }

@@ -54,7 +54,7 @@ Html status_marks(std::span<const analysis::SeriesPoint> points) {
   constexpr std::size_t most_runs = 60;
   std::string items;
   for (const analysis::SeriesPoint& point : points.last(std::min(points.size(), most_runs))) {
-    const Status status = point.standing.status;
+    const Status status = point.outcome.status;
     const char* symbol = status == Status::pass              ? "✓"
                          : signatures::has_signature(status) ? "✗"
                                                              : "○";
@@ -93,7 +93,7 @@ Html history_charts(const Site& site, std::span<const Plotted> rows,
     times.lines[0].points.push_back({x, rows[i].median_ns.value_or(chart_gap) / 1e6});
     times.lines[1].points.push_back(
         {x, points[i].level.rounds > 0 ? points[i].level.ns / 1e6 : chart_gap});
-    if (const Status status = points[i].standing.status;
+    if (const Status status = points[i].outcome.status;
         status != Status::pass && status != Status::skip)
       times.lines[0].failures.push_back(x);
     ratios.lines[0].points.push_back(

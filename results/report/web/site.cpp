@@ -32,7 +32,8 @@ void add_recent_results(Site& site) {
   site.latest = site.tonight;
   const analysis::Baselines baselines(site.store);
   const Moment now = site.tonight.run.started;
-  for (const Series& series : site.store.all_series()) {
+  const std::vector<Series> all = site.store.all_series();
+  for (const Series& series : all) {
     // An older result does not stand in for a driver that was asked for the case and did not load.
     if (site.notes.contains(series) ||
         site.notes.contains({series.case_id, {.driver = series.device.driver}}))
@@ -40,8 +41,8 @@ void add_recent_results(Site& site) {
     for (store::RunResult& row : site.store.series_results(series, {.count = 1, .before = now})) {
       if (now - row.started > std::chrono::weeks(1)) continue;
       if (const auto night = baselines.night_of(row)) {
-        const analysis::BaselineRatio ratio =
-            analysis::ratio_to_baseline(row.result, *night, site.policy.threshold);
+        const analysis::BaselineRatio ratio = analysis::ratio_to_baseline(
+            row.result, *night, site.policy.threshold, stats::alpha_for(all.size()));
         if (ratio.slower) site.notes[series].slower_than_baseline = ratio;
       }
       site.earlier_runs[row.result.key] = row.run;
