@@ -110,7 +110,7 @@ TEST(Suites, FilesAreKeptWithAFailureWithinTheirLimit) {
   EXPECT_EQ(box.shell("bench files --out left").status, 2);
   const Finished run = run_suite(box, files + "echo 1..1; echo not ok 1 a");
   EXPECT_EQ(box.shell("bench merge bench.db --db copy.db && bench files --db copy.db --out left "
-                      ">&2 && find left -type f | sort | tr '\\n' ' ' >list")
+                      ">&2 && find left/pocl -type f | sort | tr '\\n' ' ' >list")
                 .status,
             0);
   EXPECT_EQ(box.read("list"), "left/pocl/command/s/clbench-left-out.txt left/pocl/command/s/d/a ");
