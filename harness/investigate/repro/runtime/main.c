@@ -1,46 +1,4 @@
-#define _DEFAULT_SOURCE
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
-#ifdef __APPLE__
-#include <OpenCL/opencl.h>
-#else
-#include <CL/cl.h>
-#endif
-#include <math.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { PASS, WRONG, CANNOT_RUN, BUILD_ERROR, API_ERROR, CRASH, HANG };
-/* Added to the child's exit status, which tells it from an exit() inside the driver. */
-enum { OWN_EXIT = 100 };
-
-static void reproduce(void);
-
-static cl_device_id device;
-static cl_context context;
-static cl_command_queue queue;
-static cl_event last_event;
-static int watched, wrong;
-
-static void leave(int outcome) { exit(watched ? OWN_EXIT + outcome : outcome); }
-
-static void check(cl_int code, const char *call) {
-  if (code == CL_SUCCESS) return;
-  printf("%s gave error %d\n", call, code);
-  leave(API_ERROR);
-}
-
-/* Some drivers pad their names with spaces. */
-static int same(const char *found, const char *seen) {
-  found += strspn(found, " ");
-  if (strncmp(found, seen, strlen(seen))) return 0;
-  found += strlen(seen);
-  return !found[strspn(found, " ")];
-}
+/* The rest chooses the device, and runs the case under a watchdog. */
 
 /* Lists every device, and takes number `wanted`, or else the one most like the original. */
 static void open_device(int wanted) {
@@ -48,13 +6,12 @@ static void open_device(int wanted) {
   cl_uint platform_count = 0;
   int number = 0, chosen = -1, best = 0;
   char found_platform[1024] = "", found_version[1024] = "";
-  cl_int code;
   clGetPlatformIDs(64, platforms, &platform_count);
   for (cl_uint p = 0; p < platform_count && p < 64; ++p) {
     cl_device_id devices[64];
     cl_uint count = 0;
-    char platform[1024] = "";
-    clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof platform, platform, NULL);
+    char vendor[1024] = "";
+    clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof vendor, vendor, NULL);
     clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 64, devices, &count);
     for (cl_uint d = 0; d < count && d < 64; ++d, ++number) {
       char name[1024] = "", version[1024] = "";
@@ -62,13 +19,13 @@ static void open_device(int wanted) {
       clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
       clGetDeviceInfo(devices[d], CL_DRIVER_VERSION, sizeof version, version, NULL);
       clGetDeviceInfo(devices[d], CL_DEVICE_TYPE, sizeof type, &type, NULL);
-      printf("device %d: %s (%s %s)\n", number, name, platform, version);
-      int score = 1 + 4 * same(platform, SEEN_PLATFORM) + 2 * same(version, SEEN_VERSION) +
+      printf("device %d: %s (%s %s)\n", number, name, vendor, version);
+      int score = 1 + 4 * same(vendor, SEEN_PLATFORM) + 2 * same(version, SEEN_VERSION) +
                   same(name, SEEN_DEVICE);
       if (wanted >= 0 ? number != wanted : !(type & SEEN_TYPE)) score = 0;
       if (score <= best) continue;
-      best = score, chosen = number, device = devices[d];
-      strcpy(found_platform, platform), strcpy(found_version, version);
+      best = score, chosen = number, device = devices[d], platform = platforms[p];
+      strcpy(found_platform, vendor), strcpy(found_version, version);
     }
   }
   if (chosen < 0) {
@@ -78,18 +35,11 @@ static void open_device(int wanted) {
   printf("running on device %d, of %s %s\n", chosen, found_platform, found_version);
   if (!same(found_platform, SEEN_PLATFORM) || !same(found_version, SEEN_VERSION))
     printf("warning: this was made for another driver, %s %s\n", SEEN_PLATFORM, SEEN_VERSION);
-  context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
-  check(code, "clCreateContext");
-  queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &code);
-  check(code, "clCreateCommandQueue");
 }
 
 static void run(int wanted_device) {
   open_device(wanted_device);
   reproduce();
-  if (last_event) check(clReleaseEvent(last_event), "clReleaseEvent");
-  check(clReleaseCommandQueue(queue), "clReleaseCommandQueue");
-  check(clReleaseContext(context), "clReleaseContext");
   leave(wrong ? WRONG : PASS);
 }
 
