@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "harness/investigate/repro/c_program.hpp"
-#include "harness/investigate/repro/c_steps.hpp"
 #include "results/report/markdown.hpp"
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
@@ -80,8 +79,7 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan, OutputFolder&
   }
   for (std::size_t i = 0; i < plan.buffers.size(); ++i) {
     const Buffer& buffer = plan.buffers[i];
-    if (std::holds_alternative<Poison>(buffer.contents) ||
-        (buffer.bytes > max_attached_input && !needs_input_file(buffer)))
+    if (std::holds_alternative<Poison>(buffer.contents) || buffer.bytes > max_attached_input)
       continue;
     const Bytes bytes = initial_bytes(buffer);
     attach(fmt::format("input{}.bin", i), chars_of(bytes),

@@ -3,8 +3,8 @@
 #include "harness/investigate/repro/c_arguments.hpp"
 
 #include "harness/investigate/repro/c_literals.hpp"
-#include "plans/trace/text.hpp"
 #include "plans/plan.hpp"
+#include "plans/trace/text.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -30,7 +30,8 @@ std::string c_type_of(const trace::Type& type) {
 }
 
 std::string compound_literal(std::string_view type, const std::vector<std::string>& items) {
-  return items.empty() ? fmt::format("({}[1]){{0}}", type) : fmt::format("({}[]){{{}}}", type, fmt::join(items, ", "));
+  return items.empty() ? fmt::format("({}[1]){{0}}", type)
+                       : fmt::format("({}[]){{{}}}", type, fmt::join(items, ", "));
 }
 
 bool has_integer_channels(const trace::Image& image) {
@@ -39,7 +40,8 @@ bool has_integer_channels(const trace::Image& image) {
 
 }  // namespace
 
-std::string CText::define(std::string_view type, const std::string& name, const std::string& declarator) {
+std::string CText::define(std::string_view type, const std::string& name,
+                          const std::string& declarator) {
   const std::string whole = fmt::format("{} {}", type, declarator.empty() ? name : declarator);
   if (!shares_variables) return whole;
   definitions += fmt::format("static {};\n", whole);
@@ -62,7 +64,9 @@ std::string ArgumentWriter::pointer(const trace::Arg& arg) const {
   const trace::Object object = arg.object;
   if (!object) return arg.number == 0 ? "NULL" : fmt::format("(void *){:#x}", arg.number);
   if (!made_.contains(object)) {
-    return object.kind == Kind::device ? "device" : object.kind == Kind::platform ? "platform" : "NULL";
+    return object.kind == Kind::device     ? "device"
+           : object.kind == Kind::platform ? "platform"
+                                           : "NULL";
   }
   return trace::name_of(object) + (arg.number == 0 ? "" : fmt::format(" + {}", arg.number));
 }
@@ -70,24 +74,28 @@ std::string ArgumentWriter::pointer(const trace::Arg& arg) const {
 std::string ArgumentWriter::binary_of(trace::Object program) {
   const std::string name = trace::name_of(program) + "_binary";
   if (binaries_.insert(program).second)
-    text_.before += fmt::format("{} = binary_of({});\n", text_.define("struct binary", name), pointer(program));
+    text_.before +=
+        fmt::format("{} = binary_of({});\n", text_.define("struct binary", name), pointer(program));
   return name;
 }
 
 std::string ArgumentWriter::value(const trace::Type& type, const trace::Arg& arg) {
   if (type.is == Class::number) {
     const std::string text = trace::constant_text(type, arg.number);
-    const bool is_wide = !type.is_signed && arg.number > INT32_MAX && text == std::to_string(arg.number);
+    const bool is_wide =
+        !type.is_signed && arg.number > INT32_MAX && text == std::to_string(arg.number);
     return is_wide ? text + "ULL" : text;
   }
-  if (!arg.has_contents() || type.is == Class::handle || type.is == Class::pointer) return pointer(arg);
+  if (!arg.has_contents() || type.is == Class::handle || type.is == Class::pointer)
+    return pointer(arg);
   if (type.is == Class::binary)
     return arg.object ? binary_of(arg.object) + ".bytes"
                       : "(const unsigned char *)" + script_.constant_bytes(arg.data().bytes());
   if (type.is == Class::text) {
     const std::string text = arg.data().text();
     if (text.find('\n') == std::string::npos && text.size() <= 60) return c_text(text);
-    text_.definitions += fmt::format("static const char source{}[] =\n    {};\n\n", ++sources_, c_text(text));
+    text_.definitions +=
+        fmt::format("static const char source{}[] =\n    {};\n\n", ++sources_, c_text(text));
     return fmt::format("source{}", sources_);
   }
   const auto fields = trace::fields_of(type);
@@ -105,10 +113,12 @@ std::string ArgumentWriter::input_array(const trace::Call& call, std::size_t pos
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < items.size(); ++i) {
     // Another driver's binary has another length.
-    const trace::Object program = parameter.name == "lengths" ? call["binaries"].item(i).object : trace::Object{};
+    const trace::Object program =
+        parameter.name == "lengths" ? call["binaries"].item(i).object : trace::Object{};
     texts.push_back(program ? binary_of(program) + ".size" : value(parameter.type, items[i]));
   }
-  const bool is_one_object = items.size() == 1 && parameter.type.is == Class::handle && texts[0] != "NULL" && items[0].object;
+  const bool is_one_object = items.size() == 1 && parameter.type.is == Class::handle &&
+                             texts[0] != "NULL" && items[0].object;
   return is_one_object ? '&' + texts[0] : compound_literal(element_type(parameter), texts);
 }
 
@@ -118,7 +128,8 @@ std::string ArgumentWriter::output_array(const trace::Call& call, std::size_t po
   const std::string type = element_type(parameter);
   const Word length = call.length_of(position);
   const bool is_named = parameter.creates && length == 1 && arg.item(0).object;
-  const std::string name = is_named ? trace::name_of(arg.item(0).object) : output_name(call, parameter.name);
+  const std::string name =
+      is_named ? trace::name_of(arg.item(0).object) : output_name(call, parameter.name);
   if (is_named || !parameter.length) {
     text_.define_zeroed(type, name);
     return '&' + name;
@@ -126,7 +137,8 @@ std::string ArgumentWriter::output_array(const trace::Call& call, std::size_t po
   text_.define_zeroed(type, fmt::format("{}[{}]", name, std::max<Word>(length, 1)));
   for (std::size_t i = 0; parameter.creates && i < arg.items().size(); ++i) {
     if (arg.item(i).object)
-      text_.definitions += fmt::format("#define {} {}[{}]\n", trace::name_of(arg.item(i).object), name, i);
+      text_.definitions +=
+          fmt::format("#define {} {}[{}]\n", trace::name_of(arg.item(i).object), name, i);
   }
   return name;
 }
@@ -137,21 +149,27 @@ std::string ArgumentWriter::properties(const trace::Parameter& parameter, const 
   const std::vector<trace::Type> types = trace::property_types(parameter.type, words);
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    const std::string cast = types[i].is == Class::number ? "" : fmt::format("({})", parameter.type.name);
+    const std::string cast =
+        types[i].is == Class::number ? "" : fmt::format("({})", parameter.type.name);
     texts.push_back(cast + value(types[i], list.item(i)));
   }
   return compound_literal(element_type(parameter), texts);
 }
 
 /// A short value is written as numbers, which are aligned, and easier to read.
-std::string ArgumentWriter::plain_bytes(const trace::Call& call, const trace::Parameter& parameter, const Bytes& bytes) {
-  if (bytes.empty() || bytes.size() % 4 != 0 || bytes.size() > 128) return script_.constant_bytes(bytes);
+std::string ArgumentWriter::plain_bytes(const trace::Call& call, const trace::Parameter& parameter,
+                                        const Bytes& bytes) {
+  if (bytes.empty() || bytes.size() % 4 != 0 || bytes.size() > 128)
+    return script_.constant_bytes(bytes);
   const trace::Image* image = image_of(call);
-  const bool is_real = parameter.name == "fill_color" && image != nullptr && !has_integer_channels(*image);
+  const bool is_real =
+      parameter.name == "fill_color" && image != nullptr && !has_integer_channels(*image);
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < bytes.size() / 4; ++i) {
     const std::uint32_t word = view_as<std::uint32_t>(bytes)[i];
-    texts.push_back(is_real ? c_double(view_as<float>(bytes)[i]) : word < 0x10000 ? std::to_string(word) : fmt::format("{:#x}", word));
+    texts.push_back(is_real          ? c_double(view_as<float>(bytes)[i])
+                    : word < 0x10000 ? std::to_string(word)
+                                     : fmt::format("{:#x}", word));
   }
   return compound_literal(is_real ? "cl_float" : "cl_uint", texts);
 }
@@ -168,8 +186,9 @@ std::string ArgumentWriter::answer(const trace::Call& call, std::size_t position
   }
   const Word unit = !known || known->type.is == Class::text ? 1 : known->type.bytes;
   const std::string name = output_name(call, parameter.name);
-  text_.define_zeroed(known ? c_type_of(known->type) : "unsigned char",
-                      fmt::format("{}[{}]", name, std::max<Word>((call.length_of(position) + unit - 1) / unit, 1)));
+  text_.define_zeroed(
+      known ? c_type_of(known->type) : "unsigned char",
+      fmt::format("{}[{}]", name, std::max<Word>((call.length_of(position) + unit - 1) / unit, 1)));
   return name;
 }
 
@@ -184,8 +203,9 @@ std::string ArgumentWriter::host_memory(const trace::Call& call, std::size_t pos
   const trace::Region region = trace::host_region(call, position, image_of(call));
   const std::string name = trace::name_of(arg.object);
   // A driver may treat memory by its alignment, so that is kept.
-  text_.before += fmt::format("{} = allocate({}, {});\n", text_.define("unsigned char", name, '*' + name),
-                              region.end(), arg.item(0).number % page);
+  text_.before +=
+      fmt::format("{} = allocate({}, {});\n", text_.define("unsigned char", name, '*' + name),
+                  region.end(), arg.item(0).number % page);
   if (arg.data().empty()) return name;
   Bytes laid_out(region.end(), poison_byte);
   trace::scatter(arg.data().bytes(), laid_out.data(), region);
@@ -195,7 +215,8 @@ std::string ArgumentWriter::host_memory(const trace::Call& call, std::size_t pos
 
 std::string ArgumentWriter::callback(const trace::Parameter& parameter, trace::Object object) {
   const std::string name = trace::name_of(object);
-  const std::string_view list = std::string_view(parameter.c_type).substr(parameter.c_type.rfind('(') + 1);
+  const std::string_view list =
+      std::string_view(parameter.c_type).substr(parameter.c_type.rfind('(') + 1);
   std::vector<std::string> parameters;
   std::string unused;
   for (const std::string_view type : split(list, ",)")) {
@@ -203,7 +224,8 @@ std::string ArgumentWriter::callback(const trace::Parameter& parameter, trace::O
     parameters.push_back(fmt::format("{} p{}", trimmed(type), parameters.size()));
   }
   text_.definitions += fmt::format(
-      "static int {0}_runs;\nstatic void CL_CALLBACK {0}({1}) {{\n  {2}__atomic_add_fetch(&{0}_runs, 1, __ATOMIC_SEQ_CST);\n}}\n\n",
+      "static int {0}_runs;\nstatic void CL_CALLBACK {0}({1}) {{\n  "
+      "{2}__atomic_add_fetch(&{0}_runs, 1, __ATOMIC_SEQ_CST);\n}}\n\n",
       name, fmt::join(parameters, ", "), unused);
   return name;
 }
@@ -218,7 +240,8 @@ std::string ArgumentWriter::argument(const trace::Call& call, std::size_t positi
   if (arg.is_null()) return "NULL";
   switch (parameter.form) {
     case Form::array:
-      return parameter.direction == trace::Direction::out ? output_array(call, position) : input_array(call, position);
+      return parameter.direction == trace::Direction::out ? output_array(call, position)
+                                                          : input_array(call, position);
     case Form::properties:
       return properties(parameter, arg);
     case Form::bytes:
@@ -227,7 +250,8 @@ std::string ArgumentWriter::argument(const trace::Call& call, std::size_t positi
     case Form::answer:
       return answer(call, position);
     case Form::memory:
-      return arg.object.kind == Kind::host && !parameter.points_only ? host_memory(call, position) : pointer(arg);
+      return arg.object.kind == Kind::host && !parameter.points_only ? host_memory(call, position)
+                                                                     : pointer(arg);
     case Form::callback:
       return callback(parameter, arg.object);
     default:

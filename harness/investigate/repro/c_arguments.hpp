@@ -9,13 +9,14 @@ namespace clbench::repro {
 
 /// The text of a repro.c's case, while it is written.
 struct CText {
-  std::string definitions;  ///< at file scope
-  std::string before;       ///< the lines that the current call needs first
+  std::string definitions;        ///< at file scope
+  std::string before;             ///< the lines that the current call needs first
   bool shares_variables = false;  ///< several threads use them, so they are at file scope
 
   /// Defines a variable, and returns the text that stands to the left of its first assignment.
   /// `declarator` is its name, perhaps with `*` or `[N]`.
-  std::string define(std::string_view type, const std::string& name, const std::string& declarator = {});
+  std::string define(std::string_view type, const std::string& name,
+                     const std::string& declarator = {});
 
   /// Defines a variable that starts as zeros.
   void define_zeroed(std::string_view type, const std::string& declarator);
@@ -40,7 +41,8 @@ class ArgumentWriter {
   std::string input_array(const trace::Call& call, std::size_t position);
   std::string output_array(const trace::Call& call, std::size_t position);
   std::string properties(const trace::Parameter& parameter, const trace::Arg& list);
-  std::string plain_bytes(const trace::Call& call, const trace::Parameter& parameter, const Bytes& bytes);
+  std::string plain_bytes(const trace::Call& call, const trace::Parameter& parameter,
+                          const Bytes& bytes);
   std::string answer(const trace::Call& call, std::size_t position);
   std::string host_memory(const trace::Call& call, std::size_t position);
   std::string callback(const trace::Parameter& parameter, trace::Object object);

@@ -23,11 +23,13 @@ struct CScript {
   std::map<std::size_t, CallNotes> notes;  ///< by the call's position
   std::vector<KeptFile> files;             ///< that the program reads from its folder
 
-  /// Returns an expression that points at these bytes. Long runs go into a file.
-  std::string constant_bytes(const Bytes& bytes);
+  /// Returns an expression that points at these bytes. Long runs go into a file, which
+  /// gets a name of its own unless `file` is one.
+  std::string constant_bytes(const Bytes& bytes, const std::string& file = {});
 
   /// Returns lines that put these bytes at `address`.
-  std::string copy_bytes(const std::string& address, const Bytes& bytes);
+  std::string copy_bytes(const std::string& address, const Bytes& bytes,
+                         const std::string& file = {});
 };
 
 /// Returns the name of the variable that receives an output of the call.

@@ -2,6 +2,7 @@
 
 #include "harness/investigate/repro/c_program.hpp"
 #include "harness/investigate/repro/local_paths.hpp"
+#include "harness/investigate/repro/plan_script.hpp"
 #include "harness/investigate/reproduce/stored_bug.hpp"
 #include "harness/investigate/workaround/search.hpp"
 #include "results/report/views/workarounds.hpp"
@@ -49,9 +50,15 @@ void write_reproducer(jobs::RunContext& context, const config::Settings& setting
                         result.command;
   if (has_program) {
     const double seconds = options.timeout.value_or(watchdog_seconds(example.failure));
-    const std::filesystem::path source =
-        folder.write("repro.c", c_program(reproducer.detail.group.signature.id, plan,
-                                          example.failure, *result.target, seconds));
+    CScript script = script_of(plan, example.failure);
+    const std::filesystem::path source = folder.write(
+        "repro.c",
+        c_program(reproducer.detail.group.signature.id, script, *result.target, seconds));
+    for (const KeptFile& file : script.files) {
+      if (std::ranges::count(files, file.name, &Attachment::name) != 0) continue;
+      folder.write(file.name, file.content);
+      files.push_back({file.name, "data that repro.c reads"});
+    }
     files.insert(files.begin(), {"repro.c", "the whole case, with its kernels and inputs inside"});
     if (options.tries)
       reproducer.trial = try_reproducer(context.supervisor, source, settings, example, seconds);

@@ -5,6 +5,7 @@
 #include <CL/cl.h>
 #include <gmock/gmock.h>
 
+#include "harness/investigate/repro/plan_script.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace clbench::testing {
@@ -15,7 +16,8 @@ using ::testing::HasSubstr;
 Finished run_c_program(const Plan& plan, const std::optional<Mismatch>& mismatch = {}) {
   const Sandbox sandbox;
   const Target target{.driver = {.platform = "\"*/\n"}, .device = {.name = "\\\xff"}};
-  sandbox.write("repro.c", repro::c_program("0123", plan, {.mismatch = mismatch}, target, 100));
+  repro::CScript script = repro::script_of(plan, {.mismatch = mismatch});
+  sandbox.write("repro.c", repro::c_program("0123", script, target, 100));
   return sandbox.shell(
       "cc -std=c99 -Wall -Wextra -Werror repro.c -lOpenCL && "
       "OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so ./a.out");
