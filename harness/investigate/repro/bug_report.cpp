@@ -72,8 +72,10 @@ std::vector<Attachment> write_kernels_and_inputs(const Plan& plan, OutputFolder&
   for (const Program& program : plan.programs) {
     for (const Program& unit : program.units.empty() ? std::vector{program} : program.units) {
       attach(fmt::format("kernel{}.{}", written.empty() ? "" : std::to_string(written.size()),
-                         unit.is_spirv ? "spv" : "cl"),
-             unit.source,
+                         unit.binary     ? "bin"
+                         : unit.is_spirv ? "spv"
+                                         : "cl"),
+             unit.binary ? unit.binary->bytes : unit.source,
              unit.options.empty() ? "built with no options" : "built with " + unit.options);
     }
   }
