@@ -2,7 +2,7 @@ clbench_library(plans
   SOURCES
     assertions.cpp build_excuse.cpp build_options.cpp
     device_facts.cpp device_limits.cpp element_checker.cpp fingerprint.cpp
-    image_format.cpp includes.cpp metric.cpp oracle_json.cpp packed_bytes.cpp parameters.cpp plan.cpp plan_json.cpp scalar.cpp
+    image_format.cpp includes.cpp macros.cpp metric.cpp oracle_json.cpp packed_bytes.cpp parameters.cpp plan.cpp plan_json.cpp scalar.cpp
     snapshot.cpp spirv.cpp snapshot_check.cpp tokens.cpp
   USES clbench::results
   PRIVATELY Boost::headers)

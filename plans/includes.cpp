@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "plans/build_options.hpp"
+#include "plans/macros.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_include_depth = 64;
 
-/// What follows `#name` on `line`, if it is that directive.
+/// Returns what follows `#name` on `line`, if it is that directive.
 std::optional<std::string_view> operand_of(std::string_view line, std::string_view name) {
   line = trimmed(line);
   if (!line.starts_with('#')) return std::nullopt;
@@ -54,12 +55,12 @@ std::vector<fs::path> include_folders(std::string_view options, const fs::path& 
 
 class Inliner {
  public:
-  Inliner(std::vector<fs::path> folders, const Headers& given)
-      : folders_(std::move(folders)), given_(given) {}
+  Inliner(std::vector<fs::path> folders, const Headers& given, std::optional<Macros> macros)
+      : folders_(std::move(folders)), given_(given), macros_(std::move(macros)) {}
 
-  std::string run(std::string_view source, const fs::path& file) && {
+  WholeSource run(std::string_view source, const fs::path& file) && {
     copy(source, file, "");
-    return std::move(text_);
+    return {std::move(text_), lacks_header_};
   }
 
  private:
@@ -72,8 +73,9 @@ class Inliner {
       source.remove_prefix(line.size());
       const bool live = !in_comment;
       in_comment = ends_in_comment(line, in_comment);
+      if (live && macros_) note_directive(line, source);
       const auto operand = live ? operand_of(line, "include") : std::nullopt;
-      if (operand && include(*operand, file)) {
+      if (operand && (include(*operand, file) || include_by_macro(*operand, file))) {
         text_ += fmt::format("\n#line {} \"{}\"\n{}", number + (in_comment ? 0 : 1),
                              label.empty() ? "source" : label, in_comment ? "/*\n" : "");
       } else if (live && !once && !label.empty() && operand_of(line, "pragma") == "once") {
@@ -88,7 +90,34 @@ class Inliner {
     if (once) text_ += "\n#endif";
   }
 
+  /// `rest` follows the line, and holds its continuation if it ends in a backslash.
+  void note_directive(std::string_view line, std::string_view rest) {
+    const auto directive = operand_of(line, "");
+    if (!directive) return;
+    std::string whole(*directive);
+    while (whole.ends_with('\\') && !rest.empty()) {
+      const auto next = rest.substr(0, std::min(rest.size() - 1, rest.find('\n')) + 1);
+      rest.remove_prefix(next.size());
+      whole.back() = ' ';
+      whole += trimmed(next);
+    }
+    macros_->read_directive(whole);
+  }
+
+  bool include_by_macro(std::string_view operand, const fs::path& from) {
+    // With no such macro, the line is one that the compiler skips or refuses.
+    if (!macros_ || !macros_->starts_with_macro(operand)) return false;
+    const std::string name = macros_->expanded(operand).value_or("");
+    // A name that is certain and is not found is on a line that the compiler skips or refuses.
+    if (name.starts_with('"') || name.starts_with('<')) return include(name, from);
+    // Some drivers keep the plain quotes of a -D option, which split_options drops.
+    if (include('"' + name + '"', from)) return true;
+    lacks_header_ = true;
+    return false;
+  }
+
   bool include(std::string_view operand, const fs::path& from) {
+    if (macros_ && !operand.starts_with('"') && !operand.starts_with('<')) return false;
     const auto end = operand.find_first_of("\">", 1);
     if (end == std::string_view::npos) return false;
     const std::string name(operand.substr(1, end - 1));
@@ -122,6 +151,8 @@ class Inliner {
 
   std::vector<fs::path> folders_;
   const Headers& given_;
+  std::optional<Macros> macros_;  ///< only if macros may name headers
+  bool lacks_header_ = false;
   std::vector<fs::path> open_;
   std::map<fs::path, std::size_t> once_ids_;
   std::string text_;
@@ -131,7 +162,15 @@ class Inliner {
 
 std::string with_headers(std::string_view source, const fs::path& file, std::string_view options,
                          const Headers& given) {
-  return Inliner(include_folders(options, file.parent_path()), given).run(source, file);
+  return Inliner(include_folders(options, file.parent_path()), given, std::nullopt)
+      .run(source, file)
+      .text;
+}
+
+WholeSource whole_source(std::string_view source, const fs::path& file, std::string_view options,
+                         const Headers& given) {
+  return Inliner(include_folders(options, file.parent_path()), given, Macros(options))
+      .run(source, file);
 }
 
 std::string without_include_folders(std::string_view options) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// It passes on every call that a program can make.
+// The layer passes on every call that a program can make, so it needs the newest headers.
 #undef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
@@ -33,7 +33,7 @@ void quietly(Work&& work) noexcept {
   }
 }
 
-/// The answer to a clGet...Info, or zero.
+/// Returns the answer to a clGet...Info call, or zero if the call fails.
 template <class T, class Query, class... Subject>
 T asked(Query query, Subject... subject) {
   T value{};
@@ -51,9 +51,10 @@ std::string asked_text(Query query, Subject... subject) {
   return text.data();
 }
 
-// Each adds the hooks of its file.
+// Each of these functions adds the hooks of the file that is named after it.
 void hook_builds(cl_icd_dispatch& table);
 void hook_kernels(cl_icd_dispatch& table);
+void hook_extensions(cl_icd_dispatch& table);
 void hook_waiting(cl_icd_dispatch& table);
 void hook_launches(cl_icd_dispatch& table);
 void hook_failed_calls(cl_icd_dispatch& table);

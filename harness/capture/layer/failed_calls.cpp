@@ -37,7 +37,7 @@ std::string log_of(cl_program program) {
   return log.substr(0, longest_text);
 }
 
-/// A handle's value tells a reader nothing.
+/// Puts names and sizes in the place of addresses, which tell a reader nothing.
 template <class Arguments>
 void spell_out(FailedCall& call, const Arguments& arguments) {
   const auto name_of = [](cl_kernel kernel) {
@@ -109,25 +109,26 @@ struct ContextCallback {
   void* data;
 };
 
-void hear(const char* text, const void* more, size_t bytes, void* wrapped) {
+void on_context_message(const char* text, const void* more, size_t bytes, void* wrapped) {
   if (text != nullptr)
     quietly([&] {
-      const std::string heard(text, strnlen(text, longest_text));
+      const std::string message(text, strnlen(text, longest_text));
       process().with_objects([&](Objects& objects) {
-        if (objects.callback_text.size() < longest_text) objects.callback_text += heard + '\n';
+        if (objects.callback_text.size() < longest_text) objects.callback_text += message + '\n';
       });
-      process().spool.put_callback_text(heard);
+      process().spool.put_callback_text(message);
     });
   const auto& [function, data] = *static_cast<const ContextCallback*>(wrapped);
   function(text, more, bytes, data);
 }
 
-/// `create(notify, data)` makes it. A program with no callback gets none, since some drivers fail
-/// only with one.
+/// `create(notify, data)` makes the context. A program with no callback gets none, since some
+/// drivers fail only with one.
 template <class Create>
-cl_context heard_context(Notify function, void* data, Create create) {
-  cl_context context = function == nullptr ? create(function, data)
-                                           : create(hear, new ContextCallback{function, data});
+cl_context context_with_callback(Notify function, void* data, Create create) {
+  cl_context context = function == nullptr
+                           ? create(function, data)
+                           : create(on_context_message, new ContextCallback{function, data});
   std::array<cl_device_id, 256> devices{};
   if (context != nullptr && below().clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices,
                                                      devices.data(), nullptr) == CL_SUCCESS)
@@ -141,13 +142,13 @@ void hook_failed_calls(cl_icd_dispatch& table) {
   using Table = cl_icd_dispatch;
   wrap<&Table::clCreateContext>(table, [](auto inner, auto properties, cl_uint count, auto devices,
                                           Notify function, void* data, cl_int* error) {
-    return heard_context(function, data, [&](Notify own, void* own_data) {
+    return context_with_callback(function, data, [&](Notify own, void* own_data) {
       return inner(properties, count, devices, own, own_data, error);
     });
   });
   wrap<&Table::clCreateContextFromType>(table, [](auto inner, auto properties, cl_device_type type,
                                                   Notify function, void* data, cl_int* error) {
-    return heard_context(function, data, [&](Notify own, void* own_data) {
+    return context_with_callback(function, data, [&](Notify own, void* own_data) {
       return inner(properties, type, own, own_data, error);
     });
   });

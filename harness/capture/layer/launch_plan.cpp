@@ -27,15 +27,18 @@ class PlanBuilder {
     launch_.arguments.resize(kernel.arguments.size());
   }
 
-  std::optional<LaunchPlan> built() && {
+  std::variant<LaunchPlan, recording::Reason> built() && {
+    if (kernel_.reaches_extension_memory) return recording::Reason::extension_memory;
+    if (kernel_.reaches_system_svm) return recording::Reason::host_pointer;
     for (std::size_t index = 0; index < kernel_.arguments.size(); ++index) {
-      if (!add_argument(index)) return std::nullopt;
+      if (!add_argument(index)) return refusal_;
     }
     for (const void* pointer : kernel_.svm_pointers) {
-      if (!add_svm(pointer, "SVM")) return std::nullopt;
+      if (!add_svm(pointer, "SVM")) return refusal_;
     }
     add_extents();
-    made_.plan.programs = {*kernel_.program};
+    made_.plan.programs = {kernel_.program->program};
+    made_.loads_pointers = kernel_.program->hidden_inputs.loads_pointers;
     made_.plan.steps = {std::move(launch_)};
     return std::move(made_);
   }
@@ -50,6 +53,8 @@ class PlanBuilder {
     if (const auto* pointer = std::get_if<SvmPointer>(&given))
       argument = add_svm(pointer->address, name_of(index));
     if (const auto* memory = std::get_if<cl_mem>(&given)) argument = add_memory(*memory, index);
+    if (std::holds_alternative<ExtensionPointer>(given))
+      refusal_ = recording::Reason::extension_memory;
     if (argument) launch_.arguments[index] = *argument;
     return argument.has_value();
   }
@@ -67,13 +72,14 @@ class PlanBuilder {
 
   std::optional<Argument> add_svm(const void* pointer, const std::string& name) {
     const auto [start, block] = process().with_objects([&](const Objects& objects) {
-      const auto next = objects.svm.upper_bound(pointer);
-      return next == objects.svm.begin() ? std::pair<const void*, SvmBlock>()
-                                         : std::pair<const void*, SvmBlock>(*std::prev(next));
+      const auto found = svm_block_at(objects, pointer);
+      return found == objects.svm.end() ? std::pair<const void*, SvmBlock>()
+                                        : std::pair<const void*, SvmBlock>(*found);
     });
     const auto address = reinterpret_cast<std::uint64_t>(start);
     const std::size_t offset = reinterpret_cast<std::uint64_t>(pointer) - address;
-    if (offset >= block.bytes || block.has_atomics) return std::nullopt;
+    if (start == nullptr) refusal_ = recording::Reason::host_pointer;
+    if (start == nullptr || block.has_atomics) return std::nullopt;
     const BufferId id =
         add_once({.svm = start}, {.name = name, .bytes = block.bytes, .svm_address = address});
     return offset == 0 ? Argument(id) : BufferPart{id, offset, block.bytes - offset};
@@ -92,7 +98,7 @@ class PlanBuilder {
     const std::size_t start = parent == nullptr ? 0 : of_memory<std::size_t>(memory, CL_MEM_OFFSET);
     extents_.push_back({parent == nullptr ? memory : parent, start,
                         start + of_memory<std::size_t>(memory, CL_MEM_SIZE), index});
-    return NullBuffer{};  // until its extent is placed
+    return NullBuffer{};  // add_extents replaces this.
   }
 
   std::optional<Argument> add_image(cl_mem image, ImageKind kind, std::size_t index) {
@@ -117,7 +123,7 @@ class PlanBuilder {
                               .image = shape});
   }
 
-  /// In the order of the arguments, so that equal launches give equal plans.
+  /// Adds the buffers in the order of the arguments, so that equal launches give equal plans.
   void add_extents() {
     for (const Extent& extent : extents_) {
       Extent all = extent;
@@ -142,12 +148,13 @@ class PlanBuilder {
   Launch launch_;
   LaunchPlan made_;
   std::vector<Extent> extents_;
+  recording::Reason refusal_ = recording::Reason::unsupported;
 };
 
 }  // namespace
 
-std::optional<LaunchPlan> plan_of(const KernelState& kernel, Launch launch) {
-  return kernel.unsupported ? std::nullopt : PlanBuilder(kernel, std::move(launch)).built();
+std::variant<LaunchPlan, recording::Reason> plan_of(const KernelState& kernel, Launch launch) {
+  return PlanBuilder(kernel, std::move(launch)).built();
 }
 
 }  // namespace clbench::layer

@@ -15,9 +15,11 @@ struct Origin {
 struct LaunchPlan {
   Plan plan;
   std::vector<Origin> origins;  ///< of each buffer
+  bool loads_pointers = false;  ///< as in HiddenInputs
 };
 
-/// Arguments that overlap become parts of one buffer. Nothing if a plan cannot express the launch.
-std::optional<LaunchPlan> plan_of(const KernelState& kernel, Launch launch);
+/// Returns the launch as a plan, or the reason why no plan can express it. Arguments that overlap
+/// become parts of one buffer.
+std::variant<LaunchPlan, recording::Reason> plan_of(const KernelState& kernel, Launch launch);
 
 }  // namespace clbench::layer

@@ -5,36 +5,50 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include "harness/capture/layer/dispatch.hpp"
 #include "harness/capture/layer/spare_memory.hpp"
+#include "harness/capture/recording/hidden_inputs.hpp"
 #include "harness/capture/recording/spool.hpp"
 #include "support/stopwatch.hpp"
 
 namespace clbench::layer {
 
+/// A program as it was built, with its headers inside.
+struct BuiltProgram {
+  Program program;
+  std::uint64_t key = 0;
+  bool lacks_header = false;
+  recording::HiddenInputs hidden_inputs;
+};
+
 /// What a cl_program was made of.
 struct ProgramState {
-  Program given;  ///< before its headers are found; unused if it came from a binary
-  bool from_binary = false;
-  std::shared_ptr<const Program> built;  ///< null if that is unknown
-  std::uint64_t key = 0;                 ///< of `built`
+  /// Its source, module or binary. It has none if it was linked, or was traced to an earlier build.
+  std::optional<Program> given;
+  std::shared_ptr<const BuiltProgram> built;  ///< null if that is unknown
 };
+
+/// A pointer that was set through an extension, such as Intel's USM.
+struct ExtensionPointer {};
 
 struct SvmPointer {
   const void* address = nullptr;
 };
 
-/// The first is for one that was never set.
-using KernelArgument = std::variant<std::monostate, Argument, cl_mem, SvmPointer>;
+/// std::monostate stands for an argument that was never set, or that no plan can hold.
+using KernelArgument = std::variant<std::monostate, Argument, cl_mem, SvmPointer, ExtensionPointer>;
 
 struct KernelState {
-  std::shared_ptr<const Program> program;  ///< null if it came from an unknown binary
-  recording::KernelTally* tally = nullptr;
+  std::shared_ptr<const BuiltProgram> program;  ///< null if that is unknown
+  recording::KernelTally* tally = nullptr;      ///< null until its first launch
+  std::optional<recording::Reason> always_left_out;
   std::string name;
   std::vector<KernelArgument> arguments;
   std::vector<const void*> svm_pointers;  ///< that it may reach through others
-  bool unsupported = false;
+  bool reaches_system_svm = false;
+  bool reaches_extension_memory = false;
 };
 
 struct SvmBlock {
@@ -50,8 +64,24 @@ struct Objects {
   std::map<cl_sampler, Sampler> samplers;
   std::set<cl_command_queue> queues;
   std::map<const void*, SvmBlock> svm;
+  std::map<void*, std::vector<recording::KernelTally*>> command_buffers;  ///< with their launches
+  int svm_blocks_with_atomics = 0;
   std::set<cl_event> open_user_events;
   std::string callback_text;  ///< since the last call that failed
+};
+
+/// Returns the block that holds the address, or the end of `objects.svm` for the host's own memory.
+std::map<const void*, SvmBlock>::const_iterator svm_block_at(const Objects& objects,
+                                                             const void* pointer);
+
+/// The time that the layer has cost the program for one purpose.
+class TimeBudget {
+ public:
+  void spend(Seconds time) { seconds_ += time.count(); }
+  Seconds spent() const { return Seconds(seconds_); }
+
+ private:
+  std::atomic<double> seconds_ = 0;
 };
 
 class Capture;
@@ -71,11 +101,13 @@ struct Process {
   recording::Spool spool;
   SpareMemory spare_memory;
   Stopwatch age;
-  std::atomic<double> keeping_s = 0;         ///< spent on launches that could be kept
-  std::atomic<double> watching_s = 0;        ///< and on those that are kept only if they fail
-  std::atomic<bool> runs_host_code = false;  ///< the driver calls back into the program
+  TimeBudget keeping;
+  TimeBudget sampling;
+  TimeBudget watching;
+  /// The driver runs the program's own functions, or a running kernel shares the host's memory.
+  std::atomic<bool> device_may_need_host = false;
   std::mutex pending_mutex;
-  std::list<std::shared_ptr<Capture>> pending;
+  std::list<std::shared_ptr<Capture>> pending;  ///< captures whose commands have not ended
 
  private:
   std::mutex mutex_;
@@ -85,5 +117,19 @@ struct Process {
 Process& process();
 
 recording::RecordedDevice described(cl_device_id device);
+
+/// Applies `change(objects)` if a call's `code` is a success, and returns the code.
+template <class Change>
+cl_int changing(cl_int code, Change change) {
+  if (code == CL_SUCCESS) quietly([&] { process().with_objects(change); });
+  return code;
+}
+
+// These functions note an object that the driver has just made.
+void note_made(cl_mem memory);
+void note_made(cl_command_queue queue);
+void note_made(cl_sampler handle);
+/// Returns `made`, which may be null.
+cl_program noted_as_spirv(cl_program made, const void* module, std::size_t bytes);
 
 }  // namespace clbench::layer

@@ -1,5 +1,7 @@
 #include "harness/capture/layer/reading.hpp"
 
+#include <algorithm>
+
 #include "harness/capture/layer/waiting.hpp"
 
 namespace clbench::layer {
@@ -67,6 +69,12 @@ Reading::Reading(cl_command_queue queue, const LaunchPlan& launch,
   sizes.reserve(launch.plan.buffers.size());
   for (const Buffer& buffer : launch.plan.buffers) sizes.push_back(buffer.bytes);
   blocks_ = process().spare_memory.take(sizes);
+  // The program may have meant to flush the queues of those commands later.
+  for (cl_event event : after) {
+    if (auto* other =
+            asked<cl_command_queue>(below().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE))
+      below().clFlush(other);
+  }
   for (std::size_t i = 0; i < launch.origins.size() && refusal_ == CL_SUCCESS; ++i) {
     cl_event event = nullptr;
     refusal_ = enqueue_read(
@@ -99,6 +107,49 @@ std::vector<Snapshot> Reading::snapshots() const {
       return process().spool.has_chunk(digest);
     }));
   return snapshots;
+}
+
+std::optional<std::uint64_t> estimate_stored_bytes(cl_command_queue queue, const LaunchPlan& launch,
+                                                   std::span<const cl_event> after) {
+  constexpr std::size_t most_probes = 8;
+  LaunchPlan probes;
+  std::vector<double> weights;  // Each probe stands for this many times its own size.
+  for (std::size_t i = 0; i < launch.origins.size(); ++i) {
+    const Buffer& buffer = launch.plan.buffers[i];
+    if (buffer.image) {
+      // An image is judged by its first rows, which begin with its first chunk.
+      ImageShape rows = *buffer.image;
+      const std::size_t row_bytes = buffer.bytes / rows.height / rows.depth;
+      rows.height = std::min(rows.height, std::max<std::size_t>(1, chunk_bytes / row_bytes));
+      rows.depth = 1;
+      probes.plan.add({.bytes = row_bytes * rows.height, .image = rows});
+      probes.origins.push_back(launch.origins[i]);
+      weights.push_back(static_cast<double>(buffer.bytes) /
+                        static_cast<double>(row_bytes * rows.height));
+      continue;
+    }
+    const std::size_t chunks = std::max<std::size_t>(1, buffer.bytes / chunk_bytes);
+    const std::size_t count = std::min(most_probes, chunks);
+    for (std::size_t probe = 0; probe < count; ++probe) {
+      const std::size_t offset = (2 * probe + 1) * chunks / (2 * count) * chunk_bytes;
+      Origin origin = launch.origins[i];
+      origin.offset += offset;
+      if (origin.svm != nullptr) origin.svm = static_cast<const char*>(origin.svm) + offset;
+      probes.plan.add({.bytes = std::min(chunk_bytes, buffer.bytes)});
+      probes.origins.push_back(origin);
+      weights.push_back(static_cast<double>(chunks) / static_cast<double>(count));
+    }
+  }
+  const Reading reading(queue, probes, after);
+  if (!wait_if_safe(reading.events()) || reading.progress() != CL_COMPLETE) return std::nullopt;
+  const std::vector<Snapshot> snapshots = reading.snapshots();
+  double bytes = 0;
+  for (std::size_t i = 0; i < snapshots.size(); ++i) {
+    // A chunk that occurs twice among so few is likely to fill its buffer, and is stored once.
+    if (std::ranges::count(snapshots, snapshots[i]) == 1)
+      bytes += weights[i] * static_cast<double>(recording::stored_bytes({snapshots[i]}));
+  }
+  return static_cast<std::uint64_t>(bytes);
 }
 
 }  // namespace clbench::layer

@@ -16,10 +16,14 @@ class Reading {
 
   std::span<const cl_event> events() const { return events_; }
 
-  /// As progress_of. A command that was refused counts as an error.
+  /// Returns what progress_of does. A command that was refused counts as an error.
   cl_int progress() const;
 
-  /// Once it is complete. The chunks that the spool has get no frames.
+  // These two may be called once the reading is complete.
+  std::span<const std::uint8_t> memory(std::size_t buffer) const {
+    return {blocks_.at(buffer).memory.get(), blocks_[buffer].bytes};
+  }
+  /// Chunks that the spool already has get no frames.
   std::vector<Snapshot> snapshots() const;
 
  private:
@@ -27,5 +31,10 @@ class Reading {
   std::vector<cl_event> events_;
   cl_int refusal_ = CL_SUCCESS;
 };
+
+/// Estimates what a launch's inputs would add to the recording, from a few chunks or rows of each
+/// buffer. Returns nothing if those cannot be read now.
+std::optional<std::uint64_t> estimate_stored_bytes(cl_command_queue queue, const LaunchPlan& launch,
+                                                   std::span<const cl_event> after);
 
 }  // namespace clbench::layer

@@ -25,7 +25,7 @@ void call_back(cl_event event, cl_int state, void* wrapped) {
 template <auto... entries>
 void hook_host_code(cl_icd_dispatch& table) {
   const auto hook = [](auto inner, auto... arguments) {
-    process().runs_host_code = true;
+    process().device_may_need_host = true;
     return inner(arguments...);
   };
   (wrap<entries>(table, hook), ...);
@@ -46,21 +46,22 @@ cl_int progress_of(std::span<const cl_event> events) {
 
 bool may_wait_for_program() {
   return in_callback || process().with_objects([](const Objects& objects) {
-    return !objects.open_user_events.empty();
+    return !objects.open_user_events.empty() || objects.svm_blocks_with_atomics > 0;
   });
 }
 
-void wait_if_safe(std::span<const cl_event> events) {
-  if (events.empty() || in_callback) return;
-  // The commands are in their queue, so they cannot come to depend on a later user event.
-  const bool gated = may_wait_for_program();
-  if (!gated && !process().runs_host_code) {
-    below().clWaitForEvents(static_cast<cl_uint>(events.size()), events.data());
-    return;
+bool wait_if_safe(std::span<const cl_event> events) {
+  const Seconds limit(in_callback                      ? 0
+                      : may_wait_for_program()         ? 0.02
+                      : process().device_may_need_host ? 2
+                                                       : 30);
+  // It polls, because clWaitForEvents has no limit.
+  for (const Stopwatch waiting; progress_of(events) > CL_COMPLETE;) {
+    const Seconds waited = waiting.elapsed();
+    if (waited >= limit) return false;
+    std::this_thread::sleep_for(std::min(waited / 8, Seconds(1e-3)) + Seconds(1e-6));
   }
-  const Stopwatch waiting;
-  while (progress_of(events) > CL_COMPLETE && waiting.elapsed() < Seconds(gated ? 0.02 : 2))
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  return true;
 }
 
 void hook_waiting(cl_icd_dispatch& table) {

@@ -5,14 +5,16 @@
 
 namespace clbench::layer {
 
-/// The state of the least advanced of the commands: CL_COMPLETE, above it, or an error below.
+/// Returns the state of the least advanced command: CL_COMPLETE, above it, or an error below it.
 cl_int progress_of(std::span<const cl_event> events);
 
-/// Whether waiting for a command could be waiting for the program itself.
+/// Whether commands are likely to be waiting for the program itself: for a user event, for a flag
+/// in SVM, or for the callback that this thread is in.
 bool may_wait_for_program();
 
-/// Waits for commands that have been flushed, but never for long if it `may_wait_for_program`, or
-/// if the driver runs the program's own functions, which may need a lock that this thread holds.
-void wait_if_safe(std::span<const cl_event> events);
+/// Waits for commands that have been flushed, and returns whether they have ended. Any command can
+/// depend on something that the program will do next, so every wait has a limit. The likelier such
+/// a dependency is, the shorter the limit.
+bool wait_if_safe(std::span<const cl_event> events);
 
 }  // namespace clbench::layer

@@ -1,6 +1,6 @@
-# Apart from the file, so that the layer brings no SQLite into a program.
+# The spool is a library apart from the file, so that the layer brings no SQLite into a program.
 clbench_library(spool
-  SOURCES recording.cpp recording_json.cpp spool.cpp
+  SOURCES hidden_inputs.cpp recording.cpp recording_json.cpp spool.cpp spool_room.cpp tallies.cpp
   USES clbench::plans)
 clbench_library(recording
   SOURCES cases.cpp file.cpp

@@ -49,23 +49,23 @@ struct KernelCount {
 
 /// All of a recording but its launches.
 struct Summary {
-  std::vector<std::string> command;  ///< only ever shown
+  std::vector<std::string> command;  ///< It is shown, and never run.
   std::string clbench_version;
   std::string system;
   RecordedDevice device;
   Properties environment;  ///< the drivers' variables
   std::optional<Failure> failure;
-  std::string last_kernel;  ///< that was launched
+  std::string last_kernel;  ///< the kernel that was launched last
   std::uint64_t failed_call_count = 0;
   std::vector<FailedCall> failed_calls;  ///< the first and the last few
   std::vector<std::string> callback_texts;
   std::map<std::string, KernelCount> kernels;
 
-  /// Of all the kernels together.
+  /// Returns the counts of all the kernels together.
   KernelCount total() const;
 };
 
-/// "12-fft", or "build-3".
+/// Returns "12-fft" for a launch, or "build-3" for a build.
 std::string launch_name(const RecordedLaunch& launch);
 
 /// Throws InputError unless a worker can run the launch with no fault of its own.

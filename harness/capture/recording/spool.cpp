@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <algorithm>
 #include <set>
 #include "harness/capture/recording/recording_json.hpp"
 #include "support/descriptor.hpp"
+#include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/hash.hpp"
 
@@ -17,16 +19,16 @@ CLBENCH_JSON(Choices, kernels, launches, bytes)
 
 namespace {
 
-constexpr std::uint64_t most_probes = 4096;
-
-std::string spool_name(const RecordedLaunch& launch) {
-  return fmt::format("launch-{}{}", launch.kernel.empty() ? "build-" : "", launch.number);
-}
-
 std::string cbor_of(const Json& value) {
   std::string bytes;
   Json::to_cbor(value, bytes);
   return bytes;
+}
+
+/// A write beyond the limit raises SIGXFSZ, which would kill the program.
+bool is_within_size_limit(std::uint64_t bytes) {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
 }
 
 Json cbor_in(const std::filesystem::path& file) {
@@ -66,47 +68,21 @@ void count_kernels(const Tallies& tallies, const std::vector<RecordedLaunch>& la
 
 }  // namespace
 
-std::string_view reason_words(Reason reason) {
-  return std::array{
-      "it equals a recorded launch",
-      "enough of its kernel were recorded (--launches)",
-      "copying its memory again would have slowed the program too much",
-      "its kernel was not chosen (--kernel)",
-      "there was no room (--max-size)",
-      "its program came from a binary; empty the program's own kernel cache, or turn that off",
-      "it uses pipes, device queues, fine-grained SVM or an extension's memory, or lacks an "
-      "argument",
-      "it has no work-items",
-      "its memory could not be read"}
-      .at(static_cast<std::size_t>(reason));
-}
-
-KernelTally& Tallies::kernel(std::uint64_t key, const std::string& name) {
-  key |= 1;
-  for (std::uint64_t probe = 0;; ++probe) {
-    KernelTally& tally = kernels[((key >> 1) + probe) % kernels.size()];
-    std::uint64_t there = 0;
-    if (tally.key.compare_exchange_strong(there, key))
-      name.copy(tally.name.data(), tally.name.size() - 1);
-    if (there == 0 || there == key || probe == most_probes) return tally;
-  }
-}
-
-bool Tallies::is_new(std::uint64_t key) {
-  key |= 1;
-  for (std::uint64_t probe = 0; probe < most_probes; ++probe) {
-    std::uint64_t there = 0;
-    if (seen[((key >> 1) + probe) % seen.size()].compare_exchange_strong(there, key)) return true;
-    if (there == key) return false;
-  }
-  return true;
-}
-
 Spool Spool::create(const std::filesystem::path& folder, const Choices& choices) {
   write_file(folder / "choices", cbor_of(choices));
-  write_file(folder / "tallies", "");
-  resize_file(folder / "tallies", sizeof(Tallies));
-  return Spool(folder);
+  create_directory(folder / samples_folder);
+  // The zeros are really written: on a full disk, touching a hole in a mapping raises SIGBUS.
+  if (!is_within_size_limit(sizeof(Tallies)) || space(folder).available < sizeof(Tallies)) {
+    throw InputError(fmt::format(
+        "{}: recording needs a file of {} MB there; make room, raise `ulimit -f`, or set TMPDIR to "
+        "another folder",
+        folder.parent_path().parent_path().string(), sizeof(Tallies) / 1'000'000 + 1));
+  }
+  write_file(folder / "tallies", std::string(sizeof(Tallies), '\0'));
+  Spool spool(folder);
+  constexpr std::uint64_t most_reserve = 256 << 20;
+  spool.tallies().disk_reserve = std::min<std::uint64_t>(most_reserve, space(folder).available / 2);
+  return spool;
 }
 
 Spool::Spool(std::filesystem::path folder)
@@ -118,65 +94,67 @@ Spool::Spool(std::filesystem::path folder)
                  [](Tallies* mapped) { munmap(mapped, sizeof(Tallies)); });
 }
 
-void Spool::write(const std::string& name, std::string_view content) const {
-  const auto draft = folder_ / ("draft-" + unique_key());
-  write_file(draft, content);
-  rename(draft, folder_ / name);
+std::string Spool::name_of(const RecordedLaunch& launch) {
+  return fmt::format("launch-{}{}", launch.kernel.empty() ? "build-" : "", launch.number);
 }
 
-void Spool::write(const std::string& name, const RecordedLaunch& launch) const {
+bool Spool::has_disk_room(std::uint64_t bytes) const {
+  std::error_code unknown;
+  return is_within_size_limit(bytes) &&
+         space(folder_, unknown).available >= bytes + tallies_->disk_reserve;
+}
+
+bool Spool::write(const std::string& name, std::string_view content) const {
+  if (!has_disk_room(content.size())) return false;
+  const auto draft = folder_ / ("draft-" + unique_key());
+  std::error_code failed;
+  try {
+    write_file(draft, content);
+    rename(draft, folder_ / name);
+    return true;
+  } catch (const std::runtime_error&) {
+    std::filesystem::remove(draft, failed);
+    return false;
+  }
+}
+
+bool Spool::write_launch(const std::string& name, const RecordedLaunch& launch) const {
   Blobs blobs;
   const Json fields = launch_json(launch, blobs);
-  write(name, std::string_view(cbor_of(Json::array({fields, blobs}))));
+  return write(name, cbor_of(Json::array({fields, blobs})));
 }
 
 bool Spool::has_chunk(const std::string& digest) const {
   return exists(folder_ / blob_name_of({digest}));
 }
 
-bool Spool::keep_frames(const std::vector<Snapshot*>& snapshots, std::size_t other_bytes) const {
-  Blobs frames;
-  for (const Snapshot* snapshot : snapshots) snapshot_json(*snapshot, frames);
-  // With what the file's own structure takes for them.
-  std::uint64_t bytes = other_bytes;
-  for (const Snapshot* snapshot : snapshots) bytes += 40 * snapshot->chunks.size();
-  for (const auto& frame : frames) bytes += frame.second.size() + frame.second.size() / 128 + 128;
-  if ((tallies_->bytes += bytes) > choices_.bytes) {
-    tallies_->bytes -= bytes;
-    return false;
-  }
-  for (const auto& [name, frame] : frames) write(name, std::string_view(frame));
-  for (Snapshot* snapshot : snapshots) {
-    for (Chunk& chunk : snapshot->chunks) chunk.frame.reset();
-  }
-  return true;
+bool Spool::put(const RecordedLaunch& launch) const {
+  return write_launch(name_of(launch), launch);
 }
 
-void Spool::put(const RecordedLaunch& launch) const { write(spool_name(launch), launch); }
-
 void Spool::remove(const RecordedLaunch& launch) const {
-  std::filesystem::remove(folder_ / spool_name(launch));
+  std::filesystem::remove(folder_ / name_of(launch));
 }
 
 void Spool::put(FailedCall call) const {
   constexpr std::uint64_t kept = 16;
   call.number = ++tallies_->failed_calls;
   write(fmt::format("call-{}", call.number <= kept ? call.number : kept + 1 + call.number % kept),
-        std::string_view(cbor_of(call)));
+        cbor_of(call));
 }
 
 void Spool::put_callback_text(const std::string& text) const {
   constexpr std::uint64_t kept = 32;
   if (tallies_->is_new(hash64(text)))
-    write(fmt::format("text-{:02}", tallies_->callback_texts++ % kept), std::string_view(text));
+    write(fmt::format("text-{:02}", tallies_->callback_texts++ % kept), text);
 }
 
 void Spool::put_device(const RecordedDevice& device) const {
-  if (!exists(folder_ / "device")) write("device", std::string_view(cbor_of(device)));
+  if (!exists(folder_ / "device")) write("device", cbor_of(device));
 }
 
 void Spool::put_origin(std::string_view binary, const Program& program) const {
-  write("origin-" + content_digest(binary), RecordedLaunch{.plan = {.programs = {program}}});
+  write_launch("origin-" + content_digest(binary), RecordedLaunch{.plan = {.programs = {program}}});
 }
 
 std::optional<Program> Spool::origin_of(std::string_view binary) const {
@@ -197,6 +175,8 @@ std::vector<RecordedLaunch> Spool::collect(Summary& summary) const {
     if (name.starts_with("text-")) summary.callback_texts.push_back(read_file(file));
     if (name == "device") summary.device = cbor_in(file);
   }
+  for (const auto& file : std::filesystem::directory_iterator(folder_ / samples_folder))
+    launches.push_back(launch_in(file));
   for (RecordedLaunch& launch : launches)
     load_frames(launch, [&](const std::string& name) { return frames[name]; });
   std::ranges::sort(launches, {}, [](const RecordedLaunch& launch) {

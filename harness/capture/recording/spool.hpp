@@ -1,10 +1,9 @@
 #pragma once
 
-#include <array>
-#include <atomic>
 #include <filesystem>
 #include <memory>
 #include "harness/capture/recording/recording.hpp"
+#include "harness/capture/recording/tallies.hpp"
 
 namespace clbench::recording {
 
@@ -19,60 +18,14 @@ struct Choices {
   std::uint64_t bytes = 150'000'000;
 };
 
-/// Why a launch is not in a recording.
-enum class Reason {
-  repeated,
-  enough,
-  no_time,
-  not_chosen,
-  no_room,
-  binary,
-  unsupported,
-  empty,
-  unreadable,
-  count
-};
-
-/// One kernel of one program.
-struct KernelTally {
-  std::atomic<std::uint64_t> key;
-  std::atomic<std::uint64_t> launches;
-  std::atomic<std::uint64_t> tries;  ///< at keeping one
-  std::atomic<std::uint64_t> kept;
-  std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Reason::count)> left_out;
-  std::array<char, 256> name;
-
-  void leave_out(Reason reason) { ++left_out.at(static_cast<std::size_t>(reason)); }
-};
-
-/// Memory that all the processes share. It starts as zeros, and no lock guards it, as any of them
-/// may be killed at any time.
-struct Tallies {
-  std::atomic<bool> layer_loaded;
-  std::atomic<std::uint64_t> launches;
-  std::atomic<std::uint64_t> calls_entered;
-  std::atomic<std::uint64_t> calls_returned;
-  std::atomic<std::uint64_t> builds;
-  std::atomic<std::uint64_t> failed_builds;
-  std::atomic<std::uint64_t> failed_calls;
-  std::atomic<std::uint64_t> callback_texts;
-  std::atomic<std::uint64_t> kept;
-  std::atomic<std::uint64_t> bytes;
-  std::atomic<std::size_t> last_kernel;
-  std::array<KernelTally, 1 << 16> kernels;
-  std::array<std::atomic<std::uint64_t>, 1 << 20> seen;
-
-  /// When the table is full, kernels share a place.
-  KernelTally& kernel(std::uint64_t key, const std::string& name);
-
-  /// True only for the first process that asks with this key.
-  bool is_new(std::uint64_t key);
-};
+/// Returns about what the snapshots add to a recording: their frames, and the file's own structure.
+std::uint64_t stored_bytes(const std::vector<Snapshot>& snapshots);
 
 /// The folder in which a program's processes leave what they record, so that nothing is lost with
-/// them. Each file appears whole or not at all.
+/// them. Each file appears whole or not at all. Nothing is written that would fill the disk.
 class Spool {
  public:
+  /// Throws InputError if the disk has no room even for the tallies.
   static Spool create(const std::filesystem::path& folder, const Choices& choices);
   explicit Spool(std::filesystem::path folder);
 
@@ -82,35 +35,53 @@ class Spool {
   /// Whether a chunk with this digest has been kept.
   bool has_chunk(const std::string& digest) const;
 
-  /// Keeps the snapshots' frames, and takes them out of the snapshots. False if there is no room
-  /// for them and for `other_bytes`.
-  bool keep_frames(const std::vector<Snapshot*>& snapshots, std::size_t other_bytes) const;
+  /// Whether a file of this size leaves the program room in TMPDIR, and is within `ulimit -f`.
+  bool has_disk_room(std::uint64_t bytes) const;
 
-  /// Replaces what was there for this launch.
-  void put(const RecordedLaunch& launch) const;
+  /// Returns how much of --max-size is free, or would be once every sample is displaced.
+  std::uint64_t room() const;
+  /// Returns how much a launch that fails may add beyond --max-size.
+  std::uint64_t room_for_failure() const { return choices_.bytes / 10; }
+
+  /// Takes bytes of --max-size for a launch of `kernel`, and displaces samples if it must. Returns
+  /// false if there is no room.
+  bool reserve(std::uint64_t bytes, const KernelTally& kernel) const;
+  void release(std::uint64_t bytes) const;
+
+  /// Moves the frames out of the snapshots into files that later launches share, and that are never
+  /// removed. Returns false if the disk has no room.
+  bool keep_frames(std::vector<Snapshot>& snapshots) const;
+
+  /// Turns a launch that was put with its frames into a sample, for which `bytes` were reserved.
+  /// It displaces another sample if the kernel then has too many.
+  void make_sample(const RecordedLaunch& launch, const KernelTally& kernel, std::uint64_t position,
+                   std::uint64_t bytes) const;
+
+  /// Replaces what was there for this launch. Returns false if the disk has no room.
+  bool put(const RecordedLaunch& launch) const;
   void remove(const RecordedLaunch& launch) const;
 
   void put(FailedCall call) const;
   void put_callback_text(const std::string& text) const;
   void put_device(const RecordedDevice& device) const;
 
-  /// What a binary was built from, for any process that loads it.
+  /// Notes what a binary was built from, for any process that loads the binary.
   void put_origin(std::string_view binary, const Program& program) const;
   std::optional<Program> origin_of(std::string_view binary) const;
 
-  /// Once the processes have ended. It also fills in their part of `summary`.
+  /// Returns the launches, once the processes have ended, and fills in their part of `summary`.
   std::vector<RecordedLaunch> collect(Summary& summary) const;
 
  private:
-  void write(const std::string& name, std::string_view content) const;
-  void write(const std::string& name, const RecordedLaunch& launch) const;
+  static constexpr const char* samples_folder = "samples";
+
+  static std::string name_of(const RecordedLaunch& launch);
+  bool write(const std::string& name, std::string_view content) const;
+  bool write_launch(const std::string& name, const RecordedLaunch& launch) const;
 
   std::filesystem::path folder_;
   Choices choices_;
   std::shared_ptr<Tallies> tallies_;
 };
-
-/// In words that are stored.
-std::string_view reason_words(Reason reason);
 
 }  // namespace clbench::recording

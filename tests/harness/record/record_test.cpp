@@ -36,7 +36,7 @@ TEST(Record, FollowsSvmPointersLinkedUnitsThreadsChildrenAndUserEvents) {
   EXPECT_THAT(verdicts(rows), Each("pass by recording")) << rows.dump(1);
 }
 
-TEST(Record, FindsTheSourceOfABinaryOrSaysHowTo) {
+TEST(Record, FindsTheSourceOfABinaryOrReplaysItWhereItLoads) {
   const Sandbox box;
   EXPECT_EQ(
       recorded(
@@ -44,16 +44,22 @@ TEST(Record, FindsTheSourceOfABinaryOrSaysHowTo) {
           "sh -c 'recorded-app cached $XDG_CACHE_HOME/b; recorded-app cached own'")["recorded"],
       1);
   const auto second = recorded(box, "recorded-app cached own");
-  EXPECT_EQ(second["left_out"], 1);
-  EXPECT_THAT(second["left_out_reasons"].dump(), HasSubstr("empty the program's own kernel cache"));
+  EXPECT_EQ(second["recorded"], 1);
+  box.write("bench.toml", pocl_driver() + oclgrind_driver());
+  const auto rows = replayed(box);
+  EXPECT_THAT(rows.at(0)["status"].get<std::string>(), ::testing::AnyOf("pass", "unchecked"))
+      << rows.dump(1);
+  EXPECT_EQ(rows.at(1)["status"], "skip");
+  EXPECT_THAT(rows.at(1)["detail"].get<std::string>(),
+              HasSubstr("the driver that made its binary"));
 }
 
 TEST(Record, IsBoundedAndCountsWhatItLeavesOut) {
   const Sandbox box;
   const auto summary = recorded(box, "recorded-app many");
   EXPECT_EQ(summary["launches"], 500);
-  EXPECT_EQ(summary["recorded"], 4);
-  EXPECT_EQ(summary["left_out"], 496);
+  EXPECT_EQ(summary["recorded"], 8);
+  EXPECT_EQ(summary["left_out"], 492);
   EXPECT_THAT(
       recorded(box, "recorded-app many", "--driver pocl --kernel 'x*'")["left_out_reasons"].dump(),
       HasSubstr("(--kernel)\":500"));
