@@ -48,7 +48,7 @@ ExitStatus record_once(const Invocation& invocation, const RecordArguments& argu
   if (invocation.format == "json") {
     invocation.out << recording::recording_json(request.file, invocation.settings.policy);
   } else {
-    // Stdout is the program's.
+    // Stdout belongs to the program.
     invocation.log << '\n';
     recording::recording_document(request.file, invocation.settings.policy, true)
         .print(invocation.log, "text", false);
@@ -75,18 +75,18 @@ Subcommand record_command() {
       .formats = {"text", "json"},
       .options = {{"--out", "FILE", "The recording to write", &given->file, true},
                   {"--driver", "NAME",
-                   "Run it on this driver (default: the one that it would load)", &given->driver},
+                   "Run the program on this driver (default: the one that it would load)",
+                   &given->driver},
                   {"--kernel", "GLOB", "Only launches of these kernels (repeatable)",
                    &given->request.choices.kernels},
                   {"--launches", "N",
-                   "Distinct launches to keep of each kernel, and as many again with new work "
-                   "sizes (default: 4)",
+                   "Distinct launches to keep of each kernel, and about as many again from later "
+                   "(default: 4)",
                    &given->launches},
                   {"--max-size", "MB", "Leave out launches beyond this size (default: 150)",
                    &given->megabytes},
                   {"--timeout", "SECONDS",
-                   "End it as a hang after this long (default: never; Ctrl-C does the same)",
-                   &given->timeout},
+                   "End the program as a hang after this long (default: never)", &given->timeout},
                   {"--no-trace", "", "Take no stacks, for a program that cannot run under ptrace",
                    &given->no_trace}},
       .run = [given](const Invocation& invocation) { return record_once(invocation, *given); },

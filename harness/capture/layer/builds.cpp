@@ -218,7 +218,7 @@ struct LinkCallback {
 };
 
 void on_linked(cl_program program, void* wrapped) {
-  // It is never freed, since a driver may call back once for each device, or not at all.
+  // The wrapper is never freed, since a driver may call back once for each device, or not at all.
   const auto* callback = static_cast<const LinkCallback*>(wrapped);
   quietly([&] { note_program(program, callback->state); });
   callback->function(program, callback->data);

@@ -20,13 +20,15 @@ bool driver_reports_variables(cl_program handle, const Program& program) {
                             CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) > 0;
 }
 
-/// Returns what the recording would lack for every launch of the program's kernels.
-std::optional<Reason> lack_of(cl_program handle, const BuiltProgram* built) {
+/// Returns what the recording would lack for every launch of a kernel.
+std::optional<Reason> lack_of(cl_program handle, const KernelState& kernel) {
+  const BuiltProgram* built = kernel.program.get();
   if (built == nullptr) return Reason::unknown_program;
   if (built->lacks_header) return Reason::missing_header;
   const recording::HiddenInputs& hidden = built->hidden_inputs;
-  if (hidden.has_variables ||
-      (!hidden.has_constants && driver_reports_variables(handle, built->program)))
+  if (hidden.has_variables
+          ? !hidden.independent_functions.contains(kernel.name)
+          : !hidden.has_constants && driver_reports_variables(handle, built->program))
     return Reason::program_variables;
   return std::nullopt;
 }
@@ -36,7 +38,7 @@ void note_kernel(cl_kernel kernel, cl_program program) {
   state.arguments.resize(asked<cl_uint>(below().clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
   state.program =
       process().with_objects([&](Objects& objects) { return objects.programs[program].built; });
-  state.always_left_out = lack_of(program, state.program.get());
+  state.always_left_out = lack_of(program, state);
   process().with_objects([&](Objects& objects) { objects.kernels[kernel] = std::move(state); });
 }
 

@@ -25,7 +25,7 @@ struct BuiltProgram {
 
 /// What a cl_program was made of.
 struct ProgramState {
-  /// Its source, module or binary. It has none if it was linked, or was traced to an earlier build.
+  /// The source, module or binary. A linked program has none, nor has one traced to its source.
   std::optional<Program> given;
   std::shared_ptr<const BuiltProgram> built;  ///< null if that is unknown
 };

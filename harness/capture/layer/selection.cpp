@@ -40,8 +40,9 @@ bool can_afford(const Selection& selection, const Plan& plan) {
     case Purpose::sample:
       return budget.spent() + cost < Seconds(0.3) + 0.1 * age;
     default:
-      // A program with many tiny launches would spend a fixed allowance for no gain.
-      constexpr std::uint64_t launches_with_allowance = 1000;
+      // Watching a tiny launch takes many times as long as running it, so beyond its first
+      // launches a program gives only a share of its time.
+      constexpr std::uint64_t launches_with_allowance = 512;
       return budget.spent() + cost <
              Seconds(selection.number <= launches_with_allowance ? 2 : 0) + 0.1 * age;
   }

@@ -55,7 +55,7 @@ bool wait_if_safe(std::span<const cl_event> events) {
                       : may_wait_for_program()         ? 0.02
                       : process().device_may_need_host ? 2
                                                        : 30);
-  // It polls, because clWaitForEvents has no limit.
+  // This loop polls, because clWaitForEvents has no limit.
   for (const Stopwatch waiting; progress_of(events) > CL_COMPLETE;) {
     const Seconds waited = waiting.elapsed();
     if (waited >= limit) return false;

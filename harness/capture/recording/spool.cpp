@@ -106,7 +106,7 @@ bool Spool::has_disk_room(std::uint64_t bytes) const {
 
 bool Spool::write(const std::string& name, std::string_view content) const {
   if (!has_disk_room(content.size())) return false;
-  const auto draft = folder_ / ("draft-" + unique_key());
+  const auto draft = folder_ / fmt::format("draft-{}", ++tallies_->drafts);
   std::error_code failed;
   try {
     write_file(draft, content);

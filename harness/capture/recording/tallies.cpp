@@ -17,7 +17,7 @@ std::string_view reason_words(Reason reason) {
       "there was no room in TMPDIR, or within the limit on a file's size (ulimit -f)",
       "its program is built into the driver, or is a binary of over 64 MiB",
       "a macro names one of its headers, and only the compiler can tell which",
-      "its program has program-scope variables, whose values cannot be read",
+      "it may read program-scope variables, whose values cannot be recorded",
       "it uses an extension's memory, such as USM",
       "it reaches memory that it was not given, through system SVM or an undeclared pointer",
       "it ran from a command buffer (cl_khr_command_buffer)",

@@ -60,6 +60,7 @@ struct Tallies {
   std::atomic<std::uint64_t> failed_builds;
   std::atomic<std::uint64_t> failed_calls;
   std::atomic<std::uint64_t> callback_texts;
+  std::atomic<std::uint64_t> drafts;  ///< numbers the files that are being written
   std::atomic<std::uint64_t> kept;
   std::atomic<std::uint64_t> bytes;         ///< that the recording will take
   std::atomic<std::uint64_t> sample_bytes;  ///< the part of them that samples can give back

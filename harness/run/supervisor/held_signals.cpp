@@ -26,7 +26,7 @@ HeldSignals::HeldSignals() {
   noting.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGCONT}) {
     sigaction(signal, nullptr, &before_[signal]);
-    // One that is ignored, as under nohup, stays so.
+    // A signal that is ignored, as under nohup, stays ignored.
     if (before_[signal].sa_handler != SIG_IGN || signal == SIGCONT)
       sigaction(signal, &noting, nullptr);
   }

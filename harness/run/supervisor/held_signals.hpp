@@ -15,7 +15,7 @@ class HeldSignals {
   HeldSignals& operator=(const HeldSignals&) = delete;
 
   bool has_one() const;
-  /// Returns whether there was one.
+  /// Forgets the held signal, and returns whether there was one.
   bool drop() const;
   /// Whether a SIGCONT has come since the last call.
   bool was_continued() const;

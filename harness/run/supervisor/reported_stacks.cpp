@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Paths in a report are masked, so it is known by its process's id, and by being new.
+/// Paths in a report are masked, so a report is known by its process's id, and by being new.
 std::optional<ThreadStack> report_in(const fs::path& folder, pid_t pid, fs::file_time_type since) {
   std::error_code gone;
   for (fs::directory_iterator file(folder, gone), end; file != end; file.increment(gone)) {
@@ -19,7 +19,7 @@ std::optional<ThreadStack> report_in(const fs::path& folder, pid_t pid, fs::file
           report && report->pid == pid)
         return report->faulting;
     } catch (const InputError&) {
-      continue;  // it was being moved, and will be found in its new place
+      continue;  // The report was being moved, and will be found in its new place
     }
   }
   return std::nullopt;

@@ -16,7 +16,7 @@ class ReportedStacks {
 
   bool has_sources() const { return !sources_.crash_reports.empty(); }
 
-  /// Every thread of a live process; none if it cannot be sampled.
+  /// Returns every thread of a live process, or none if the process cannot be sampled.
   std::vector<ThreadStack> of_live(Supervisor& supervisor, pid_t pid) const;
 
   /// The thread that faulted in a process that `lived` so long; none if no report comes in time.

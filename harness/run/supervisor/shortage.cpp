@@ -38,11 +38,11 @@ std::string disk_shortage(const std::filesystem::path& folder) {
   return limit_on(RLIMIT_FSIZE) < least_bytes ? "the size of files is limited (ulimit -f)" : "";
 }
 
-/// Trying covers every limit at once: the user's, the cgroup's and the system's.
+/// Starting threads tests every limit at once: the user's, the cgroup's and the system's.
 bool can_start_threads() {
   const unsigned wanted = 8 + 2 * std::thread::hardware_concurrency();
   std::vector<std::jthread> threads;
-  std::promise<void> done;  // breaking it wakes them, before they are joined
+  std::promise<void> done;  // Destroying it wakes the threads before they are joined.
   try {
     const std::shared_future<void> waited = done.get_future().share();
     while (threads.size() < wanted) threads.emplace_back([waited] { waited.wait(); });
@@ -71,7 +71,7 @@ std::string memory_shortage(const Failure& failure) {
 }  // namespace
 
 std::string host_shortage(const Failure& failure, const std::filesystem::path& folder) {
-  // No driver sends these to itself.
+  // No driver sends these signals to itself.
   if (failure.signal == "SIGKILL")
     return "the process was killed from outside, as the system does when memory runs out";
   if (failure.signal == "SIGXCPU") return "processor time is limited (ulimit -t)";

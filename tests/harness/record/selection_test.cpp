@@ -120,6 +120,22 @@ TEST(HiddenInputs, VariablesAreToldFromConstantsTypesAndFunctions) {
     EXPECT_FALSE(has_variables(source)) << source;
 }
 
+TEST(HiddenInputs, AKernelThatNeverReadsAVariableIsIndependent) {
+  const Program program{R"(
+      global int n = 1, m;
+      #define GET() m
+      int helper(void);
+      kernel void sets(int v) { n = v; }
+      kernel void unrelated(global int* a) { *a = 1; }
+      kernel void reads(global int* a) { *a = n; }
+      kernel void adds(void) { n += 1; }
+      kernel void calls(global int* a) { *a = helper(); }
+      int helper(void) { return GET(); })",
+                        "-cl-std=CL2.0"};
+  EXPECT_THAT(recording::hidden_inputs_of(program).independent_functions,
+              ::testing::ElementsAre("sets", "unrelated"));
+}
+
 TEST(HiddenInputs, OnlyAPointerInMemoryCanBeLoaded) {
   const auto loads = [](const char* source) {
     return recording::hidden_inputs_of({source}).loads_pointers;

@@ -60,7 +60,7 @@ bool MachO::exports(std::string_view function) {
   return false;
 }
 
-/// Empty unless they are all in the file.
+/// Returns no bytes unless all that are asked for lie in the file.
 std::string MachO::bytes_at(std::uint64_t offset, std::uint64_t count) {
   if (start_ + offset + count > size_) return {};
   std::string bytes(count, '\0');

@@ -13,9 +13,9 @@ class MachO {
  public:
   explicit MachO(const std::filesystem::path& file);
 
-  /// Its LC_UUID, in hexadecimal.
+  /// Returns the file's LC_UUID, in hexadecimal.
   const std::string& uuid() const { return uuid_; }
-  /// The install names of those that it links to.
+  /// Returns the install names of the libraries that the file links to.
   const std::vector<std::string>& libraries() const { return libraries_; }
   bool exports(std::string_view function);
 

@@ -11,7 +11,7 @@
 namespace clbench::supervisor {
 namespace {
 
-/// As many as a tracer keeps.
+/// A stack keeps as many frames here as it does under the tracer.
 constexpr std::size_t most_reported_frames = 192;
 
 std::string plain_uuid(std::string uuid) {

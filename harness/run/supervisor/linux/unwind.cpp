@@ -19,7 +19,7 @@
 namespace clbench::supervisor {
 namespace {
 
-/// Enough to show a recursion's cycle many times over.
+/// This many frames show a recursion's cycle many times over.
 constexpr std::size_t max_frames = 192;
 
 /// Debug files are looked for on this machine only: the standard search would ask debuginfod.

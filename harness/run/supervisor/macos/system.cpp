@@ -111,7 +111,7 @@ void adopt_orphans() {}
 std::vector<pid_t> adopted_processes() { return {}; }
 
 void close_from(int descriptor) {
-  // With no buffer, it gives the room that the whole table of descriptors would take.
+  // With no buffer, proc_pidinfo gives the room that the whole table of descriptors would take.
   const int table =
       proc_pidinfo(getpid(), PROC_PIDLISTFDS, 0, nullptr, 0) / int{PROC_PIDLISTFD_SIZE};
   for (; descriptor < std::max(table, 256); ++descriptor) close(descriptor);
