@@ -42,8 +42,8 @@ KindOfOutput described(OutputKind kind) {
        {"web-report",
         "an unedited file of `bench report`",
         {"index.html", "matrix.html", "signatures.html", "throughput.html", "compare.html",
-         "history.html", "portability.html", "pictures.html", "case-*.html", "signature-*.html",
-         "picture-*.png", "report.css", "report.js"}},
+         "history.html", "portability.html", "pictures.html", "case-*.html", "family-*.html",
+         "signature-*.html", "picture-*.png", "report.css", "report.js"}},
        {"fuzz-findings", "an unedited file of `bench fuzz`", {}},
        {"dump", "an unedited file of --dump", {"*.npy"}},
        {"program-files", "an unedited file of `bench files`", {}}}};
