@@ -3,7 +3,7 @@ clbench_library(plans
     assertions.cpp build_excuse.cpp build_options.cpp
     device_facts.cpp device_limits.cpp element_checker.cpp fingerprint.cpp
     image_format.cpp includes.cpp macros.cpp metric.cpp oracle_json.cpp packed_bytes.cpp parameters.cpp plan.cpp plan_json.cpp scalar.cpp
-    snapshot.cpp spirv.cpp snapshot_check.cpp tokens.cpp
+    simulation.cpp snapshot.cpp spirv.cpp snapshot_check.cpp tokens.cpp
   USES clbench::results
   PRIVATELY Boost::headers)
 # Headers only, for half precision: plans make no OpenCL call.

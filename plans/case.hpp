@@ -44,7 +44,7 @@ using Planner = std::function<Recipe(const DeviceFacts&)>;
 
 class DevicePool;
 
-/// A planner whose oracle came from witnesses, and the parameters to store with its results.
+/// A planner whose oracle came from the referee, and the parameters to store with its results.
 struct Refereed {
   Planner planner;
   Parameters parameters;

@@ -46,6 +46,8 @@ struct DeviceFacts {
   bool denormal_floats = true;
   bool simulator = false;  ///< Oclgrind: it checks accesses itself, and is never timed
 
+  std::string driver;  ///< the name that the settings give its driver
+
   bool has(const std::string& extension) const;
   /// An optional feature of OpenCL C, with or without "__opencl_c_" before its name.
   bool has_feature(std::string_view feature) const;

@@ -5,10 +5,12 @@
 #include <vector>
 #include "plans/device_facts.hpp"
 #include "plans/plan.hpp"
+#include "plans/simulation.hpp"
+#include "support/stopwatch.hpp"
 
 namespace clbench {
 
-/// The call of a failure that Oclgrind has found in a kernel.
+/// The call of a failure that Oclgrind, run as an ordinary driver, has found in a kernel.
 inline constexpr const char* simulator_call = "Oclgrind";
 
 /// A device that can be asked what a plan computes.
@@ -18,30 +20,20 @@ struct PoolDevice {
   int index = 0;  ///< among its driver's devices
 };
 
-/// What the simulator looks for. Each level includes those before it.
-enum class CheckLevel {
-  none,           ///< for a real driver: it is given the plan exactly as it is
-  accesses,       ///< bad accesses, races and divergent barriers
-  arithmetic,     ///< overflow, division by zero, and pointers that leave a struct's member; unset
-                  ///< memory holds junk
-  uninitialised,  ///< the use of values that were never set
-  same_writes,    ///< races in which every work-item writes the same value
-};
-
-/// What came of one run.
+/// What came of one run of a plan.
 struct Observation {
-  std::optional<Failure> failure;  ///< a `skip` is one
-  std::vector<Snapshot> buffers;   ///< all of them, afterwards
+  std::optional<Failure> failure;  ///< A `skip` counts as a failure here.
+  std::vector<Snapshot> buffers;   ///< all of them, after the run
   std::vector<std::string>
       parameter_types;  ///< of the first launch's kernel, as far as the driver says
-
-  /// Whether the simulator found the kernel at fault.
-  bool found_undefined_behaviour() const {
-    return failure && failure->activity.call == simulator_call;
-  }
 };
 
-/// The devices by whose word a plan with no oracle gets one.
+/// A run on Oclgrind, with its plugin's report of the last launch.
+struct Simulation : Observation {
+  SimulationReport report;
+};
+
+/// The devices and the simulator from which the reference gathers its evidence.
 class DevicePool {
  public:
   DevicePool() = default;
@@ -49,11 +41,17 @@ class DevicePool {
   DevicePool& operator=(const DevicePool&) = delete;
   virtual ~DevicePool() = default;
 
-  /// At most one is a simulator.
+  /// Returns the real devices. The simulator is not among them.
   virtual const std::vector<PoolDevice>& all() = 0;
 
-  /// Runs the plan once, and does not judge it. Different witnesses may be asked at once.
-  virtual Observation run(const PoolDevice& witness, Plan plan, CheckLevel checks) = 0;
+  /// Runs the plan once, and does not judge it. Different devices may be asked at the same time.
+  virtual Observation run(const PoolDevice& device, Plan plan) = 0;
+
+  /// Runs the plan on Oclgrind. The result is a `skip` if Oclgrind or its plugin is missing.
+  virtual Simulation simulate(Plan plan, const SimulationRequest& request) = 0;
+
+  /// Returns about how long one simulation may take.
+  virtual Seconds simulation_time() const = 0;
 };
 
 }  // namespace clbench

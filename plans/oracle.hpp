@@ -9,6 +9,7 @@
 #include "plans/parameters.hpp"
 #include "plans/scalar.hpp"
 #include "plans/snapshot.hpp"
+#include "results/failure.hpp"
 
 namespace clbench {
 
@@ -46,8 +47,8 @@ struct ExpectedSnapshot {
   Layout layout;
   double ulps = 0;      ///< for every floating-point number
   double absolute = 0;  ///< for every number
-  /// For each number, in its own type and place, a further tolerance. An infinite one accepts even
-  /// NaN. Empty for none.
+  /// For each number, in its own type and place, a further tolerance. One that is infinite, or has
+  /// all its bits set, accepts any value. Empty for none.
   Snapshot slack;
   std::uint64_t outliers = 0;  ///< how many numbers may be beyond all that
 };
@@ -86,10 +87,10 @@ struct Oracle {
   std::optional<BuiltInCheck> check;
   std::string citation;             ///< the rule that a wrong result breaks, or empty
   std::vector<std::string> prints;  ///< lines that the kernels must print, in any order
-  /// Why it can blame no driver. The case is then a `skip` unless there are assertions, and they
-  /// hold.
+  /// Why a broken assertion blames no driver, and makes the case `differs`; empty if it does blame.
   std::string doubt;
-  std::string finding;  ///< what a pass should say of how far it was checked
+  std::string finding;  ///< what a run that breaks nothing should say of how far it was checked
+  Status status_if_met = Status::pass;  ///< of such a run: `pass`, `unchecked` or `differs`
 };
 
 }  // namespace clbench

@@ -123,6 +123,8 @@ Json oracle_json(const Oracle& oracle, Blobs& blobs) {
                                  {"title", assertion.title},
                                  {"must_differ", assertion.must_differ}});
   }
+  if (oracle.status_if_met != Status::pass)
+    out["if_met"] = oracle.status_if_met == Status::differs ? "differs" : "unchecked";
   for (const std::string& line : oracle.prints) out["prints"].push_back(text_json(line, blobs));
   if (oracle.check) {
     out["check"] = {{"family", oracle.check->family},
@@ -140,6 +142,13 @@ Oracle oracle_from(const Json& in, const Blobs& blobs) {
         Assertion{fields.at("kernel"), {}, fields.at("title"), fields.at("must_differ")});
     for (const Json& output : fields.at("outputs"))
       assertion.outputs.push_back(output_from(output, blobs));
+  }
+  if (in.contains("if_met"))
+    oracle.status_if_met = in["if_met"] == "differs" ? Status::differs : Status::unchecked;
+  // Release 1.1.0 marked a launch that it could not check by a doubt with no assertions.
+  if (!oracle.doubt.empty() && oracle.assertions.empty()) {
+    oracle.status_if_met = Status::unchecked;
+    oracle.finding = oracle.doubt;
   }
   for (const Json& line : in.value("prints", Json::array()))
     oracle.prints.push_back(text_from(line, blobs));

@@ -1,6 +1,7 @@
 #include "plans/snapshot_check.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <cstring>
@@ -21,8 +22,11 @@ class SnapshotChecker {
     const Bytes wanted = memory_of(expected_.values, chunk);
     const Bytes slack =
         expected_.slack.bytes == 0 ? Bytes(wanted.size()) : memory_of(expected_.slack, chunk);
+    if (std::ranges::count(slack, 0xff) == std::ssize(slack)) return;
     expected_.layout.for_each(chunk * chunk_bytes, wanted.size(), [&](std::size_t at, Scalar type) {
-      if (std::memcmp(&got[at], &wanted[at], size_of(type)) != 0)
+      const bool accepts_any = std::all_of(&slack[at], &slack[at] + size_of(type),
+                                           [](std::uint8_t byte) { return byte == 0xff; });
+      if (!accepts_any && std::memcmp(&got[at], &wanted[at], size_of(type)) != 0)
         check(chunk * chunk_bytes + at, type, &got[at], &wanted[at], number_at(type, &slack[at]));
     });
   }

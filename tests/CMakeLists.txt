@@ -47,6 +47,7 @@ add_dependencies(install_test bench-worker clbench-layer clbench-oclgrind manual
 
 add_subdirectory(benchmarks/noise)
 add_subdirectory(benchmarks/overhead)
+add_subdirectory(benchmarks/referee)
 add_subdirectory(benchmarks/scale)
 if(CLBENCH_SANITIZE)
   add_subdirectory(fuzz)

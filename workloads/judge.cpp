@@ -1,13 +1,34 @@
 #include "workloads/judge.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <vector>
 
 #include "plans/assertions.hpp"
 #include "workloads/catalogue.hpp"
+#include "workloads/dump/npy.hpp"
 
 namespace clbench::workloads {
+
+namespace {
+
+/// Returns the type of all the numbers in a buffer if the oracle knows it, and otherwise bytes.
+Scalar type_of_output(const Oracle& oracle, BufferId buffer, std::size_t bytes) {
+  for (const Assertion& assertion : oracle.assertions) {
+    const auto output = std::ranges::find(assertion.outputs, buffer, &ExpectedOutput::buffer);
+    if (output == assertion.outputs.end() || bytes % size_of(output->type) != 0) continue;
+    const auto* snapshot = std::get_if<ExpectedSnapshot>(&output->values);
+    const auto is_other = [&](const Field& field) { return field.type != output->type; };
+    if (snapshot == nullptr || std::ranges::none_of(snapshot->layout.fields, is_other))
+      return output->type;
+  }
+  return Scalar::u8;
+}
+
+}  // namespace
 
 Judge::Judge(const Plan& plan) : oracle_(plan.oracle) {
   if (!oracle_.check) return;
@@ -30,9 +51,15 @@ std::vector<Picture> Judge::pictures(const Outputs& outputs, const Reference& re
 }
 
 void Judge::dump(const Outputs& outputs, const std::filesystem::path& folder) const {
-  if (!check_) return;
   create_directories(folder);
-  check_->dump(outputs, folder);
+  if (check_) return check_->dump(outputs, folder);
+  for (std::size_t i = 0; i < outputs.buffers.size(); ++i) {
+    const Bytes& bytes = outputs.buffers[i];
+    const Scalar type = type_of_output(oracle_, BufferId{i}, bytes.size());
+    if (!bytes.empty())
+      write_npy(folder / fmt::format("buffer-{}.npy", i), type, {bytes.size() / size_of(type)},
+                bytes);
+  }
 }
 
 }  // namespace clbench::workloads

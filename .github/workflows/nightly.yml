@@ -31,7 +31,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: scripts/quickstart
       # An artifact does not keep its files' modes.
-      - run: tar -cf programs.tar build/bench build/bench-worker
+      - run: tar -cf programs.tar build/bench build/bench-worker build/libclbench-*.so
       - uses: actions/upload-artifact@v4
         with:
           name: programs

@@ -34,7 +34,7 @@ Subcommand replay_command() {
   return {
       .name = "replay",
       .summary = "Run a recording's launches on each driver, and say which gets one wrong",
-      .examples = {"bench replay bug.clrec", "bench replay bug.clrec --rounds 1 --case '*-fft'"},
+      .examples = {"bench replay bug.clrec", "bench replay bug.clrec --rounds 0 --case '*-fft'"},
       .formats = {"text", "json", "markdown"},
       .options = std::move(options),
       .run = [given, file](const Invocation& invocation) {

@@ -36,15 +36,16 @@ std::vector<Option> run_options(RunCommandLine& line) {
        {"--timeout", "SECONDS", "How long one worker or command may run (default: 60)",
         &given.flags.timeout},
        {"--rounds", "N",
-        "Time each case in exactly N fresh processes (default: until the verdict is clear; for one "
-        "driver 10, or 5 in smoke)",
+        "Time each case in exactly N fresh processes; 0 checks without timing (default: until the "
+        "verdict is clear; for one driver 10, or 5 in smoke)",
         &given.flags.rounds},
        {"--budget", "SECONDS",
         "Add no rounds to a case after this long, for each two drivers (default: 10)",
         &given.flags.budget},
        threshold_option(given.flags.threshold),
        {"--referee-timeout", "SECONDS",
-        "How long Oclgrind may take over a recorded launch; 0 does without it (default: 10)",
+        "About how long Oclgrind may take over one simulation of a recorded launch; 0 does without "
+        "it (default: 10)",
         &given.flags.referee_timeout},
        {"--retries", "N",
         "Run a failed case again N times, or a hung one once, to learn its rate (default: 3)",
@@ -75,6 +76,9 @@ ExitStatus run_cases(const Invocation& invocation, RunCommandLine& line,
   const bool unexpected =
       print_run(invocation, store::Store::open_to_read(invocation.database), run.id);
   if (!run.nothing_ran.empty()) throw InputError("nothing could run: " + run.nothing_ran);
+  if (run.nothing_checked)
+    throw InputError(
+        "nothing was checked: every case that ran is `unchecked`, and its row says why");
   return unexpected || run.lost_cases ? ExitStatus::act : ExitStatus::fine;
 }
 

@@ -1,11 +1,14 @@
 #include "harness/cli/show.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "harness/capture/program/document.hpp"
+#include "harness/capture/recording/cases.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "results/report/views/json.hpp"
 #include "results/report/views/run_document.hpp"
+#include "support/text.hpp"
 
 namespace clbench::cli {
 
@@ -17,6 +20,25 @@ ExitStatus show_recording(const Invocation& invocation, const std::filesystem::p
   } else {
     recording::recording_document(file, invocation.settings.policy, false)
         .print(invocation.out, invocation.format, invocation.colour);
+  }
+  return ExitStatus::fine;
+}
+
+ExitStatus show_source(const Invocation& invocation, const std::filesystem::path& file,
+                       const std::string& name) {
+  if (file.empty()) throw InputError("--source needs a recording: bench show FILE --source CASE");
+  recording::RecordingFile recording(file);
+  const std::string text = recording::numbered_source(recording, file, name);
+  if (invocation.format == "json") {
+    invocation.out << nlohmann::json{{"case", valid_utf8(name)}, {"source", valid_utf8(text)}}.dump(
+                          2)
+                   << '\n';
+  } else if (invocation.format == "markdown") {
+    report::Document document;
+    document.block(text);
+    document.print(invocation.out, invocation.format, invocation.colour);
+  } else {
+    invocation.out << text;
   }
   return ExitStatus::fine;
 }
@@ -35,15 +57,21 @@ bool print_run(const Invocation& invocation, const store::Store& store, RunId ru
 
 Subcommand show_command() {
   const auto run = std::make_shared<std::string>();
+  const auto source = std::make_shared<std::string>();
   return {.name = "show",
           .summary = "Print one run's results, or what a recording holds",
           .examples = {"bench show", "bench show nightly --format markdown",
-                       "bench show 12 --format json", "bench show bug.clrec"},
+                       "bench show 12 --format json", "bench show bug.clrec",
+                       "bench show bug.clrec --source 3-fft"},
           .formats = {"text", "json", "markdown"},
           .options = {{"RUN", "",
                        "A run's id or label (default: the newest run), or a recording's file",
-                       run.get()}},
-          .run = [run](const Invocation& invocation) {
+                       run.get()},
+                      {"--source", "CASE",
+                       "Print the source of this launch of a recording, with line numbers",
+                       source.get()}},
+          .run = [run, source](const Invocation& invocation) {
+            if (!source->empty()) return show_source(invocation, *run, *source);
             if (run->ends_with(".clrec") || recording::is_recording(*run))
               return show_recording(invocation, *run);
             const store::Store store = store::Store::open_to_read(invocation.database);

@@ -15,5 +15,6 @@ gtest_discover_tests(harness_test DISCOVERY_MODE PRE_TEST TEST_PREFIX Posix/
 file(CREATE_LINK ../bench-worker ${PROJECT_BINARY_DIR}/tests/bench-worker SYMBOLIC)
 add_subdirectory(repro)
 add_subdirectory(record)
+add_subdirectory(referee)
 add_subdirectory(shrink)
 add_subdirectory(fuzz)

@@ -14,8 +14,11 @@ void write_npy(const std::filesystem::path& file, Scalar type,
   // The magic string, the version and the header's length; the values start at a multiple of 64.
   constexpr std::size_t preamble = 10;
   constexpr std::size_t alignment = 64;
-  std::string header = fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({},)}}",
+  std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},)}}",
                                    std::endian::native == std::endian::little ? '<' : '>',
+                                   is_floating(type)                  ? 'f'
+                                   : c_name_of(type).starts_with('u') ? 'u'
+                                                                      : 'i',
                                    size_of(type), fmt::join(shape, ", "));
   header.append(alignment - 1 - (preamble + header.size()) % alignment, ' ').push_back('\n');
 

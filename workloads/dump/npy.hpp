@@ -8,7 +8,7 @@
 
 namespace clbench::workloads {
 
-/// Writes a row-major array of floats or doubles in NumPy's format.
+/// Writes a row-major array of numbers in NumPy's format.
 void write_npy(const std::filesystem::path& file, Scalar type,
                const std::vector<std::size_t>& shape, std::span<const std::uint8_t> values);
 

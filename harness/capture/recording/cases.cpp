@@ -1,9 +1,12 @@
 #include "harness/capture/recording/cases.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include "harness/judge/reference/referee.hpp"
+#include "harness/judge/reference/source_lines.hpp"
 #include "plans/pointers.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace clbench::recording {
 namespace {
@@ -27,27 +30,16 @@ void forget_needless_addresses(Plan& plan, const std::vector<Snapshot>& after) {
   }
 }
 
-Refereed refereed(const RecordedLaunch& launch, const Case& test, referee::Referee& referee,
-                  DevicePool& pool) {
+Refereed opened(const RecordedLaunch& launch, const Case& test, DevicePool& pool) {
   Plan plan = launch.plan;
   plan.timed = plan.unchecked = true;
   plan.work = {};
   forget_needless_addresses(plan, launch.after);
-  const bool needs_doubles = launch.device.fp64 && referee::traits_of(plan).doubles;
-  const bool was_built = !launch.kernel.empty();
-  referee::Ruling ruling =
-      referee.rule(std::move(plan), pool,
-                   was_built ? std::optional(referee::Hearsay{launch.device.platform, launch.after})
-                             : std::nullopt,
-                   test.dangerous);
-  const Parameters parameters = test.parameters.with_defaults({{"referee", ruling.referee}});
-  return {[ruling = std::move(ruling), needs_doubles](const DeviceFacts& device) -> Recipe {
-            if (!ruling.fault.empty()) throw InputError(ruling.fault);
-            // A source that falls back on floats would read the recorded data wrongly.
-            if (needs_doubles && !device.has("cl_khr_fp64")) return Skip{"needs cl_khr_fp64"};
-            return referee::without_needless_svm(ruling.plan, device);
-          },
-          parameters};
+  std::optional<referee::RecordedOutput> recorded;
+  if (!launch.kernel.empty()) recorded = {launch.device.platform, launch.after, launch.device.fp64};
+  referee::RefereedLaunch refereed = referee::refereed(pool, plan, recorded, test.dangerous);
+  return {std::move(refereed.planner),
+          test.parameters.with_defaults({{"referee", refereed.referee}})};
 }
 
 }  // namespace
@@ -57,21 +49,39 @@ std::string id_of(const std::filesystem::path& file) { return "recording/" + fil
 std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recording,
                                   const std::filesystem::path& file,
                                   const std::vector<std::string>& suites) {
-  const auto referee = std::make_shared<referee::Referee>();
+  const KernelCount total = recording->summary().total();
+  const auto left_out =
+      static_cast<std::int64_t>(total.launches - std::min(total.launches, total.recorded));
   std::vector<Case> cases;
   for (const RecordedLaunch& launch : recording->index()) {
     // What a program died in can take a GPU down.
     Case test{.id = id_of(file) + '/' + launch_name(launch),
               .family = "recording",
-              .parameters = {{"file", file.string()}},
+              .parameters = {{"file", file.string()}, {"launches_left_out", left_out}},
               .suites = suites,
               .dangerous = launch.end == LaunchEnd::unfinished && !launch.kernel.empty()};
-    test.open_with = [recording, referee, test, position = cases.size()](DevicePool& pool) {
-      return refereed(recording->launches().at(position), test, *referee, pool);
+    test.open_with = [recording, test, position = cases.size()](DevicePool& pool) {
+      return opened(recording->launches().at(position), test, pool);
     };
     cases.push_back(std::move(test));
   }
   return cases;
+}
+
+std::string numbered_source(RecordingFile& recording, const std::filesystem::path& file,
+                            const std::string& name) {
+  std::vector<std::string> names;
+  for (const RecordedLaunch& launch : recording.launches()) {
+    names.push_back(launch_name(launch));
+    if (name != names.back() && !name.ends_with('/' + names.back())) continue;
+    try {
+      return referee::numbered_source(launch.plan.programs.at(0));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}: {}", file.string(), names.back(), error.what()));
+    }
+  }
+  throw InputError(fmt::format("{} has no launch '{}'{}", file.string(), name,
+                               did_you_mean(name.substr(name.rfind('/') + 1), names)));
 }
 
 std::vector<Case> listed_cases(const std::filesystem::path& file,

@@ -13,8 +13,13 @@ std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recordin
                                   const std::filesystem::path& file,
                                   const std::vector<std::string>& suites);
 
-/// The same from the file's name. A file that cannot be read, or holds nothing, is one case that is
-/// an `error`, and costs no other.
+/// Returns the source of the launch that a case's id, or the last part of that, names. Its lines
+/// are numbered as rows name them.
+std::string numbered_source(RecordingFile& recording, const std::filesystem::path& file,
+                            const std::string& name);
+
+/// Returns the cases from the file's name. A file that cannot be read, or holds nothing, is one
+/// case that is an `error`, and costs no other.
 std::vector<Case> listed_cases(const std::filesystem::path& file,
                                const std::vector<std::string>& suites);
 

@@ -22,12 +22,12 @@ std::vector<FuzzedDevice> selected_devices(supervisor::Supervisor& supervisor,
                                            const matrix::Selection& selection, Run& run,
                                            matrix::Progress& progress) {
   std::vector<drivers::Driver> known = drivers::find_drivers(settings);
-  const auto simulator = drivers::installed_simulator();
-  if (!simulator)
-    throw InputError(
-        fmt::format("{}, and no driver is blamed without it", drivers::simulator_advice));
+
+  if (const std::string problem = drivers::simulator_problem(); !problem.empty())
+    throw InputError(problem + ", and no driver is blamed without it");
   // The last driver may be only a guess, and must stay last.
-  if (!selection.drivers.empty()) known.insert(known.end() - (known.empty() ? 0 : 1), *simulator);
+  if (!selection.drivers.empty())
+    known.insert(known.end() - (known.empty() ? 0 : 1), drivers::installed_simulator().value());
   const std::vector<drivers::Driver> listed = matrix::drivers_for_run(
       supervisor, matrix::selected_drivers(std::move(known), selection), {}, run, progress);
   matrix::require_devices(listed, selection);

@@ -1,6 +1,7 @@
 #include "harness/investigate/fuzz/tester.hpp"
 
 #include "harness/investigate/workaround/switches.hpp"
+#include "harness/judge/reference/reference.hpp"
 #include "plans/assertions.hpp"
 
 #include <algorithm>
@@ -75,17 +76,16 @@ bool Tester::confirms(const reproduce::Bug& bug, const generator::Kernel& kernel
 KernelCheck Tester::check(const generator::Kernel& kernel) {
   using Kind = KernelCheck::Kind;
   if (last_valid_ == std::pair(kernel.seed, kernel.without)) return {};
-  if (simulator_.all().empty()) return {Kind::unrefereed, "Oclgrind did not load"};
-  // Oclgrind's check for unset values crashes on vectors, or misjudges them. At this level unset
-  // memory holds junk, which would spoil the outputs.
-  const Observation seen =
-      simulator_.run(simulator_.all().front(), kernel.plan, CheckLevel::arithmetic);
-  if (seen.failure) {
-    const bool is_invalid =
-        seen.found_undefined_behaviour() || seen.failure->status == Status::build_error;
-    return {is_invalid ? Kind::disputed : Kind::unrefereed, seen.failure->detail};
-  }
-  if (const auto wrong = wrong_result(kernel.plan.oracle.assertions, seen.buffers))
+  const referee::Reference reference(simulator_, kernel.plan,
+                                     {.limit = referee::sampling_options(simulator_).limit});
+  if (const auto& failure = reference.failure())
+    return {failure->status == Status::build_error ? Kind::disputed : Kind::unrefereed,
+            failure->detail};
+  // An unset value that mattered would spoil the outputs, since unset memory holds junk.
+  if (std::string flaw = reference.flaw_beyond({}); !flaw.empty())
+    return {Kind::disputed, std::move(flaw)};
+  if (const auto wrong =
+          wrong_result(kernel.plan.oracle.assertions, reference.simulation().buffers))
     return {Kind::disputed, wrong->detail};
   last_valid_.emplace(kernel.seed, kernel.without);
   return {};

@@ -7,7 +7,6 @@
 #include "harness/investigate/shrink/cvise.hpp"
 #include "harness/investigate/shrink/passes.hpp"
 #include "harness/investigate/shrink/tools.hpp"
-#include "harness/judge/reference/traits.hpp"
 #include "harness/run/drivers/host.hpp"
 #include "plans/build_options.hpp"
 #include "support/error.hpp"
@@ -99,16 +98,6 @@ void save(const ShrinkRequest& request, const Plan& plan) {
         .end = recording::LaunchEnd::unfinished}});
 }
 
-/// The plan after preprocessing, if only then can its outputs be compared.
-std::optional<Plan> without_dead_freedom(supervisor::Supervisor& supervisor, Plan plan,
-                                         const DeviceFacts& device) {
-  if (referee::traits_of(plan).freedom.empty()) return std::nullopt;
-  const auto expanded = preprocessed(supervisor, plan.programs[0], device);
-  if (!expanded) return std::nullopt;
-  plan.programs[0].source = *expanded;
-  return referee::traits_of(plan).freedom.empty() ? std::optional(std::move(plan)) : std::nullopt;
-}
-
 /// The plan to start from. It calibrates the judge.
 Plan first_plan(supervisor::Supervisor& supervisor, const ShrinkRequest& request,
                 Interestingness& judge, std::ostream& log) {
@@ -131,8 +120,15 @@ Plan first_plan(supervisor::Supervisor& supervisor, const ShrinkRequest& request
     return (smaller && recurs(*smaller)) || recurs(plan);
   };
   for_each_start(request.plan, request.bug.failure, judge, [&](const Plan& plan) {
-    const auto expanded = without_dead_freedom(supervisor, plan, judge.device());
-    return (expanded && recurs_at_some_size(*expanded)) || recurs_at_some_size(plan);
+    if (recurs_at_some_size(judge.repaired(plan))) return true;
+    // A conversion inside a macro can be given its cast only after preprocessing.
+    const auto expanded = refusal->is_invalid
+                              ? preprocessed(supervisor, plan.programs[0], judge.device())
+                              : std::nullopt;
+    if (!expanded) return false;
+    Plan plain = plan;
+    plain.programs[0].source = *expanded;
+    return recurs_at_some_size(judge.repaired(plain));
   });
   if (found) return *found;
   if (!refusal)
@@ -220,14 +216,14 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
   }
   const auto time_left = [&] { return request.time.value_or(Seconds(1e7)) - clock.elapsed(); };
   std::size_t shown = 0;
-  std::atomic<bool> test_has_failed = false;
+  std::atomic<unsigned> clarity = 0;
   const auto is_interesting = [&](const Plan& plan, std::size_t thread) {
     if (time_left() <= Seconds{}) throw OutOfTime();
     const Assessment assessment = judges[thread].judge(plan);
     if (!assessment.objection.empty()) return false;
-    // Once piglit's single tolerance shows the bug, it must go on showing it.
-    if (assessment.test_fails) test_has_failed = true;
-    return assessment.test_fails || !test_has_failed;
+    if ((clarity & ~assessment.clarity) != 0) return false;
+    clarity |= assessment.clarity;
+    return true;
   };
   const auto accepted = [&](const Plan& plan, const char* pass, std::size_t tries) {
     save(request, plan);
@@ -237,6 +233,7 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
                          clock.elapsed().count(), statements, tries, pass)
           << std::flush;
   };
+  clarity = judges.front().judge(first).clarity;
   Reducer<Plan> reducer(first, judges.size(), {is_interesting, fingerprint_of, accepted});
   try {
     reduce(context.supervisor, reducer, judges.front().device(), time_left, log);
@@ -255,7 +252,7 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
   last.fresh = true;
   last.limits = careful.limits;
   last.repetition.attempts *= 2;
-  last.simulator_limit = careful.simulator_limit;
+
   Interestingness judge(context, drivers, request.bug, request.device, last);
   std::string objection;
   const std::vector<Plan>& history = reducer.history();

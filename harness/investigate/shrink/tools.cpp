@@ -33,7 +33,8 @@ std::optional<std::string> filtered(supervisor::Supervisor& supervisor,
 }  // namespace
 
 void require_tools() {
-  if (!drivers::installed_simulator()) throw InputError(drivers::simulator_advice);
+  if (const std::string problem = drivers::simulator_problem(); !problem.empty())
+    throw InputError(problem);
   const std::string path = supervisor::own_environment()["PATH"];
   for (const auto& [program, name] :
        {std::pair{"cvise", "C-Vise"}, {"clang-format", "clang-format"}}) {

@@ -2,7 +2,7 @@
 
 #include "harness/investigate/workaround/changed_runner.hpp"
 #include "harness/investigate/workaround/switches.hpp"
-#include "harness/judge/reference/traits.hpp"
+#include "harness/judge/reference/source_edits.hpp"
 #include "results/names.hpp"
 #include "results/report/views/workarounds.hpp"
 
@@ -16,7 +16,8 @@ namespace {
 /// Other sizes are tried only for a kernel that cannot tell how its work-items are grouped.
 std::vector<Workaround> group_sizes_for(const Plan& plan) {
   const auto* launch = plan.steps.size() == 1 ? std::get_if<Launch>(plan.steps.data()) : nullptr;
-  if (launch == nullptr || referee::traits_of(plan).uses_groups) return {};
+  if (launch == nullptr || referee::may_use_work_groups(plan.programs.at(launch->program)))
+    return {};
   std::vector<Workaround> tries;
   for (const std::size_t width : {0, 1, 4, 16, 64}) {
     std::vector<std::size_t> local(width == 0 ? 0 : launch->global.size(), 1);

@@ -1,158 +1,254 @@
-// An Oclgrind plugin for what it does not report by itself: signed overflow, division by zero, a
-// conversion or a built-in function's argument out of range, and a pointer that runs out of a
-// struct's member. It also fills unset memory with junk, and corrects Oclgrind's own mistakes.
-
-#include <oclgrind/Context.h>
-#include <oclgrind/Plugin.h>
+// The Oclgrind plugin behind the reference. For each launch it reads a SimulationRequest from a
+// folder, runs the work-groups that it names under its variation, and writes a SimulationReport.
 
 #include <cstdlib>
-#include <map>
-#include <memory>
+#include <filesystem>
+#include <optional>
+#include <set>
 #include <string_view>
+#include <tuple>
 
-#include <oclgrind/Memory.h>
-#include "harness/judge/oclgrind/builtins.hpp"
 #include "harness/judge/oclgrind/corrections.hpp"
-#include "harness/judge/oclgrind/llvm_c.hpp"
+#include "harness/judge/oclgrind/global_memory.hpp"
+#include "harness/judge/oclgrind/images.hpp"
+#include "harness/judge/oclgrind/kernel_facts.hpp"
+#include "harness/judge/oclgrind/perturbation.hpp"
+#include "harness/judge/oclgrind/races.hpp"
+#include "harness/judge/oclgrind/schedule.hpp"
+#include "support/file.hpp"
 
 namespace clbench::simulator {
 namespace {
 
-using oclgrind::TypedValue;
-using oclgrind::WorkItem;
+using oclgrind::Memory;
+using oclgrind::WorkGroup;
 
-/// Only its text tells a signed operation from an unsigned one.
-bool must_not_wrap(const llvm::Instruction* instruction) {
-  const std::unique_ptr<char, void (*)(char*)> text(LLVMPrintValueToString(instruction),
-                                                    LLVMDisposeMessage);
-  return std::string_view(text.get()).find(" nsw ") != std::string_view::npos;
+/// Returns the place of a float3's or int3's fourth lane if the store is of such a vector, or of
+/// its third lane: Clang stores four lanes, and Oclgrind splits that into a store for each of
+/// three.
+std::optional<std::size_t> fourth_lane_address(const Executed& store) {
+  const llvm::Value* pointer = LLVMGetOperand(store.instruction, 1);
+  const bool is_split = LLVMGetInstructionOpcode(pointer) == op_element_pointer;
+  const llvm::Value* cast = is_split ? LLVMGetOperand(pointer, 0) : pointer;
+  if (LLVMGetInstructionOpcode(cast) != op_bit_cast) return std::nullopt;
+  const auto lanes = [](const llvm::Value* value) {
+    const llvm::Type* pointee = LLVMGetElementType(LLVMTypeOf(value));
+    return LLVMGetTypeKind(pointee) == vector_type ? LLVMGetVectorSize(pointee) : 1;
+  };
+  if (lanes(cast) != 4 || lanes(LLVMGetOperand(cast, 0)) != 3) return std::nullopt;
+  return store.item.getOperand(cast).getPointer() + std::size_t{3} * store.operand(0).size;
 }
 
-bool overflows(int opcode, std::int64_t a, std::int64_t b, std::int64_t result) {
-  std::int64_t exact = 0;
-  const bool beyond = opcode == op_add   ? __builtin_add_overflow(a, b, &exact)
-                      : opcode == op_sub ? __builtin_sub_overflow(a, b, &exact)
-                                         : __builtin_mul_overflow(a, b, &exact);
-  return beyond || exact != result;
-}
-
-class Corrections final : public oclgrind::Plugin {
- public:
-  using Plugin::Plugin;
-
-  /// `result` shares its bytes with the value that later instructions read.
-  void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
-                           const TypedValue& result) override {
-    if (LLVMGetInstructionOpcode(instruction) == op_call) correct_call(*item, instruction, result);
+/// All that the plugin knows during one launch.
+struct Simulation {
+  Simulation(oclgrind::KernelInvocation& invocation, SimulationRequest asked)
+      : request(std::move(asked)),
+        report{.facts = facts_of(invocation.getKernel()->getFunction())},
+        schedule(invocation, request, report.facts),
+        memory(*invocation.getKernel(), *invocation.getContext()->getGlobalMemory(),
+               request.lists_reads),
+        undefined(request.variation, [this](Diagnostic found) { add(std::move(found)); }) {
+    using Kind = Variation::Kind;
+    const Kind kind = request.variation.kind;
+    if (kind == Kind::rounding) {
+      FloatingPointRules rules = request.rules;
+      rules.single_literals &= !report.facts.stores_doubles;
+      perturbation.emplace(request.variation.seed, rules, report.facts);
+    }
+    if (kind == Kind::none || kind == Kind::stale_reads)
+      races.emplace(kind == Kind::stale_reads, [this](Diagnostic found) { add(std::move(found)); });
   }
+
+  /// Keeps the first diagnostic of each kind for each line.
+  void add(Diagnostic found) {
+    constexpr std::size_t most = 1000;
+    if (report.diagnostics.size() < most &&
+        seen.emplace(found.kind, found.line, found.earlier_line, found.text).second)
+      report.diagnostics.push_back(std::move(found));
+  }
+
+  SimulationRequest request;
+  SimulationReport report;
+  Schedule schedule;
+  GlobalMemory memory;
+  UndefinedValues undefined;
+  std::optional<Perturbation> perturbation;
+  std::optional<RaceDetector> races;
+  std::set<std::tuple<Diagnostic::Kind, unsigned, unsigned, std::string>> seen;
+  std::uint64_t instructions = 0;
+  std::uint64_t instructions_before_group = 0;
+  bool touched_shared_memory = false;
 };
 
-class UndefinedBehaviour final : public oclgrind::Plugin {
+class ReferencePlugin final : public oclgrind::Plugin {
  public:
-  using Plugin::Plugin;
+  ReferencePlugin(const oclgrind::Context* context, std::filesystem::path folder)
+      : Plugin(context), folder_(std::move(folder)) {}
 
   bool isThreadSafe() const override { return false; }
-  void workItemComplete(const WorkItem* item) override { members_.erase(item); }
 
-  /// Oclgrind's new memory is zero. With other contents, a result that depends on them shows.
-  void memoryAllocated(const oclgrind::Memory* memory, std::size_t address, std::size_t bytes,
+  void kernelBegin(const oclgrind::KernelInvocation* invocation) override {
+    invocation_ = invocation;
+    run_.emplace(const_cast<oclgrind::KernelInvocation&>(*invocation),
+                 decoded_simulation_request(read_file(folder_ / simulation_request_file)));
+  }
+
+  void kernelEnd(const oclgrind::KernelInvocation* /*unused*/) override {
+    SimulationReport& report = run_->report;
+    report.group_counts = run_->schedule.group_counts();
+    report.layouts = run_->memory.layouts();
+    if (run_->perturbation) report.perturbed = run_->perturbation->count();
+    write_file(folder_ / simulation_report_file, encoded(report));
+    run_.reset();
+  }
+
+  void workGroupBegin(const WorkGroup* /*unused*/) override {
+    if (run_->races) run_->races->begin_group();
+    if (run_->perturbation) run_->perturbation->begin_group();
+  }
+
+  void workGroupBarrier(const WorkGroup* /*unused*/, std::uint32_t fences) override {
+    if (run_->races) run_->races->note_barrier(fences);
+  }
+
+  void workGroupComplete(const WorkGroup* /*unused*/) override {
+    SimulatedGroup& group = run_->report.groups.emplace_back(run_->memory.take_group());
+    group.index = run_->schedule.current_group();
+    group.instructions =
+        run_->instructions - std::exchange(run_->instructions_before_group, run_->instructions);
+    run_->schedule.queue_next_group(run_->instructions);
+  }
+
+  void workItemComplete(const WorkItem* item) override { run_->undefined.forget(*item); }
+
+  void memoryAllocated(const Memory* memory, std::size_t address, std::size_t bytes,
                        cl_mem_flags /*flags*/, const std::uint8_t* contents) override {
-    const unsigned space = memory->getAddressSpace();
-    if (contents != nullptr ||
-        (space != oclgrind::AddrSpacePrivate && space != oclgrind::AddrSpaceLocal))
-      return;
-    auto* start = static_cast<std::uint8_t*>(memory->getPointer(address));
-    for (std::size_t at = 0; at < bytes; ++at)
-      start[at] = static_cast<std::uint8_t>(0x45 + 2 * (at % 7));
+    if (run_ && contents == nullptr && bytes > 0 &&
+        memory->getAddressSpace() != oclgrind::AddrSpaceGlobal)
+      run_->undefined.fill(static_cast<std::uint8_t*>(memory->getPointer(address)), bytes);
+  }
+
+  void memoryLoad(const Memory* memory, const WorkItem* item, std::size_t address,
+                  std::size_t bytes) override {
+    read({*memory, address, bytes, item, item->getCurrentInstruction()});
+  }
+  void memoryLoad(const Memory* memory, const WorkGroup* group, std::size_t address,
+                  std::size_t bytes) override {
+    read({*memory, address, bytes, nullptr, group->getCurrentBarrier()});
+  }
+  void memoryStore(const Memory* memory, const WorkItem* item, std::size_t address,
+                   std::size_t bytes, const std::uint8_t* data) override {
+    write({*memory, address, bytes, item, item->getCurrentInstruction()}, data);
+  }
+  void memoryStore(const Memory* memory, const WorkGroup* group, std::size_t address,
+                   std::size_t bytes, const std::uint8_t* data) override {
+    write({*memory, address, bytes, nullptr, group->getCurrentBarrier()}, data);
+  }
+  /// Every atomic loads, and one that compares may not store.
+  void memoryAtomicLoad(const Memory* memory, const WorkItem* item, oclgrind::AtomicOp /*op*/,
+                        std::size_t address, std::size_t bytes) override {
+    write({*memory, address, bytes, item, item->getCurrentInstruction(), true}, nullptr);
   }
 
   void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
                            const TypedValue& result) override {
     const int opcode = LLVMGetInstructionOpcode(instruction);
-    if (opcode == op_element_pointer) return check_pointer(item, instruction, result.getPointer());
-    if (opcode == op_alloca) return forget_members(item, result.getPointer());
-    if (opcode == op_call) {
-      if (const char* fault = fault_in_call(*item, instruction, result)) m_context->logError(fault);
-      return;
-    }
-    for (unsigned lane = 0; lane < result.num; ++lane) {
-      if (const char* fault = fault_in(opcode, item, instruction, result, lane))
-        return m_context->logError(fault);
+    const Executed executed{*item, instruction, opcode,
+                            opcode == op_call ? builtin_of(instruction) : Builtin{}, result};
+    if (run_->races) run_->races->end_instruction();
+    // A call of the program's own function has no result yet.
+    if (opcode != op_call || !executed.builtin.name.empty() || result.size == 0) inspect(executed);
+    run_->schedule.after_instruction(*item, std::exchange(run_->touched_shared_memory, false));
+    if (++run_->instructions <= run_->schedule.limit()) return;
+    run_->report.stop_reason = too_long_text;
+    throw oclgrind::FatalError(run_->report.stop_reason, __FILE__, __LINE__);
+  }
+
+  /// Takes the reports of Oclgrind's own checks.
+  void log(oclgrind::MessageType type, const char* message) override {
+    const std::string_view text = message;
+    if (!run_ || type != oclgrind::ERROR) return;
+    // Oclgrind prints an instruction for each report, which takes as long as thousands do to run.
+    run_->instructions += 2000;
+    const auto first_line = [](std::string_view rest) {
+      return std::string(rest.substr(0, rest.find('\n')));
+    };
+    const WorkItem* item = invocation_->getCurrentWorkItem();
+    const WorkGroup* group = invocation_->getCurrentWorkGroup();
+    if (text.starts_with("OCLGRIND FATAL ERROR")) {
+      std::string& reason = run_->report.stop_reason;
+      if (reason.empty()) reason = first_line(text.substr(text.find('\n') + 1));
+    } else if (!text.starts_with("Invalid read of") && !text.starts_with("Invalid write of")) {
+      const llvm::Instruction* place =
+          item != nullptr ? item->getCurrentInstruction() : group->getCurrentBarrier();
+      const unsigned line = place == nullptr ? 0 : LLVMGetDebugLocLine(place);
+      if (text.starts_with("Index (")) {
+        run_->add({Diagnostic::Kind::bad_pointer, "indexes past the end of an array", line});
+      } else if (text.find("aligned") != std::string_view::npos) {
+        run_->add({Diagnostic::Kind::bad_pointer, "uses a pointer that is not aligned to its type",
+                   line});
+      } else if (text.starts_with("Work-group divergence")) {
+        run_->add({Diagnostic::Kind::fault,
+                   "has a barrier or copy that the work-items of a group do not all reach alike",
+                   line});
+      } else {
+        run_->add({Diagnostic::Kind::fault, "is at fault: " + first_line(text), line});
+      }
     }
   }
 
  private:
-  /// The member of a struct that a pointer was made from.
-  struct Member {
-    std::size_t start = 0;
-    std::size_t bytes = 0;
-  };
-
-  const char* fault_in(int opcode, const WorkItem* item, const llvm::Instruction* instruction,
-                       const TypedValue& result, unsigned lane) {
-    const auto operand = [&](unsigned index) {
-      return item->getOperand(LLVMGetOperand(instruction, index));
-    };
-    if (opcode == op_add || opcode == op_sub || opcode == op_mul) {
-      if (!overflows(opcode, operand(0).getSInt(lane), operand(1).getSInt(lane),
-                     result.getSInt(lane)))
-        return nullptr;
-      const auto [known, is_new] = is_signed_.try_emplace(instruction);
-      if (is_new) known->second = must_not_wrap(instruction);
-      return known->second ? "Signed integer overflow" : nullptr;
-    }
-    const bool signed_division = opcode == op_sdiv || opcode == op_srem;
-    if (signed_division || opcode == op_udiv || opcode == op_urem) {
-      if (operand(1).getSInt(lane) == 0) return "Integer division by zero";
-      const bool is_least = operand(0).getUInt(lane) == std::uint64_t{1} << (8 * result.size - 1);
-      return signed_division && is_least && operand(1).getSInt(lane) == -1
-                 ? "Signed integer overflow"
-                 : nullptr;
-    }
-    const bool converts = opcode == op_to_signed || opcode == op_to_unsigned;
-    return converts && !fits(operand(0).getFloat(lane), result.size, opcode == op_to_signed)
-               ? unfit_conversion
-               : nullptr;
+  void inspect(const Executed& executed) {
+    if (executed.opcode == op_store) return store_fourth_lane(executed);
+    if (executed.opcode != op_load) correct(executed);
+    if (executed.builtin.name.starts_with("read_image")) correct_image_read(executed);
+    if (run_->perturbation && executed.opcode != op_load) run_->perturbation->apply(executed);
+    run_->undefined.check(executed);
   }
 
-  void check_pointer(const WorkItem* item, const llvm::Instruction* instruction,
-                     std::size_t address) {
-    auto& members = members_[item];
-    const llvm::Type* type = LLVMGetGEPSourceElementType(instruction);
-    // Unoptimised code takes one step at a time.
-    if (LLVMGetTypeKind(type) == struct_type && LLVMGetNumOperands(instruction) == 3) {
-      const auto index =
-          static_cast<unsigned>(item->getOperand(LLVMGetOperand(instruction, 2)).getUInt());
-      members[address] = {address, oclgrind::getTypeSize(LLVMStructGetTypeAtIndex(type, index))};
+  /// A driver may leave anything in the fourth lane of a vector of three.
+  void store_fourth_lane(const Executed& store) {
+    const auto address = fourth_lane_address(store);
+    const Memory& memory = store.memory_of(1);
+    const unsigned bytes = store.operand(0).size;
+    if (!address || !memory.isAddressValid(*address, bytes)) return;
+    if (memory.getAddressSpace() == oclgrind::AddrSpaceGlobal)
+      run_->memory.note_write(*address, bytes, nullptr);
+    if (run_->perturbation)
+      run_->perturbation->leave_open(
+          {bytes, 1, static_cast<unsigned char*>(memory.getPointer(*address))}, 0);
+  }
+
+  void read(const MemoryAccess& access) {
+    if (!access.memory.isAddressValid(access.address, access.bytes))
+      return run_->undefined.note_bad_read();
+    const unsigned space = access.memory.getAddressSpace();
+    if (space == oclgrind::AddrSpacePrivate ||
+        (space == oclgrind::AddrSpaceGlobal && !run_->memory.may_be_written(access.address)))
       return;
+    run_->touched_shared_memory = true;
+    if (space == oclgrind::AddrSpaceGlobal) run_->memory.note_read(access.address, access.bytes);
+    if (run_->races) run_->races->note_read(access);
+  }
+
+  void write(const MemoryAccess& access, const std::uint8_t* data) {
+    if (!access.memory.isAddressValid(access.address, access.bytes)) {
+      return run_->add(
+          {Diagnostic::Kind::fault, "writes out of bounds",
+           access.instruction == nullptr ? 0 : LLVMGetDebugLocLine(access.instruction)});
     }
-    const auto from = members.find(item->getOperand(LLVMGetOperand(instruction, 0)).getPointer());
-    if (from == members.end() || LLVMGetTypeKind(type) == struct_type ||
-        oclgrind::getTypeSize(type) > from->second.bytes)
-      return;
-    const Member member = from->second;
-    const void* use = LLVMGetFirstUse(instruction);
-    const int next = use == nullptr ? 0 : LLVMGetInstructionOpcode(LLVMGetUser(use));
-    const bool accessed =
-        next == op_load || (next == op_store && static_cast<const void*>(LLVMGetOperand(
-                                                    LLVMGetUser(use), 1)) == instruction);
-    const std::size_t offset = address - member.start;
-    if (offset > member.bytes || (accessed && offset == member.bytes))
-      return m_context->logError("A pointer leaves its member of a struct");
-    if (offset < member.bytes) members[address] = member;
+    const unsigned space = access.memory.getAddressSpace();
+    if (space == oclgrind::AddrSpacePrivate) return;
+    run_->touched_shared_memory = true;
+    if (run_->races) run_->races->note_write(access, data);
+    if (space != oclgrind::AddrSpaceGlobal) return;
+    access.is_atomic ? run_->memory.note_atomic(access.address, access.bytes)
+                     : run_->memory.note_write(access.address, access.bytes, access.instruction);
   }
 
-  /// Private memory is used again. The upper bits of an address are its allocation's number.
-  void forget_members(const WorkItem* item, std::size_t allocation) {
-    auto& members = members_[item];
-    members.erase(members.lower_bound(allocation),
-                  members.lower_bound(allocation + (std::size_t{1} << 32)));
-  }
-
-  void kernelEnd(const oclgrind::KernelInvocation* /*unused*/) override { is_signed_.clear(); }
-
-  std::map<const llvm::Instruction*, bool> is_signed_;
-  std::map<const WorkItem*, std::map<std::size_t, Member>> members_;
+  std::filesystem::path folder_;
+  const oclgrind::KernelInvocation* invocation_ = nullptr;
+  std::optional<Simulation> run_;
 };
 
 }  // namespace
@@ -160,9 +256,8 @@ class UndefinedBehaviour final : public oclgrind::Plugin {
 
 // Oclgrind never unloads a plugin before its context ends, and has no way to free one.
 extern "C" [[gnu::visibility("default")]] void initializePlugins(oclgrind::Context* context) {
-  context->registerPlugin(new clbench::simulator::Corrections(context));
-  if (std::getenv("CLBENCH_CHECK_ARITHMETIC") != nullptr)
-    context->registerPlugin(new clbench::simulator::UndefinedBehaviour(context));
+  if (const char* folder = std::getenv(clbench::simulation_folder_variable))
+    context->registerPlugin(new clbench::simulator::ReferencePlugin(context, folder));
 }
 
 extern "C" [[gnu::visibility("default")]] void releasePlugins(oclgrind::Context* /*unused*/) {}

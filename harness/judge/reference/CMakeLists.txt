@@ -1,4 +1,6 @@
 clbench_library(referee
-  SOURCES layouts.cpp leeway.cpp nudges.cpp referee.cpp traits.cpp
+  SOURCES
+    allowed_outputs.cpp disputes.cpp evidence.cpp macros.cpp numbers.cpp referee.cpp reference.cpp
+    source_edits.cpp source_lines.cpp strict_compiler.cpp vote.cpp
   USES clbench::plans
   PRIVATELY clbench::signature)

@@ -1,40 +1,22 @@
 #pragma once
 
 #include <optional>
-#include "harness/judge/reference/layouts.hpp"
+#include <string>
+#include "harness/judge/reference/evidence.hpp"
+#include "plans/case.hpp"
 
 namespace clbench::referee {
 
-/// What the plan left in its buffers somewhere else, and at some other time.
-struct Hearsay {
-  std::string platform;
-  std::vector<Snapshot> buffers;  ///< none if only its build is known to have passed
+struct RefereedLaunch {
+  /// Gives each device the plan with its oracle. It throws InputError where the failure or the
+  /// results are the program's own bug.
+  Planner planner;
+  std::string referee;  ///< "oclgrind", "drivers", "recording" or "none"
 };
 
-struct Ruling {
-  /// With an oracle, and with the buffers that it changes marked to be reset.
-  Plan plan;
-  /// "oclgrind", "drivers", "recording" or "none".
-  std::string referee = "none";
-  /// Why the plan itself is at fault, and is not to be run; empty if it is not.
-  std::string fault;
-};
-
-/// Gives an oracle to plans of one launch that have none.
-class Referee {
- public:
-  /// With `cpus_only`, no other device is asked.
-  Ruling rule(Plan plan, DevicePool& pool, const std::optional<Hearsay>& hearsay, bool cpus_only);
-
- private:
-  LayoutFinder layouts_;
-};
-
-/// The plan as a device with no SVM can run it, if none of its data points into that.
-Plan without_needless_svm(Plan plan, const DeviceFacts& device);
-
-/// What the simulator says of a plan, under as much of `checks` as it can manage.
-Observation simulated(DevicePool& pool, const PoolDevice& simulator, const Plan& plan,
-                      CheckLevel checks);
+/// Gives an oracle to a plan of one launch that has none. With `cpus_only`, no other device is
+/// asked for evidence.
+RefereedLaunch refereed(DevicePool& pool, const Plan& plan,
+                        const std::optional<RecordedOutput>& recorded, bool cpus_only);
 
 }  // namespace clbench::referee

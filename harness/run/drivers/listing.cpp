@@ -57,7 +57,8 @@ void take_listing(Driver& driver, const protocol::Listing& listing) {
   driver.build.platform_version = listing.platform_version;
   driver.problem = diagnosis(driver, listing);
   for (std::size_t i = 0; i < listing.devices.size(); ++i) {
-    const DeviceFacts& facts = listing.devices[i];
+    DeviceFacts facts = listing.devices[i];
+    facts.driver = driver.build.name;
     const std::string hardware = facts.type == "cpu" ? cpu_model() : facts.name;
     driver.devices.push_back(
         {{static_cast<int>(i), facts.name, facts.type, hardware, listing.limits.at(i)}, facts});

@@ -2,6 +2,7 @@
 
 #include "harness/run/supervisor/process.hpp"
 #include "harness/run/supervisor/supervisor.hpp"
+#include "plans/simulation.hpp"
 #include "support/text.hpp"
 
 namespace clbench::drivers {
@@ -32,12 +33,20 @@ std::optional<Driver> installed_simulator() {
   return std::nullopt;
 }
 
-Driver with_checks(Driver simulator, CheckLevel checks) {
-  Properties& environment = simulator.build.environment;
-  if (checks > CheckLevel::none && !plugin().empty()) environment["OCLGRIND_PLUGINS"] = plugin();
-  if (checks >= CheckLevel::arithmetic) environment["CLBENCH_CHECK_ARITHMETIC"] = "1";
-  if (checks >= CheckLevel::uninitialised) environment["OCLGRIND_UNINITIALIZED"] = "1";
-  if (checks >= CheckLevel::same_writes) environment["OCLGRIND_UNIFORM_WRITES"] = "1";
+std::string simulator_problem() {
+  if (!installed_simulator())
+    return "Oclgrind is not installed (on Debian, `apt install oclgrind`)";
+  if (!plugin().empty()) return {};
+  return "clbench was built without its plugin for Oclgrind (on Debian, `apt install "
+         "liboclgrind-dev`, and build again)";
+}
+
+Driver reference_simulator(const std::filesystem::path& folder) {
+  Driver simulator = installed_simulator().value();
+  simulator.build.environment.insert({{"OCLGRIND_PLUGINS", plugin()},
+                                      {simulation_folder_variable, folder},
+                                      {"OCLGRIND_LOG", "/dev/null"},
+                                      {"OCLGRIND_GLOBAL_MEM_SIZE", "4294967295"}});
   return simulator;
 }
 

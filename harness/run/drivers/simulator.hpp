@@ -1,18 +1,21 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
+#include <string>
 #include "harness/run/drivers/driver.hpp"
-#include "plans/device_pool.hpp"
 
 namespace clbench::drivers {
 
-/// Oclgrind where it is installed, with limits as high as real devices have. It is not yet listed.
+/// Returns Oclgrind if it is installed, with limits as high as real devices have. It is not yet
+/// listed.
 std::optional<Driver> installed_simulator();
 
-/// The simulator, set to look for more. Such checks are sound only on code that is not optimised.
-Driver with_checks(Driver simulator, CheckLevel checks);
+/// Returns what is missing of Oclgrind and of clbench's plugin for it, or an empty string.
+std::string simulator_problem();
 
-inline constexpr const char* simulator_advice =
-    "Oclgrind is not installed (on Debian, `apt install oclgrind`)";
+/// Returns Oclgrind with the plugin, which takes its requests from `folder`. Both must be
+/// installed.
+Driver reference_simulator(const std::filesystem::path& folder);
 
 }  // namespace clbench::drivers

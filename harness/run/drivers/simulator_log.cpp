@@ -29,7 +29,9 @@ std::string place_in(const std::vector<std::string_view>& lines) {
 
 SimulatorLog::SimulatorLog(const Driver& driver, const std::filesystem::path& folder)
     : path_(folder / "oclgrind.log") {
-  if (driver.devices.empty() || !driver.devices.front().facts.simulator) return;
+  if (driver.devices.empty() || !driver.devices.front().facts.simulator ||
+      driver.build.environment.contains(simulation_folder_variable))
+    return;
   // A pipe, because each new context would empty a file.
   checked(mkfifo(path_.c_str(), 0600), "mkfifo");
   pipe_ = Descriptor(checked(open(path_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), "open"));

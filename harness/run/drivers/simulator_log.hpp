@@ -7,16 +7,17 @@
 #include "support/descriptor.hpp"
 
 namespace clbench::drivers {
-/// What Oclgrind finds in one child's kernels, which it never tells through the API.
+
+/// Collects what Oclgrind finds in one child's kernels, which it never tells through the API.
 class SimulatorLog {
  public:
-  /// For any other driver, it does nothing.
+  /// The log does nothing for another driver, nor for the reference, whose plugin reports instead.
   SimulatorLog(const Driver& driver, const std::filesystem::path& folder);
 
-  /// `environment`, with what has Oclgrind look for races too, and write here.
+  /// Returns `environment` with the variables that make Oclgrind look for races and write here.
   Properties directed_here(Properties environment) const;
 
-  /// An `error`, if it has found anything.
+  /// Returns an `error` if Oclgrind has found anything.
   std::optional<Failure> finding(Phase phase) const;
 
  private:

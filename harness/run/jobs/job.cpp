@@ -85,4 +85,9 @@ std::variant<Job, Skip> job_for(const Planner& planner, const DeviceFacts& devic
                     within_limits(planner(device), device));
 }
 
+void drop_timing(Job& job) {
+  job.shares_process |= job.timed && std::holds_alternative<Plan>(job.payload);
+  job.timed = job.takes_turns = false;
+}
+
 }  // namespace clbench::jobs

@@ -31,4 +31,7 @@ struct Job {
 std::variant<Job, Skip> job_for(const Planner& planner, const DeviceFacts& device,
                                 std::uint64_t memory_limit = 0);
 
+/// Makes the job run once and be checked, and no more.
+void drop_timing(Job& job);
+
 }  // namespace clbench::jobs

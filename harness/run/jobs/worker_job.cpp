@@ -56,6 +56,7 @@ protocol::NewPlan WorkerJob::planned_for(std::size_t max_work_group_size) {
   if (job == nullptr) return {};
   // The next attempt starts from this plan, and finds its binaries where this one leaves them.
   job->cache_key = task_.job->cache_key;
+  if (!task_.job->timed) drop_timing(*job);
   outcome_.job = std::make_shared<const Job>(std::move(*job));
   return {packed(std::get<Plan>(outcome_.job->payload))};
 }

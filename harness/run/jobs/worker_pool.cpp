@@ -1,81 +1,118 @@
 #include "harness/run/jobs/worker_pool.hpp"
 
 #include <algorithm>
+#include <utility>
 #include "harness/run/drivers/listing.hpp"
 #include "harness/run/drivers/simulator.hpp"
 #include "plans/build_options.hpp"
 
 namespace clbench::jobs {
-WorkerPool::WorkerPool(RunContext& context, std::vector<drivers::Driver> drivers,
-                       std::set<DeviceKey> selected, drivers::ChildLimits limits,
-                       Seconds simulator_limit)
-    : context_(context),
-      unlisted_(std::move(drivers)),
-      selected_(std::move(selected)),
-      limits_(limits),
-      simulator_limit_(simulator_limit) {
-  if (auto simulator = drivers::installed_simulator())
-    unlisted_.insert(unlisted_.begin(), std::move(*simulator));
-}
+namespace {
 
-void WorkerPool::add_device(const drivers::Driver& driver, std::size_t device) {
-  const std::size_t index = witnesses_.size();
-  const DeviceFacts& facts =
-      witnesses_
-          .emplace_back(
-              PoolDevice{driver.build.name, driver.devices[device].facts, static_cast<int>(device)})
-          .facts;
-  for (const CheckLevel checks : {CheckLevel::none, CheckLevel::accesses, CheckLevel::arithmetic,
-                                  CheckLevel::uninitialised, CheckLevel::same_writes}) {
-    runners_.emplace(
-        std::pair(index, checks),
-        Runner(context_, facts.simulator ? drivers::with_checks(driver, checks) : driver, device,
-               limits_));
-  }
-}
-
-const std::vector<PoolDevice>& WorkerPool::all() {
-  if (unlisted_.empty()) return witnesses_;
-  bool wants_simulator = simulator_limit_ > Seconds{};
-  for (const drivers::Driver& driver : drivers::listed_drivers(
-           context_.supervisor, std::exchange(unlisted_, {}), {.timeout = Seconds(20)})) {
-    for (std::size_t i = 0; i < driver.devices.size(); ++i) {
-      const auto& [identity, facts] = driver.devices[i];
-      if (facts.simulator
-              ? std::exchange(wants_simulator, false)
-              : facts.type == "cpu" || selected_.contains(key_of(driver.build.name, identity)))
-        add_device(driver, i);
-    }
-  }
-  return witnesses_;
-}
-
-Observation WorkerPool::run(const PoolDevice& witness, Plan plan, CheckLevel checks) {
+Observation observed(Runner& runner, Plan plan) {
   for (Buffer& buffer : plan.buffers) buffer.output = true, buffer.reset = false;
-  for (Program& program : plan.programs) {
-    if (checks > CheckLevel::none) add_options(program, "-cl-kernel-arg-info");
-    if (checks > CheckLevel::accesses) add_options(program, "-cl-opt-disable");
-  }
-  Runner& runner = runner_of(witness, checks);
-  drivers::ChildLimits limits = limits_;
-  if (witness.facts.simulator) limits.timeout = simulator_limit_;
-  runner.set_limits(limits);
   Outcome outcome = runner.observe(std::move(plan));
   return {std::move(outcome.failure), std::move(outcome.observed.buffers),
           std::move(outcome.observed.parameter_types)};
 }
 
-Runner& WorkerPool::runner_of(const PoolDevice& witness, CheckLevel checks) {
-  return runners_.at({static_cast<std::size_t>(&witness - witnesses_.data()), checks});
+/// Keeps the options that choose what source is compiled, since Oclgrind refuses a vendor's own.
+/// Its optimiser is off: it hides mistakes, and makes code that Oclgrind gets wrong.
+std::string simulator_options(std::string_view options) {
+  std::vector<BuildOption> kept = split_options(options);
+  std::erase_if(kept, [](const BuildOption& option) {
+    return option.name != "-D" && option.name != "-I" && option.name != "-cl-std" &&
+           !option.name.starts_with("-U");
+  });
+  return joined_options(kept) + " -cl-opt-disable";
 }
 
-std::optional<Failure> WorkerPool::dismiss(const PoolDevice& witness) {
-  return runner_of(witness, CheckLevel::none).stop_warm_worker();
+}  // namespace
+
+WorkerPool::WorkerPool(RunContext& context, std::vector<drivers::Driver> drivers,
+                       std::set<DeviceKey> selected, drivers::ChildLimits limits,
+                       Seconds simulation_time)
+    : context_(context),
+      unlisted_(std::move(drivers)),
+      selected_(std::move(selected)),
+      limits_(limits),
+      simulation_time_(simulation_time),
+      exchange_(context.supervisor.scratch()),
+      simulator_problem_(simulation_time > Seconds{} ? drivers::simulator_problem()
+                                                     : "--referee-timeout is 0") {}
+
+void WorkerPool::list_drivers() {
+  if (!unlisted_) return;
+  std::vector<drivers::Driver> unlisted = *std::exchange(unlisted_, std::nullopt);
+  if (simulator_problem_.empty())
+    unlisted.insert(unlisted.begin(), drivers::reference_simulator(exchange_.path()));
+  for (const drivers::Driver& driver : drivers::listed_drivers(
+           context_.supervisor, std::move(unlisted), {.timeout = Seconds(20)})) {
+    for (std::size_t i = 0; i < driver.devices.size(); ++i) {
+      const auto& [identity, facts] = driver.devices[i];
+      if (driver.build.environment.contains(simulation_folder_variable)) {
+        simulator_.emplace(context_, driver, i, limits_);
+      } else if (!facts.simulator &&
+                 (facts.type == "cpu" || selected_.contains(key_of(driver.build.name, identity)))) {
+        devices_.push_back({driver.build.name, facts, static_cast<int>(i)});
+        runners_.emplace_back(context_, driver, i, limits_);
+      }
+    }
+  }
+  if (!simulator_ && simulator_problem_.empty())
+    simulator_problem_ = "Oclgrind does not load here; `oclgrind --version` may say why";
 }
 
-void WorkerPool::set_limits(const drivers::ChildLimits& limits, Seconds simulator_limit) {
-  limits_ = limits;
-  simulator_limit_ = simulator_limit;
+const std::vector<PoolDevice>& WorkerPool::all() {
+  list_drivers();
+  return devices_;
+}
+
+const std::string& WorkerPool::simulator_problem() {
+  list_drivers();
+  return simulator_problem_;
+}
+
+Observation WorkerPool::run(const PoolDevice& device, Plan plan) {
+  Runner& runner = runner_of(device);
+  runner.set_limits(limits_);
+  return observed(runner, std::move(plan));
+}
+
+Simulation WorkerPool::simulate(Plan plan, const SimulationRequest& request) {
+  const auto skip = [](const std::string& why) {
+    return Simulation{{Failure{.status = Status::skip, .detail = why}}};
+  };
+  if (!simulator_problem().empty()) return skip(simulator_problem_);
+  for (Program& program : plan.programs) {
+    if (!program.units.empty()) program.options.clear();
+    for (Program* source : sources_of(program))
+      source->options = simulator_options(source->options);
+  }
+  for (Buffer& buffer : plan.buffers) {
+    if (buffer.svm_address == 0) buffer.svm_address.reset();
+  }
+  const std::filesystem::path report = exchange_.path() / simulation_report_file;
+  remove(report);
+  write_file(exchange_.path() / simulation_request_file, encoded(request));
+  // The request limits the instructions. This limit is for a compiler that hangs.
+  drivers::ChildLimits limits = limits_;
+  limits.timeout = Seconds(60) + 6 * simulation_time_;
+  simulator_->set_limits(limits);
+  const bool launches = !plan.steps.empty();
+  Simulation simulation{observed(*simulator_, std::move(plan))};
+  if (simulation.failure || !launches) return simulation;
+  if (!exists(report)) return skip("Oclgrind did not load clbench's plugin");
+  simulation.report = decoded_simulation_report(read_file(report, UINTMAX_MAX));
+  return simulation;
+}
+
+Runner& WorkerPool::runner_of(const PoolDevice& device) {
+  return runners_.at(static_cast<std::size_t>(&device - devices_.data()));
+}
+
+std::optional<Failure> WorkerPool::stop_worker(const PoolDevice& device) {
+  return runner_of(device).stop_warm_worker();
 }
 
 }  // namespace clbench::jobs

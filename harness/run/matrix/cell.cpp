@@ -63,6 +63,7 @@ void MatrixCell::plan() {
   }
   auto& job = std::get<jobs::Job>(planned);
   untried.fingerprint = job.fingerprint;
+  if (options_->rounds == 0) jobs::drop_timing(job);
   job_ = std::make_shared<const jobs::Job>(std::move(job));
 }
 

@@ -115,6 +115,8 @@ std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with) 
     if (peak > result.peak_memory.value_or(0)) result.peak_memory = peak;
   }
   if (failed == nullptr) {
+    if (const auto* met = std::get_if<Plan>(&decisive.job->payload))
+      result.status = met->oracle.status_if_met;
     result.build_ns = decisive.build_ns;
     result.transfer_ns = decisive.transfer_ns;
     if (decisive.job->timed) result.timing = timing_of(outcomes, timed_with);

@@ -18,7 +18,7 @@ RunOptions options_from(const RunFlags& flags, double threshold, bool smoke) {
   const int memory_mb = within("--memory-limit", flags.memory_limit, usable_mb, 1, 1 << 30);
   options.limits = {drivers::timeout_from(flags.timeout),
                     static_cast<std::uint64_t>(memory_mb) << 20, !flags.no_trace};
-  if (flags.rounds) options.rounds = within("--rounds", flags.rounds, 1, 1, 10'000);
+  if (flags.rounds) options.rounds = within("--rounds", flags.rounds, 1, 0, 10'000);
   if (smoke) options.usual_rounds = 5;
   options.budget = Seconds(within("--budget", flags.budget, options.budget.count(), 0.0, 1e7));
   options.referee_timeout = Seconds(within("--referee-timeout", flags.referee_timeout,

@@ -25,7 +25,7 @@ struct RunFlags {
 
 struct RunOptions {
   drivers::ChildLimits limits;  ///< its memory is also what live workers must fit in together
-  std::optional<int> rounds;    ///< exactly this many, whatever the budget and the verdict
+  std::optional<int> rounds;    ///< exactly this many; with 0, nothing is timed
   int usual_rounds = 10;        ///< for a driver on its own
   Seconds budget{10};           ///< for a case's rounds after its first, and a pair of drivers
   int retries = 3;

@@ -132,6 +132,8 @@ StoredRun run_matrix(const RunArguments& arguments, const std::vector<Case>& cas
     // A shard may have drawn only such cases. The gate judges the whole.
     stored.nothing_ran = "every case was skipped";
   }
+  stored.nothing_checked =
+      counts.size() == 1 && counts.contains(Status::unchecked) && run.shard.count == 1;
   return stored;
 }
 

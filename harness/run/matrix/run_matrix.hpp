@@ -22,8 +22,9 @@ struct RunArguments {
 
 struct StoredRun {
   RunId id{};
-  bool lost_cases = false;  ///< it was resumed, and some that it had left to do are gone
-  std::string nothing_ran;  ///< why it tested nothing; empty if it tested something
+  bool lost_cases = false;       ///< it was resumed, and some that it had left to do are gone
+  bool nothing_checked = false;  ///< all that ran is `unchecked`
+  std::string nothing_ran;       ///< why it tested nothing; empty if it tested something
 };
 
 /// Lists the drivers, begins or resumes a run of the selected ones of `cases`, and stores each

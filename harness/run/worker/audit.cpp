@@ -97,7 +97,7 @@ class Auditor {
     const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_);
     std::vector<std::size_t> local = launch.local;
     local.resize(required.size(), 1);
-    if (required[0] != 0 && !std::ranges::equal(local, required)) {
+    if (required[0] != 0 && !launch.local.empty() && !std::ranges::equal(local, required)) {
       end(Status::error,
           fmt::format(
               "kernel {} has reqd_work_group_size({}), so the test's local_size must be that",

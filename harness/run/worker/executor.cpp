@@ -1,6 +1,7 @@
 #include "harness/run/worker/executor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -51,6 +52,18 @@ void require_local_memory(const opencl::Session& session, std::uint64_t bytes, c
                                    bytes, device.local_memory));
 }
 
+/// OpenCL 1.2 has a driver refuse such a launch, and later versions have it take the required size.
+void require_open_group_size(const opencl::Session& session, const cl::Kernel& kernel,
+                             const cl::Device& device, const Launch& launch) {
+  const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device);
+  if (required[0] == 0) return;
+  throw session.ending(
+      Status::error,
+      fmt::format(
+          "kernel {} has reqd_work_group_size({}), so this driver needs that as the local size",
+          launch.kernel, fmt::join(required, ", ")));
+}
+
 Bytes head_of(const Buffer& buffer, const Bytes& contents) {
   constexpr std::size_t page = 4096;
   return buffer.image ? contents
@@ -64,11 +77,12 @@ const std::size_t* sizes_or_null(const std::vector<std::size_t>& sizes) {
 }  // namespace
 
 Executor::Executor(opencl::Session& session, cl::Context context, cl::Device device,
-                   DeviceFacts facts)
+                   DeviceFacts facts, BuiltPrograms* shared)
     : session_(session),
       device_(std::move(device)),
       facts_(std::move(facts)),
-      context_(std::move(context)) {
+      context_(std::move(context)),
+      shared_programs_(shared) {
   queue_ = session_.create("clCreateCommandQueue", [&](cl_int* error) {
     return cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, error);
   });
@@ -81,7 +95,13 @@ bool Executor::only_warned(const Program& program) const {
 }
 
 cl::Program Executor::built(const Program& program, bool unchecked) {
-  cl::Program& known = programs_[fingerprint_of({.programs = {program}})];
+  // Only from OpenCL C 2.0 on can a program have variables that outlive a launch.
+  const bool is_shared = shared_programs_ != nullptr && !program.is_spirv &&
+                         !program.source.empty() && requested_c_version(program.options) < 20;
+  constexpr std::size_t most_shared = 32;
+  if (is_shared && shared_programs_->size() > most_shared) shared_programs_->clear();
+  cl::Program& known =
+      (is_shared ? *shared_programs_ : programs_)[fingerprint_of({.programs = {program}})];
   if (known() != nullptr) return known;
   try {
     known = build_program(session_, context_, device_, program);
@@ -246,6 +266,8 @@ cl::Event Executor::enqueue(std::size_t step) {
               fmt::format("needs larger work-groups than CL_KERNEL_WORK_GROUP_SIZE, {}",
                           exceeded_limits_[step]));
         }
+        if (code == CL_INVALID_WORK_GROUP_SIZE && launch.local.empty())
+          require_open_group_size(session_, kernels_[step], device_, launch);
         session_.require(code);
       },
       [&](const FillBuffer& fill) {

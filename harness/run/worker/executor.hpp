@@ -12,10 +12,15 @@
 
 namespace clbench::worker {
 
+/// Programs by their fingerprints.
+using BuiltPrograms = std::map<std::string, cl::Program>;
+
 /// Runs plans on one device. Every method throws CaseEnded when the driver refuses.
 class Executor {
  public:
-  Executor(opencl::Session& session, cl::Context context, cl::Device device, DeviceFacts facts);
+  /// Programs that keep no state are taken from `shared` and left there, if it is given.
+  Executor(opencl::Session& session, cl::Context context, cl::Device device, DeviceFacts facts,
+           BuiltPrograms* shared = nullptr);
 
   /// Builds the plan's programs and kernels. Returns the least work-group size that one of them
   /// allows, if a launch asks for more.
@@ -63,7 +68,8 @@ class Executor {
   DeviceFacts facts_;
   cl::Context context_;
   cl::CommandQueue queue_;
-  std::map<std::string, cl::Program> programs_;  ///< by fingerprint
+  BuiltPrograms programs_;
+  BuiltPrograms* shared_programs_;
   const Plan* plan_ = nullptr;
   std::vector<DeviceMemory> memory_;
   std::vector<cl::Sampler> samplers_;

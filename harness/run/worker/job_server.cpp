@@ -20,6 +20,7 @@ void JobServer::serve(protocol::RunJob job) {
     session_.enter(Phase::prepare);
   }
   session_.enter(Phase::release);
+  programs_.clear();
   context_ = cl::Context();
 }
 
@@ -29,7 +30,7 @@ void JobServer::run_plan(protocol::RunJob job) {
   runner_.emplace(parent_, session_, std::move(job));
   open_device(index, true);
   try {
-    runner_->run(context_, device_);
+    runner_->run(context_, device_, programs_);
   } catch (const opencl::CaseEnded& ended) {
     // Most candidates of a shrink do not compile, and a new worker costs far more than a build.
     if (!observes || ended.failure.status != Status::build_error || ended.failure.build_log.empty())

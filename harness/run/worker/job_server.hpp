@@ -26,6 +26,7 @@ class JobServer {
   cl::Device device_;
   /// Drivers keep their compiler loaded while a context lives, so a batch has one throughout.
   cl::Context context_;
+  BuiltPrograms programs_;  ///< that the jobs of a batch share
   std::optional<PlanRunner> runner_;
   workloads::TimedCalls calls_;
 };

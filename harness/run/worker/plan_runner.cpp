@@ -46,12 +46,14 @@ PlanRunner::PlanRunner(Parent& parent, opencl::Session& session, protocol::RunJo
   if (judge_->needs_reference()) load_reference();
 }
 
-void PlanRunner::run(const cl::Context& context, const cl::Device& device) {
+void PlanRunner::run(const cl::Context& context, const cl::Device& device, BuiltPrograms& built) {
   if (job_.audit) {
     audit(session_, context, device, plan_, job_.facts);
     return parent_.send(protocol::Checked{});
   }
-  executor_.emplace(session_, context, device, job_.facts);
+  // Building is most of the cost of a recording's launches, and of the simulations of each.
+  const bool shares_programs = job_.in_batch && (job_.observe || plan_.unchecked);
+  executor_.emplace(session_, context, device, job_.facts, shares_programs ? &built : nullptr);
   if (job_.timed && plan_.sampling != Sampling::repeated) {
     take_only_turn(parent_, [&] { return run_once().build_ns; });
   } else if (const protocol::Checked checked = run_once(); job_.timed) {
@@ -128,10 +130,9 @@ void PlanRunner::check(const Outputs& outputs) {
   auto mismatch = judge_->compare(outputs, reference_);
   if (mismatch || std::exchange(job_.pictures, false))
     parent_.send(protocol::Pictures{judge_->pictures(outputs, reference_)});
-  const Oracle& oracle = plan_.oracle;
-  if (!oracle.doubt.empty() && (mismatch || oracle.assertions.empty()))
-    throw session_.ending(Status::skip, oracle.doubt + (mismatch ? ": " + mismatch->detail : ""));
   if (!mismatch) return;
+  if (const std::string& doubt = plan_.oracle.doubt; !doubt.empty())
+    throw session_.ending(Status::differs, doubt + ": " + mismatch->detail);
   opencl::CaseEnded ended = session_.ending(Status::wrong, mismatch->detail);
   ended.failure.activity.kernel = mismatch->kernel;
   ended.failure.mismatch = std::move(mismatch);

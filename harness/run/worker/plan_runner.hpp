@@ -18,7 +18,7 @@ class PlanRunner {
   PlanRunner(Parent& parent, opencl::Session& session, protocol::RunJob job);
 
   /// Throws CaseEnded for every end but a pass.
-  void run(const cl::Context& context, const cl::Device& device);
+  void run(const cl::Context& context, const cl::Device& device, BuiltPrograms& built);
 
  private:
   void adopt(const PackedPlan& plan);

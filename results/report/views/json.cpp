@@ -116,6 +116,8 @@ std::string run_json(const RunSummary& summary) {
     return cell_fields(one.case_id, one.driver, one.device);
   });
   fields["fixed"] = array_of(summary.fixed, expectation_fields);
+  if (const auto left_out = summary.launches_left_out(); !left_out.empty())
+    fields["launches_left_out"] = left_out;
   return printed_json(fields);
 }
 

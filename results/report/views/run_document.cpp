@@ -94,6 +94,23 @@ void add_signatures(Document& document, const RunSummary& summary) {
   document.table(std::move(table), "Failures");
 }
 
+/// A table has no room for the lines of source that the referee quotes.
+void add_referee_details(Document& document, const RunSummary& summary) {
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> drivers;
+  for (const JudgedResult& row : summary.results) {
+    const Result& result = row.result;
+    if (!referee_of(result).empty() && result.status != Status::skip &&
+        result.detail.size() > detail_width)
+      drivers[{result.case_id, result.detail}].insert(result.target->driver.name);
+  }
+  if (drivers.empty()) return;
+  document.heading("Details");
+  for (const auto& [finding, names] : drivers)
+    document.line(fmt::format("- {} on {}: {}", finding.first, fmt::join(names, ", "),
+                              abridged(finding.second, 1000)));
+  document.line("`bench show FILE --source CASE` prints a launch's source.", Tone::faint);
+}
+
 void add_batch_failures(Document& document, const RunSummary& summary) {
   for (const JudgedResult& row : summary.results) {
     const Result& result = row.result;
@@ -173,6 +190,13 @@ Document run_verdict(const RunSummary& summary) {
                    {counts_in_words(counts), bad ? Tone::bad : Tone::good},
                    known > 0 ? fmt::format(" ({} expected)", known) : ""});
   }
+  for (const auto& [file, count] : summary.launches_left_out()) {
+    document.line(
+        fmt::format(
+            "Launches left out of {}, and so not checked: {}. `bench show` on that file says why.",
+            file, count),
+        Tone::warning);
+  }
   if (!summary.missing.empty()) {
     document.line(counted(summary.missing.size(), "result") + " missing", Tone::bad);
   } else if (devices.empty()) {
@@ -186,6 +210,7 @@ Document run_document(const RunSummary& summary) {
   document.heading(run_heading(summary.run));
   if (summary.run.excluded) document.line("Excluded from history.", Tone::warning);
   for (const DeviceRows& rows : summary.by_device()) add_device_results(document, rows);
+  add_referee_details(document, summary);
   document.append(family_tables(summary, FamilyLayout::findings));
   document.append(family_tables(summary, FamilyLayout::support));
   document.append(run_verdict(summary));

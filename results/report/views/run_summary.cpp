@@ -1,6 +1,7 @@
 #include "results/report/views/run_summary.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "results/names.hpp"
@@ -61,6 +62,20 @@ std::vector<std::vector<const JudgedResult*>> RunSummary::by_device() const {
   devices.reserve(sorted.size());
   for (auto& entry : sorted) devices.push_back(std::move(entry.second));
   return devices;
+}
+
+std::map<std::string, std::uint64_t> RunSummary::launches_left_out() const {
+  std::map<std::string, std::uint64_t> counts;
+  for (const JudgedResult& row : results) {
+    if (row.result.parameters.find("launches_left_out") == std::string::npos) continue;
+    const auto parameters = nlohmann::json::parse(row.result.parameters, nullptr, false);
+    const auto count = parameters.find("launches_left_out");
+    const auto file = parameters.find("file");
+    if (count != parameters.end() && count->is_number_unsigned() && *count != 0 &&
+        file != parameters.end() && file->is_string())
+      counts[file->get<std::string>()] = count->get<std::uint64_t>();
+  }
+  return counts;
 }
 
 RunSummary summarise_run(const store::Store& store, RunId run, const Policy& policy,

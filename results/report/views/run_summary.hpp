@@ -36,6 +36,9 @@ struct RunSummary {
 
   /// The results of each device of each driver, in the order asked for.
   std::vector<std::vector<const JudgedResult*>> by_device() const;
+
+  /// How many launches each replayed recording lacks, by its file. One that lacks none is absent.
+  std::map<std::string, std::uint64_t> launches_left_out() const;
 };
 
 RunSummary summarise_run(const store::Store& store, RunId run, const Policy& policy,

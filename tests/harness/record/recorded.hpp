@@ -28,7 +28,7 @@ inline std::string app_running(const std::string& body, const std::string& out =
 }
 
 inline nlohmann::json replayed(const Sandbox& box, const std::string& flags = "") {
-  return box.shell("bench replay a.clrec --rounds 1 --retries 0 --format json " + flags)
+  return box.shell("bench replay a.clrec --rounds 0 --retries 0 --format json " + flags)
       .json()["results"];
 }
 

@@ -1,36 +1,11 @@
 #include <gmock/gmock.h>
 
-#include "harness/judge/reference/traits.hpp"
 #include "plans/includes.hpp"
+#include "plans/plan.hpp"
 #include "plans/snapshot_check.hpp"
 
 namespace clbench::referee {
 namespace {
-
-Traits traits(const std::string& source, const std::string& options = "",
-              std::vector<std::size_t> local = {1}) {
-  return traits_of({.programs = {{source, options}},
-                    .steps = {Launch{.kernel = "k", .local = std::move(local)}}});
-}
-
-TEST(Traits, ComeOnlyFromWhatTheKernelReaches) {
-  const std::string helpers =
-      "#define REAL double\ntypedef REAL real;\nint f(global int* p) { return atomic_inc(p); }\n";
-  EXPECT_FALSE(traits(helpers + "kernel void k(global int* p) { *p = 0xe1; /* float */ }").reals);
-  EXPECT_TRUE(traits(helpers + "kernel void k(global real* p) {}").doubles);
-  EXPECT_TRUE(traits("kernel void k(global T* p) {}", "-DT=float4").reals);
-  EXPECT_TRUE(
-      traits("#define DECLARE(n) typedef float n;\nDECLARE(T); kernel void k(global T* p) {}")
-          .reals);
-  EXPECT_EQ(traits(helpers + "kernel void k(global int* p) { if (*p) atomic_add(p, 2); }").freedom,
-            "");
-  EXPECT_NE(traits(helpers + "kernel void k(global int* p) { f(p); }").freedom, "");
-  EXPECT_NE(traits("kernel void k(global int* p) { *p = (int)atomic_inc(p); }").freedom, "");
-  EXPECT_NE(traits("kernel void k(global int* p) { *p = get_group_id(0); }", "", {}).freedom, "");
-  EXPECT_TRUE(
-      traits("global int calls; kernel void k() { ++calls; }", "-cl-std=CL2.0").keeps_state);
-  EXPECT_FALSE(traits("constant int n = 2; kernel void k() {}", "-cl-std=CL2.0").keeps_state);
-}
 
 TEST(Snapshots, RoundTripAndShareEqualChunks) {
   Bytes memory(2 * chunk_bytes + 7, 3);
@@ -53,6 +28,24 @@ TEST(Snapshots, AreCheckedNumberByNumberWithinTheirSlack) {
   for (const Snapshot& bad : {floats({1.000001F, 2, NAN, 4}), floats({1, 2.6F, NAN, 4}),
                               floats({1, 2, 3, 4}), floats({NAN, 2, NAN, 4})})
     EXPECT_EQ(snapshot_mismatch(output, "k", bad).value_or(Mismatch{}).count, 1U);
+}
+
+TEST(Snapshots, AcceptAnyValueWhereTheSlackHasAllItsBitsSet) {
+  const auto ints = [](const std::vector<int>& values) {
+    return snapshot_of(bytes_of_each(values));
+  };
+  const ExpectedOutput output{
+      .values = ExpectedSnapshot{ints({1, 2}), Layout::of(Scalar::i32), 0, 0, ints({-1, 0})}};
+  EXPECT_FALSE(snapshot_mismatch(output, "k", ints({INT32_MIN, 2})));
+  EXPECT_TRUE(snapshot_mismatch(output, "k", ints({1, 3})));
+}
+
+TEST(Oracles, KeepTheirStatusAndReadTheDoubtOfRelease110AsUnchecked) {
+  for (const Status status : {Status::pass, Status::unchecked, Status::differs})
+    EXPECT_EQ(unpacked(packed({.oracle = {.status_if_met = status}})).oracle.status_if_met, status);
+  const Oracle old = unpacked(packed({.oracle = {.doubt = "nothing could say"}})).oracle;
+  EXPECT_EQ(old.status_if_met, Status::unchecked);
+  EXPECT_EQ(old.finding, "nothing could say");
 }
 
 TEST(Options, LoseTheirFoldersAndNothingElse) {

@@ -38,110 +38,118 @@ TEST(Replay, WithNoMajorityBlamesNoneAndTwoPlatformsOutvoteOne) {
   box.write("bench.toml", pocl_driver() + faulty);
   recorded(box, "recorded-app add");
   const auto rows = replayed(box, "--referee-timeout 0");
-  EXPECT_THAT(verdicts(rows), ElementsAre("skip by none", "skip by none"));
-  EXPECT_THAT(rows[0]["detail"].get<std::string>(), HasSubstr("differ"));
+  EXPECT_THAT(verdicts(rows), ElementsAre("differs by none", "differs by none"));
+  EXPECT_THAT(rows[0]["detail"].get<std::string>(), HasSubstr("differ from those of quirk"));
+  EXPECT_EQ(rows[0]["signature"], nullptr);
+  EXPECT_EQ(box.shell("bench replay a.clrec --rounds 0 --referee-timeout 0").status, 1);
   box.write("bench.toml", faulty + pocl_driver() + quirk_driver("platform-name:Another", "other"));
   EXPECT_THAT(verdicts(replayed(box, "--referee-timeout 0")),
               ElementsAre("wrong by drivers", "pass by drivers", "pass by drivers"));
 }
 
-TEST(Replay, HonestRoundingIsNoBugEvenWhereItCancelsOrTipsAThreshold) {
+TEST(Replay, WithNothingIndependentToCheckItIsUncheckedAndExits2) {
+  const Sandbox box;
+  recorded(box, "recorded-app many", "--driver pocl --launches 1");
+  const Finished finished = box.shell("bench replay a.clrec --rounds 0 --referee-timeout 0");
+  EXPECT_EQ(finished.status, 2);
+  EXPECT_THAT(finished.out,
+              ::testing::ContainsRegex(
+                  "1-at +unchecked.*Launches left out of .*a.clrec, and so not checked: [1-9]"));
+  EXPECT_THAT(finished.err, HasSubstr("nothing was checked"));
+  // Without its plugin, Oclgrind gives no verdict either.
+  const Finished bare = box.shell(
+      "mkdir bin && cp $(which bench bench-worker) bin && bin/bench replay a.clrec --rounds 0");
+  EXPECT_EQ(bare.status, 2);
+  EXPECT_THAT(bare.out, HasSubstr("without its plugin"));
+}
+
+TEST(Replay, EachDriverIsJudgedOnTheSourceThatItsMacrosSelect) {
   EXPECT_THAT(
       verdicts(replayed_oddly(
-          {app_running("out[i] = (1 + ODD * 2e-7f) * sin(in[i]) * sin(in[i]) + cos(in[i]) * "
-                       "cos(in[i]) - 1;"),
-           app_running("out[i] = (1 - ODD * 2e-7f) * (in[i] - 0.1f) * 37;", "int"),
-           app_running("out[i] = (1 + ODD * 5e-4f) * native_exp(in[i]);"),
-           app_running("out[i] = (1 + ODD * (i == 77) * 1e-4f) * sqrt(in[i]) + 0.3f;")})),
-      ElementsAre("pass by oclgrind", "pass by oclgrind", "pass by oclgrind", "wrong by oclgrind"));
+          {app_running(
+               "\n#if __OPENCL_VERSION__ > 120\n out[i] = 1;\n#else\n out[i - 9] = 2;\n#endif\n",
+               "int"),
+           app_running("out[i] = __OPENCL_VERSION__ + ODD;", "int")})),
+      ElementsAre("pass by oclgrind", "wrong by oclgrind"));
 }
 
-TEST(Replay, PaddingAndTheOrderOfAtomicsAreNoBugButACountIsChecked) {
-  const auto spoiling_byte = [](int byte) {
-    return fmt::format(
-        "recorded-app run 'typedef struct {{ char c; int n; }} S; kernel void k(global S* out, "
-        "global float* in) {{ "
-        "size_t i = get_global_id(0); out[i].c = 1; out[i].n = 2; if (ODD) ((global char*)out)[8 * "
-        "i + {}] = 9; }}' 64",
-        byte);
-  };
-  EXPECT_THAT(verdicts(replayed_oddly(
-                  {spoiling_byte(2), spoiling_byte(5),
-                   app_running("if (i < 99) out[1 + atomic_inc(out)] = ODD ? 98 - i : i;", "int"),
-                   app_running("if (i < 99 && !ODD) out[1 + atomic_inc(out)] = i;", "int"),
-                   app_running("if (i < 99 - ODD) atomic_inc(out);", "int")})),
-              ElementsAre("pass by oclgrind", "wrong by oclgrind", "pass by oclgrind",
-                          "wrong by oclgrind", "wrong by oclgrind"));
-}
-
-TEST(Replay, CodeThatNoCompilerSeesExcusesNoWrongValue) {
-  const auto under = [](const char* condition) {
-    return app_running(
-        fmt::format("\n#if {}\n if (i < 99) out[1 + atomic_inc(out)] = ODD ? 98 - i : i;"
-                    "\n#else\n out[i] = 2 + ODD;\n#endif\n",
-                    condition),
-        "int");
-  };
-  // The last is seen by the odd driver alone.
-  EXPECT_THAT(verdicts(replayed_oddly({under("0"), under("1"), under("ODD")})),
-              ElementsAre("wrong by oclgrind", "pass by oclgrind", "pass by oclgrind"));
-}
-
-TEST(Replay, UndefinedBehaviourIsTheProgramsBugWithItsLine) {
-  std::vector<std::string> commands;
-  for (const char* body :
-       {"out[0] = i;", "int t[2]; t[1] = 0; out[i] = ODD ^ t[i & 1];",
-        "out[i] = ODD ^ (int)(in[i] * 1e9f);", "out[i] = ODD ^ 100 / i;",
-        "out[i] = ODD ^ i * 0x7fffffff;", "out[i] = ODD ^ mul24(i << 14, 3);",
-        "out[i] = ODD ^ clamp((int2)(i), i, 9).y;", "out[i] = ODD * 999 + convert_uchar(i * 1.0f);",
-        "out[i] = ODD * 999 + (int)smoothstep(1.0f, 2.0f - i, 3.0f);",
-        "struct { int a, b; } s = {1, 2}; int* p = &s.a; out[i] = ODD ^ p[i & 1];"})
-    commands.push_back(app_running(body, "int"));
-  const auto rows = replayed_oddly(commands);
-  EXPECT_EQ(rows.size(), commands.size());
-  for (const auto& row : rows) {
-    EXPECT_EQ(row["status"], "error") << row["case"];
-    EXPECT_THAT(row["detail"].get<std::string>(), ::testing::ContainsRegex("program's bug.*line 3"))
-        << row["case"];
-  }
-}
-
-TEST(Replay, ArgumentsAtTheEdgeOfTheirRangeExcuseNoWrongValue) {
+TEST(Replay, TheProgramsBugShowsItsLineAndShowPrintsTheRest) {
+  const Sandbox box;
+  recorded(box, app_running("out[0] = i;", "int"));
+  const auto row = replayed(box).at(0);
+  EXPECT_EQ(row["status"], "error");
   EXPECT_THAT(
-      verdicts(replayed_oddly({app_running(
-          "out[i] = ODD ^ mul24(-0x800000, i & 1) ^ mul24(0xffffffu, i & 1u) ^ clamp(i, -1, 0) ^"
-          "clamp((uint)i, 1u, ~0u) ^ convert_uchar_sat(i * 1.0f) ^ convert_uchar(i / 4.0f);",
-          "int")})),
-      ElementsAre("wrong by oclgrind"));
+      row["detail"].get<std::string>(),
+      ::testing::ContainsRegex(
+          "program's bug: a data race: line 3 .`out.0. = i; }`. writes.*another.*at line 3"));
+  for (const char* name : {"1-k", "recording/a/1-k"})
+    EXPECT_THAT(box.bench({"show", "a.clrec", "--source", name}).out,
+                HasSubstr("    3    out[0] = i; }\n"));
+  const Finished missing = box.bench({"show", "a.clrec", "--source", "2-k"});
+  EXPECT_EQ(missing.status, 2);
+  EXPECT_THAT(missing.err, HasSubstr("did you mean '1-k'"));
 }
 
-TEST(Replay, OclgrindsOwnMistakesBlameNoDriverAndExcuseNone) {
-  const auto rows = replayed_oddly(
-      {app_running("out[i] = max((int4)(i), 5).w ^ min((uint4)(i), 9u).z << 10 ^"
-                   "clamp((char4)(i), (char)-3, (char)9).y << 14;",
-                   "int"),
-       app_running("long least = LONG_MIN + (i >> 20); out[i] = add_sat(least, least) >> 40 ^"
-                   "sub_sat(0L, least) >> 41 ^ mad_sat(least / 8, i & 3L, -(least + 1)) >> 42;",
-                   "int"),
-       app_running("out[i] = ldexp((float4)(in[i]), 2).w;"),
-       app_running("out[i] = bitselect(2.5f, 0.5f, as_float(0x3e800000 + (i >> 20)));"),
-       app_running("float x = -as_float(0x40200000 + (i >> 20));"
-                   "out[i] = convert_int_rtp(x) * 100 + convert_long_rtn(x);",
-                   "int"),
-       app_running("out[i] = max((int4)(i), 5 + ODD).w;", "int")});
-  ASSERT_EQ(rows.size(), 6);
-  for (std::size_t i = 0; i < 5; ++i) {
-    EXPECT_EQ(verdicts(rows)[i], "pass by oclgrind") << rows[i];
-    EXPECT_THAT(rows[i].dump(), ::testing::Not(HasSubstr("too sensitive")));
-  }
-  EXPECT_EQ(verdicts(rows)[5], "wrong by oclgrind");
+TEST(Replay, ARaceAcrossAWeakFenceIsReportedAndTheRepairedKernelBlamesTheDriver) {
+  const Sandbox box;
+  recorded(
+      box,
+      app_running("float x = in[i ^ 1]; barrier(CLK_LOCAL_MEM_FENCE); in[i] = x; out[i] = 7/**/;"));
+  box.write(
+      "bench.toml",
+      pocl_driver() + quirk_driver("replace:7/**/:8") +
+          quirk_driver("replace:(CLK_LOCAL_MEM_FENCE);:(CLK_LOCAL_MEM_FENCE); x = 0;", "weak"));
+  const auto rows = replayed(box);
+  ASSERT_THAT(verdicts(rows),
+              ElementsAre("pass by oclgrind", "wrong by oclgrind", "error by oclgrind"));
+  for (const auto& row : rows)
+    EXPECT_THAT(row["detail"].get<std::string>(), HasSubstr("a data race: line 3"));
+  ASSERT_EQ(box.bench({"repro", rows[1]["signature"], "--no-try", "--out", "bug"}).status, 0);
+  EXPECT_EQ(box.shell("grep -r CLK_GLOBAL_MEM_FENCE bug").status, 0);
+}
+
+TEST(Replay, RefusingInvalidSourceIsNoDriversFaultButRefusingValidSourceIs) {
+  const Sandbox box;
+  recorded(box, "sh -c " + shell_quoted(app_running("global int* p = in; out[i] = *p;/**/", "int") +
+                                        ";" + app_running("out[i] = 1;/**/", "int")));
+  box.write("bench.toml", quirk_driver("platform-name:Strict,reject:/**/:error%3a incompatible "
+                                       "pointer types initializing %27int*%27"));
+  const auto rows = replayed(box);
+  ASSERT_THAT(verdicts(rows), ElementsAre("error by oclgrind", "build_error by oclgrind"));
+  EXPECT_THAT(rows[0]["detail"].get<std::string>(),
+              ::testing::ContainsRegex("line 3 .*not valid OpenCL C"));
+}
+
+TEST(Replay, DumpsTheOutputsInTheirTypesAndTimesNothingInZeroRounds) {
+  const Sandbox box;
+  recorded(box, app_running("out[i] = i / 2.0f;"));
+  const auto row = replayed(box, "--dump out").at(0);
+  EXPECT_EQ(row["status"], "pass");
+  EXPECT_EQ(row["time_ns"], nullptr);
+  EXPECT_EQ(box.shell("/usr/bin/python3 -c 'import numpy; "
+                      "print(numpy.load(\"out/pocl/recording/a/1-k/buffer-0.npy\")[5])'")
+                .out,
+            "2.5\n");
+}
+
+TEST(Replay, KeepsItsFirstRowsWhenItIsInterrupted) {
+  const Sandbox box;
+  recorded(box, "sh -c " + shell_quoted(app_running("out[i] = 1;") + ";" +
+                                        app_running("out[i] = 2; /* stall */")));
+  box.write("bench.toml", quirk_driver("hang:clBuildProgram,only:stall"));
+  box.shell(
+      "bench replay a.clrec --rounds 0 & until bench show | grep -q '1 pass'; do sleep 0.2; done; "
+      "kill $!; wait");
+  const auto run = box.bench({"show", "--format", "json"}).json();
+  EXPECT_THAT(verdicts(run["results"]), ElementsAre("pass by oclgrind"));
+  EXPECT_EQ(run["missing"].size(), 1);
 }
 
 TEST(Replay, WhatADeviceCannotTakeIsASkip) {
   const Sandbox box;
   box.write("bench.toml",
             pocl_driver() + quirk_driver("no-fp64") + quirk_driver("groups-of-one", "small"));
-  recorded(box, app_running("out[i] = (double)in[i] / 3;"));
+  recorded(box, app_running("double x = in[i]; out[i] = x / 3;"));
   EXPECT_THAT(verdicts(replayed(box)),
               ElementsAre("pass by oclgrind", "skip by oclgrind", "skip by oclgrind"));
 }

@@ -1,0 +1,445 @@
+#include "harness/judge/reference/reference.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include "harness/judge/reference/source_edits.hpp"
+#include "harness/judge/reference/source_lines.hpp"
+#include "plans/build_options.hpp"
+
+namespace clbench::referee {
+namespace {
+
+using VariationKind = Variation::Kind;
+
+/// With this many, a number's spread is too small for honest rounding about once in 10^10 numbers.
+constexpr unsigned rounding_variations = 14;
+constexpr unsigned junk_variations = 6;
+
+FloatingPointRules rules_for(Program program, const std::vector<PoolDevice>& devices) {
+  std::string options = program.options;
+  for (const Program* unit : sources_of(program)) options += ' ' + unit->options;
+  const auto has = [&](const char* name) { return has_option(options, name); };
+  const auto any_device = [&](auto lacks) {
+    return std::ranges::any_of(devices, lacks, &PoolDevice::facts);
+  };
+  const bool fast = has("-cl-fast-relaxed-math");
+  const bool relaxed = fast || has("-cl-unsafe-math-optimizations");
+  const bool flushes = relaxed || has("-cl-denorms-are-zero");
+  return {.relaxed = relaxed,
+          .finite_only = fast || has("-cl-finite-math-only"),
+          .no_signed_zeros = relaxed || has("-cl-no-signed-zeros"),
+          .flushes_floats = flushes || any_device([](const DeviceFacts& facts) {
+                              return !facts.denormal_floats;
+                            }),
+          .flushes_doubles = flushes,
+          .exact_division = has("-cl-fp32-correctly-rounded-divide-sqrt"),
+          .single_literals =
+              any_device([](const DeviceFacts& facts) { return !facts.has("cl_khr_fp64"); })};
+}
+
+/// Returns how far a deviation is off beside its value, between 0 and 1.
+double severity_of(const Deviation& deviation) {
+  const double apart = distance(deviation.type, deviation.got, deviation.expected);
+  const double share = apart / (apart + std::abs(value_of(deviation.type, deviation.expected)));
+  return std::isfinite(share) ? share : 1;
+}
+
+bool has_undefined_result(const Diagnostic& diagnostic) {
+  using Kind = Diagnostic::Kind;
+  return diagnostic.kind == Kind::undefined_value || diagnostic.kind == Kind::unspecified_value ||
+         diagnostic.kind == Kind::bad_read;
+}
+
+}  // namespace
+
+ReferenceOptions sampling_options(const DevicePool& pool) {
+  // Oclgrind runs about three million instructions a second. Counting them in place of the time
+  // gives the same sample on a busy machine.
+  const double seconds = pool.simulation_time().count();
+  return {.budget = static_cast<std::uint64_t>(4e5 * seconds),
+          .limit = static_cast<std::uint64_t>(4e6 * seconds)};
+}
+
+Reference::Reference(DevicePool& pool, Plan plan, ReferenceOptions options)
+    : pool_(pool),
+      plan_(std::move(plan)),
+      simulated_(plan_),
+      options_(std::move(options)),
+      rules_(rules_for(plan_.programs.at(0), pool.all())) {
+  simulate_first();
+  if (first_.failure) return;
+  allowed_.emplace(plan_, first_);
+  for (const SimulatedGroup& group : first_.report.groups) {
+    instructions_[group.index] = group.instructions;
+    all_.insert(group.index);
+  }
+  fault_ = described(Diagnostic::Kind::fault);
+  if (fault_.empty() && !all_.empty()) vary_choices();
+}
+
+Simulation Reference::simulate(const Variation& variation, const Groups& groups, bool lists_reads) {
+  // A variation that takes far longer than the first simulation has been sent into an endless loop.
+  std::uint64_t limit = groups.empty() ? options_.limit : 1'000'000;
+  for (const std::uint64_t group : groups) limit += 8 * instructions_.at(group);
+  SimulationRequest request{
+      .variation = variation,
+      .rules = rules_,
+      .groups = options_.groups,
+      .budget = options_.budget,
+      .limit = limit,
+      .group_size_is_open =
+          !plan_.steps.empty() && std::get<Launch>(plan_.steps.back()).local.empty(),
+      .splits_groups = options_.splits_groups,
+      .lists_reads = lists_reads};
+  if (!groups.empty()) request.groups.assign(groups.begin(), groups.end());
+  Simulation simulation = pool_.simulate(simulated_, request);
+  const std::string& stop = simulation.report.stop_reason;
+  if (!simulation.failure && !stop.empty())
+    simulation.failure =
+        Failure{.status = Status::skip, .activity = {Phase::launch}, .detail = stop};
+  return simulation;
+}
+
+void Reference::simulate_first() {
+  Program whole = plan_.programs[0];
+  if (std::ranges::any_of(sources_of(whole), [](const Program* unit) {
+        return unit->is_spirv || unit->source.empty();
+      })) {
+    first_.failure =
+        Failure{.status = Status::skip, .detail = "the program was not made from source"};
+    return;
+  }
+  // Oclgrind drops the option that would define this macro.
+  const std::string prelude =
+      (rules_.relaxed && rules_.finite_only ? "#define __FAST_RELAXED_MATH__ 1\n" : "") +
+      options_.prelude;
+  Program source = with_literals_as_built(plan_.programs[0]);
+  const auto attempt = [&](const Program& program, const std::string& directives) {
+    simulated_.programs[0] = with_prelude(program, directives);
+    Simulation simulation = simulate({}, {});
+    if (simulation.report.stop_reason != too_long_text || simulation.report.facts.needs_groups ||
+        !simulation.report.groups.empty() || options_.budget == UINT64_MAX ||
+        std::exchange(options_.splits_groups, true))
+      return simulation;
+    return simulate({}, {});
+  };
+  first_ = attempt(source, prelude);
+  const int version = requested_c_version(sources_of(source).front()->options);
+  if (!first_.failure || version < 20 || first_.failure->status == Status::build_error) return;
+  // Oclgrind has no generic address space, which few kernels need.
+  add_options(source, "-cl-std=CL1.2");
+  Simulation older = attempt(
+      source, fmt::format("#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ {}0\n{}",
+                          version, prelude));
+  if (!older.failure) first_ = std::move(older);
+}
+
+/// A driver's own choices may change from run to run, so they are varied before any is asked.
+void Reference::vary_choices() {
+  const KernelFacts& facts = first_.report.facts;
+  const Diagnostic* race = find(Diagnostic::Kind::race);
+  if (facts.has_exchanges && facts.is_inexact) {
+    for (unsigned seed = 0; seed < 4; ++seed) vary({VariationKind::rounding, seed}, all_);
+  }
+  bool race_matters = race != nullptr && vary({VariationKind::stale_reads}, all_);
+  for (unsigned seed = 0; seed < 2 && (race != nullptr || facts.has_ordered_atomics); ++seed)
+    race_matters |=
+        vary({VariationKind::order, seed}, all_) && race != nullptr && !facts.has_ordered_atomics;
+  if (race_matters)
+    fault_ = described(Diagnostic::Kind::race) + "; the results change with their order";
+  for (unsigned seed = 0; seed < 2 && facts.depends_on_group; ++seed)
+    vary({VariationKind::group_size, seed}, all_);
+  if (!allowed_->is_complete() && facts.has_global_atomics) {
+    dependence_ = "atomics across more work-groups than Oclgrind can run in time";
+    for (std::size_t buffer = 0; buffer < plan_.buffers.size() && facts.has_ordered_atomics;
+         ++buffer)
+      allowed_->leave_buffer_open(buffer, true);
+  }
+}
+
+std::vector<Deviation> Reference::beyond_rounding(std::vector<Deviation> deviations,
+                                                  const Groups& groups) {
+  for (unsigned seed = 0;; ++seed) {
+    std::erase_if(deviations, [&](const Deviation& one) { return allowed_->allows(one); });
+    if (deviations.empty() || seed == rounding_variations || !first_.report.facts.is_inexact)
+      return deviations;
+    // What is grossly off after two pairs will not be explained by more.
+    if (seed == 4 && std::ranges::count_if(deviations, [](const Deviation& one) {
+                       return severity_of(one) > 0.01;
+                     }) > 16)
+      return deviations;
+    vary({VariationKind::rounding, seed}, groups);
+  }
+}
+
+bool Reference::vary(const Variation& variation, const Groups& wanted) {
+  const VariationKind kind = variation.kind;
+  Groups& done = varied_[{kind, variation.seed}];
+  Groups groups;
+  for (const std::uint64_t group : wanted) {
+    if (!(kind == VariationKind::rounding && exact_.contains(group)) && done.insert(group).second)
+      groups.insert(group);
+  }
+  if (groups.empty()) return false;
+  const Simulation other = simulate(variation, groups);
+  if (other.failure) {
+    // Junk that sends a kernel into an endless loop plainly matters.
+    if (kind == VariationKind::undefined_values) undefined_.insert(groups.begin(), groups.end());
+    trouble_ = other.failure->detail;
+    return false;
+  }
+  std::vector<Deviation> deviations = allowed_->deviations_of(other, groups);
+  if (kind == VariationKind::rounding) {
+    // An odd seed changes all that an even one does, and also flushes denormals.
+    if (variation.seed % 2 == 1 && other.report.perturbed == 0)
+      exact_.insert(groups.begin(), groups.end());
+    allowed_->widen(deviations);
+    return false;
+  }
+  if (kind == VariationKind::undefined_values) {
+    std::erase_if(deviations, [](const Deviation& one) {
+      return distance(one.type, one.got, one.expected) == 0;
+    });
+    for (const Deviation& one : deviations)
+      undefined_.insert(allowed_->writer_of(one.buffer, one.offset).value());
+    allowed_->leave_open(deviations, Openness::undefined);
+    return !deviations.empty();
+  }
+  deviations = beyond_rounding(std::move(deviations), groups);
+  if (deviations.empty()) return false;
+  // A few orders or sizes leave some numbers unchanged by chance, so the whole buffer is open.
+  allowed_->leave_open(deviations, Openness::unspecified);
+  std::set<std::size_t> buffers;
+  for (const Deviation& one : deviations) buffers.insert(one.buffer);
+  for (const std::size_t buffer : buffers)
+    allowed_->leave_buffer_open(
+        buffer, kind == VariationKind::group_size || first_.report.facts.has_exchanges);
+  dependence_ = kind == VariationKind::group_size
+                    ? "the size of a work-group, which the launch leaves to the driver"
+                    : "the order in which work-items run";
+  return true;
+}
+
+/// Returns the variations in the order in which they are likeliest to explain a difference.
+std::vector<Variation> Reference::variations() const {
+  const bool has_undefined = std::ranges::any_of(first_.report.diagnostics, has_undefined_result);
+  std::vector<Variation> all;
+  const auto add = [&](VariationKind kind, unsigned first, unsigned end) {
+    for (unsigned seed = first; seed < end; ++seed) all.push_back({kind, seed});
+  };
+  add(VariationKind::rounding, 0, 4);
+  add(VariationKind::undefined_values, 0, has_undefined ? junk_variations : 2);
+  add(VariationKind::rounding, 4, rounding_variations);
+  add(VariationKind::order, 0, first_.report.facts.has_ordered_atomics ? 6 : 2);
+  if (first_.report.facts.depends_on_group) add(VariationKind::group_size, 2, 3);
+  return all;
+}
+
+/// A group cannot be simulated apart from those with which it shares memory.
+bool Reference::are_groups_entangled() const {
+  return first_.report.facts.has_global_atomics ||
+         std::ranges::any_of(first_.report.diagnostics, [](const Diagnostic& one) {
+           return one.earlier_text.starts_with("another work-group");
+         });
+}
+
+/// Returns the groups that write the worst deviations, as many as the budget allows and at least
+/// one.
+Groups Reference::writers_of(const std::vector<Deviation>& deviations, std::uint64_t budget) const {
+  if (are_groups_entangled()) return all_;
+  std::map<std::uint64_t, double> worst;
+  for (const Deviation& deviation : deviations) {
+    if (const auto group = allowed_->writer_of(deviation.buffer, deviation.offset))
+      worst[*group] = std::max(worst[*group], severity_of(deviation));
+  }
+  if (worst.empty()) return all_;  // Any group might write there under some variation.
+  std::vector<std::pair<std::uint64_t, double>> ranked(worst.begin(), worst.end());
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
+  Groups groups;
+  std::uint64_t instructions = 0;
+  for (const auto& [group, severity] : ranked) {
+    instructions += instructions_.at(group);
+    if (instructions > budget && !groups.empty()) break;
+    groups.insert(group);
+  }
+  return groups;
+}
+
+/// Returns the first undefined value that changes a result when it alone is changed. There is none
+/// if junk only gets there by being copied, as a struct's padding is.
+const Diagnostic* Reference::cause_of_undefined(const Groups& groups) {
+  if (cause_) return *cause_;
+  constexpr std::size_t most_lines = 24;
+  std::set<unsigned> tried;
+  for (const Diagnostic& diagnostic : first_.report.diagnostics) {
+    if (!has_undefined_result(diagnostic) || diagnostic.line == 0 || tried.size() == most_lines ||
+        !tried.insert(diagnostic.line).second)
+      continue;
+    for (unsigned seed = 0; seed < 3; ++seed) {
+      const Simulation other =
+          simulate({VariationKind::undefined_values, seed, diagnostic.line}, groups);
+      if (other.failure ||
+          std::ranges::any_of(allowed_->deviations_of(other, groups), [](const Deviation& one) {
+            return distance(one.type, one.got, one.expected) > 0;
+          }))
+        return *(cause_ = &diagnostic);
+    }
+  }
+  return *(cause_ = nullptr);
+}
+
+/// Returns why outputs that no variation explains may still be right, or an empty string.
+std::string Reference::doubt_about(const std::vector<Snapshot>& outputs, const Groups& groups) {
+  if (!trouble_.empty())
+    return "Oclgrind could not try every choice that a driver has: " + trouble_;
+  if (first_.report.facts.uses_addresses)
+    return "the results may depend on the addresses of its memory";
+  if (allowed_->is_complete()) return {};
+  // A group that was not simulated may have changed what these read.
+  const Simulation reading = simulate({}, groups, true);
+  for (std::size_t buffer = 0; buffer < outputs.size(); ++buffer) {
+    const Snapshot before = contents_of(plan_.buffers[buffer]);
+    NumberReader was(before);
+    NumberReader is(outputs[buffer]);
+    bool is_changed = false;
+    for (const SimulatedGroup& group : reading.report.groups) {
+      for (const MemoryRange& range : group.reads) {
+        if (buffer_of_argument(plan_, range.argument) != buffer || outputs[buffer] == before)
+          continue;
+        allowed_->layouts()[buffer].for_each(
+            range.offset, range.bytes, [&](std::size_t at, Scalar type) {
+              at += range.offset;
+              is_changed |= at % size_of(type) == 0 && !allowed_->covers(buffer, at) &&
+                            was.at(at, type) != is.at(at, type);
+            });
+      }
+    }
+    if (is_changed)
+      return "a work-group reads memory that another one writes, which is a data race";
+  }
+  return {};
+}
+
+Assessment Reference::assess(const std::vector<Snapshot>& outputs) {
+  using Kind = Assessment::Kind;
+  const std::vector<Deviation> all = allowed_->deviations(outputs);
+  std::vector<Deviation> left = all;
+  const auto drop_allowed = [&](std::vector<Deviation>& deviations) {
+    std::erase_if(deviations, [&](const Deviation& one) { return allowed_->allows(one); });
+    return deviations.empty();
+  };
+  // Every variation is tried on a few groups. Those that explain them are then tried on the rest.
+  constexpr int most_rounds = 4;
+  constexpr std::uint64_t few_instructions = 100'000;
+  Groups wrong;
+  for (int round = 0; wrong.empty() && !drop_allowed(left); ++round) {
+    const Groups few = writers_of(left, few_instructions);
+    std::vector<Deviation> own = left;
+    std::erase_if(own, [&](const Deviation& one) {
+      return few != all_ &&
+             !few.contains(allowed_->writer_of(one.buffer, one.offset).value_or(UINT64_MAX));
+    });
+    std::vector<Variation> needed;
+    for (const Variation& variation : variations()) {
+      // Each variation of rounding needs its opposite.
+      if (drop_allowed(own) && needed.size() % 2 == 0) break;
+      vary(needed.emplace_back(variation), few);
+    }
+    if (!drop_allowed(own)) wrong = few;
+    for (const Variation& variation : needed) {
+      if (wrong.empty() && !drop_allowed(left)) vary(variation, writers_of(left, UINT64_MAX));
+    }
+    if (wrong.empty() && round == most_rounds) allowed_->leave_open(left, Openness::unspecified);
+  }
+
+  std::vector<Deviation> undefined = all;
+  std::erase_if(undefined, [&](const Deviation& one) { return !allowed_->is_undefined(one); });
+  const Diagnostic* cause =
+      undefined.empty() && (wrong.empty() || trouble_.empty())
+          ? nullptr
+          : cause_of_undefined(undefined.empty() ? wrong : writers_of(undefined, few_instructions));
+  // A value that is only unspecified excuses nothing that does not depend on it.
+  if (cause != nullptr &&
+      (wrong.empty() || !trouble_.empty() || cause->kind == Diagnostic::Kind::undefined_value))
+    return {Kind::undefined,
+            description_of(*cause, plan_.programs[0]) + ", and the results depend on that"};
+  if (wrong.empty()) return {};
+  if (std::string pointer = described(Diagnostic::Kind::bad_pointer); !pointer.empty())
+    return {Kind::undefined, std::move(pointer)};
+  if (std::string doubt = doubt_about(outputs, wrong); !doubt.empty())
+    return {Kind::undecided, std::move(doubt)};
+  return {Kind::wrong, {}, wrong};
+}
+
+std::string Reference::mistake() {
+  if (!fault_.empty() || all_.empty()) return fault_;
+  for (const auto kind : {Diagnostic::Kind::bad_read, Diagnostic::Kind::bad_pointer}) {
+    if (find(kind) != nullptr) return described(kind);
+  }
+  if (std::ranges::none_of(first_.report.diagnostics, has_undefined_result)) return {};
+  for (unsigned seed = 0; seed < junk_variations && undefined_.empty(); ++seed)
+    vary({VariationKind::undefined_values, seed}, all_);
+  const Diagnostic* cause = undefined_.empty() ? nullptr : cause_of_undefined(undefined_);
+  return cause == nullptr
+             ? ""
+             : description_of(*cause, plan_.programs[0]) + ", and the results depend on that";
+}
+
+std::string Reference::flaw_beyond(const std::set<std::string>& tolerated) const {
+  if (!fault_.empty()) return fault_;
+  for (const Diagnostic& diagnostic : first_.report.diagnostics) {
+    if (diagnostic.kind == Diagnostic::Kind::unfenced_race ||
+        (diagnostic.text != unset_read_text && !tolerated.contains(diagnostic.text)))
+      return description_of(diagnostic, plan_.programs[0]);
+  }
+  return {};
+}
+
+Groups Reference::measure(std::uint64_t instructions) {
+  Groups groups = are_groups_entangled() ? all_ : Groups{};
+  std::uint64_t sum = 0;
+  for (const SimulatedGroup& group : first_.report.groups) {
+    if (sum < instructions) groups.insert(group.index);
+    sum += group.instructions;
+  }
+  for (const Variation& variation : variations()) vary(variation, groups);
+  return groups;
+}
+
+const Diagnostic* Reference::find(Diagnostic::Kind kind) const {
+  const auto found = std::ranges::find(first_.report.diagnostics, kind, &Diagnostic::kind);
+  return found == first_.report.diagnostics.end() ? nullptr : &*found;
+}
+
+std::string Reference::described(Diagnostic::Kind kind) const {
+  const Diagnostic* found = find(kind);
+  return found == nullptr ? "" : description_of(*found, plan_.programs[0]);
+}
+
+std::string Reference::why_unchecked() const {
+  const double share = allowed_->coverage().checked;
+  if (share >= 0.5) return {};
+  const std::string which =
+      share == 0 ? "its values" : fmt::format("{:.0f}% of its values", 100 * (1 - share));
+  if (!dependence_.empty())
+    return fmt::format("{} are not checked, as they depend on {}", which, dependence_);
+  if (!writes())
+    return "its values are not checked, as none of the work-groups that Oclgrind ran writes any";
+  return which + " are not checked, as the specification leaves them open ";
+}
+
+bool Reference::writes() const {
+  return std::ranges::any_of(first_.report.groups, [](const SimulatedGroup& group) {
+    return !group.writes.empty() || !group.atomics.empty();
+  });
+}
+
+bool Reference::is_exact() const {
+  const KernelFacts& facts = first_.report.facts;
+  return !facts.is_inexact && !facts.has_ordered_atomics && !facts.depends_on_group &&
+         !facts.uses_addresses && first_.report.diagnostics.empty();
+}
+
+}  // namespace clbench::referee
