@@ -32,12 +32,17 @@ endfunction()
 # libclbench-NAME.so, which other programs load. bench looks beside itself, and in ../lib/clbench.
 function(clbench_module name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
-  add_library(clbench-${name} MODULE ${ARG_SOURCES})
+  if(APPLE)
+    # dyld inserts only a dylib into a program, and CMake's modules are bundles.
+    add_library(clbench-${name} SHARED ${ARG_SOURCES})
+  else()
+    add_library(clbench-${name} MODULE ${ARG_SOURCES})
+    # Nothing of ours but its entry points may stand in for a name of the program's.
+    target_link_options(clbench-${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+  endif()
   target_include_directories(clbench-${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(clbench-${name} PRIVATE ${ARG_USES})
-  # Nothing of ours but its entry points may stand in for a name of the program's.
-  target_link_options(clbench-${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
-  set_target_properties(clbench-${name} PROPERTIES CXX_VISIBILITY_PRESET hidden
+  set_target_properties(clbench-${name} PROPERTIES CXX_VISIBILITY_PRESET hidden SUFFIX .so
                         INSTALL_RPATH_USE_LINK_PATH ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   install(TARGETS clbench-${name} LIBRARY DESTINATION lib/clbench)
 endfunction()

@@ -1,7 +1,6 @@
 add_subdirectory(recording)
-if(NOT APPLE)
-  add_subdirectory(layer)
-endif()
+add_subdirectory(layer)
 
 clbench_optimise_for_size()
 add_subdirectory(program)
+add_subdirectory(stand_in)

@@ -3,6 +3,7 @@ add_executable(bench
   compare.cpp
   crashes.cpp
   devices.cpp
+  doctor.cpp
   exclude.cpp
   export.cpp
   failure_options.cpp
@@ -36,6 +37,7 @@ target_link_libraries(bench PRIVATE
   clbench::matrix
   clbench::record
   clbench::repro
+  clbench::setup
   clbench::shrink
   clbench::verdicts
   clbench::workaround

@@ -4,6 +4,7 @@
 
 #include "harness/cli/flag_values.hpp"
 #include "harness/cli/subcommands.hpp"
+#include "harness/judge/setup/examine.hpp"
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/listing.hpp"
 #include "harness/run/matrix/selection.hpp"
@@ -117,10 +118,13 @@ ExitStatus show_devices(const Invocation& invocation, const DevicesArguments& ar
   const drivers::ChildLimits limits{.timeout =
                                         drivers::timeout_from(arguments.timeout.value_or(20))};
   supervisor::Supervisor supervisor;
-  const auto drivers = drivers::listed_drivers(
+  auto drivers = drivers::listed_drivers(
       supervisor,
       matrix::selected_drivers(drivers::find_drivers(invocation.settings), arguments.selection),
       limits);
+  // The settings name drivers for bench alone, which other programs need not see.
+  if (invocation.settings.drivers.empty())
+    setup::note_unseen_drivers(supervisor, drivers, limits.timeout);
   if (invocation.format == "json") {
     invocation.out << printed_json(drivers_json(drivers));
   } else {

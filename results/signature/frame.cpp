@@ -41,7 +41,9 @@ bool is_plumbing(const Frame& frame) {
               "__cxa_", "__cxxabiv1::"});
 }
 
-bool in_layer(const Frame& frame) { return file_of(frame) == "libclbench-layer.so"; }
+bool in_layer(const Frame& frame) {
+  return file_of(frame) == "libclbench-layer.so" || file_of(frame) == "libclbench-stand-in.so";
+}
 
 // Intel and Mesa run kernels in anonymous memory, and PoCL in CACHE/NAME/SHAPE/NAME.so.
 bool is_generated(const Frame& frame) {

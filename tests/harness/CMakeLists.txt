@@ -14,6 +14,7 @@ gtest_discover_tests(harness_test DISCOVERY_MODE PRE_TEST TEST_PREFIX Posix/
 # Some tests start workers themselves, which are looked for beside the running program.
 file(CREATE_LINK ../bench-worker ${PROJECT_BINARY_DIR}/tests/bench-worker SYMBOLIC)
 add_subdirectory(repro)
+add_subdirectory(setup)
 add_subdirectory(record)
 add_subdirectory(referee)
 add_subdirectory(shrink)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include "harness/capture/recording/recording_json.hpp"
+#include "harness/judge/setup/document.hpp"
 #include "results/report/format.hpp"
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/json_fields.hpp"
@@ -102,6 +103,7 @@ report::Document recording_document(const std::filesystem::path& file, const Pol
     document.block(summary.failure->output, "End of the output");
   }
   add_failed_calls(document, summary, brief);
+  document.append(setup::findings_document(summary.setup_findings));
   if (!brief)
     document.block(fmt::format("{}", fmt::join(summary.callback_texts, "\n")),
                    "What the context's callback was told");

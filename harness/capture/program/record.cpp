@@ -5,6 +5,8 @@
 #include <cmath>
 #include "harness/capture/program/hang_detector.hpp"
 #include "harness/capture/recording/file.hpp"
+#include "harness/capture/stand_in/environment.hpp"
+#include "harness/judge/setup/examine.hpp"
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/host.hpp"
 #include "harness/run/drivers/host_trouble.hpp"
@@ -18,16 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Properties program_environment(const RecordRequest& request, const fs::path& folder) {
-  if (!drivers::system_conventions().framework.empty())
-    throw InputError(
-        "recording is not possible on macOS, whose OpenCL has no layers. Record the program on "
-        "Linux; "
-        "the file replays here");
-  const fs::path layer = supervisor::Supervisor::own_library("libclbench-layer.so");
-  if (layer.empty())
-    throw InputError(
-        "libclbench-layer.so is missing; it belongs beside bench, or in ../lib/clbench");
+/// The environment that the program would have if it were not recorded.
+Properties plain_environment(const RecordRequest& request, const fs::path& folder) {
   Properties environment = supervisor::own_environment();
   if (request.driver) {
     // The program keeps the user's TMPDIR, because what it leaves there is its own.
@@ -36,11 +30,21 @@ Properties program_environment(const RecordRequest& request, const fs::path& fol
     environment.erase("TMPDIR");
     if (temporary) environment["TMPDIR"] = temporary.mapped();
   }
+  return environment;
+}
+
+Properties recording_environment(Properties environment, const fs::path& folder) {
+  const fs::path layer = supervisor::Supervisor::own_library("libclbench-layer.so");
+  if (layer.empty())
+    throw InputError(
+        "libclbench-layer.so is missing; it belongs beside bench, or in ../lib/clbench");
   // The loader splits its list at colons, and the last layer is nearest to the program.
   create_symlink(layer, folder / layer.filename());
   std::string& layers = environment["OPENCL_LAYERS"];
   layers += (layers.empty() ? "" : ":") + (folder / layer.filename()).string();
   environment[layers_variable] = layers;
+  stand_in::add_to(environment, folder, folder / layer.filename(),
+                   stand_in::LoadOrder::after_drivers);
   environment[spool_variable] = folder / "spool";
   // A program that finds no cached binaries builds from source, which replays on any driver.
   create_directories(folder / "program-cache");
@@ -49,10 +53,13 @@ Properties program_environment(const RecordRequest& request, const fs::path& fol
 }
 
 /// A shell would drop variables and reset signals on the way, so `env` searches PATH where it can.
-std::vector<std::string> command_on_path(std::vector<std::string> command) {
+/// macOS would withhold the stand-in from `env`, and the shell can be told to set it again.
+std::vector<std::string> command_on_path(std::vector<std::string> command,
+                                         const Properties& environment) {
   const std::string& program = command.front();
-  if (program.find('=') != std::string::npos || program.starts_with('-'))
-    return supervisor::searched_on_path(command);
+  if (program.find('=') != std::string::npos || program.starts_with('-') ||
+      environment.contains("DYLD_INSERT_LIBRARIES"))
+    return supervisor::searched_on_path(command, environment);
   command.insert(command.begin(), "/usr/bin/env");
   return command;
 }
@@ -85,19 +92,40 @@ fs::path unused_name_beside(const fs::path& file) {
   }
 }
 
+/// Returns the libOpenCL that the program loaded, or an empty path.
+fs::path loader_among(const std::set<fs::path>& modules) {
+  const auto loader = std::ranges::find_if(modules, [](const fs::path& file) {
+    return file.filename().string().starts_with("libOpenCL");
+  });
+  return loader == modules.end() ? fs::path() : *loader;
+}
+
 void require_layer(const Spool& spool, const supervisor::ProcessEnd& end) {
   const fs::path driver = drivers::other_driver_among(end.modules, {});
   if (spool.tallies().layer_loaded || driver.empty()) return;
-  std::string loader = "the program, which has no loader or a built-in one,";
-  for (const fs::path& file : end.modules) {
-    if (file.filename().string().starts_with("libOpenCL"))
-      loader = "the program's OpenCL loader, " + file.string() + ",";
+  throw InputError(
+      fmt::format("nothing was recorded, although the program loaded {}. {}", driver.string(),
+                  loader_among(end.modules).empty()
+                      ? "It has no libOpenCL or a built-in one; link it to libOpenCL.so.1"
+                      : "Let it keep OPENCL_LAYERS, LD_PRELOAD and CLBENCH_* in its environment"));
+}
+
+/// Says why a program found no platform or no device.
+std::vector<setup::Finding> setup_findings(supervisor::Supervisor& supervisor,
+                                           const supervisor::ProcessEnd& end,
+                                           const Properties& environment) {
+  const fs::path loader = loader_among(end.modules);
+  if (end.interrupted || (loader.empty() && end.output.find("libOpenCL") == std::string::npos))
+    return {};
+  try {
+    return setup::examine(supervisor, {.loader = loader,
+                                       .environment = environment,
+                                       .timeout = Seconds(10),
+                                       .run_kernels = false})
+        .findings;
+  } catch (const std::runtime_error&) {
+    return {};  // Neither Ctrl-C nor trouble here may cost the user the recording.
   }
-  throw InputError(fmt::format(
-      "nothing was recorded: {} did not load the layer in OPENCL_LAYERS. ocl-icd has layers from "
-      "version 2.3.0 (on Debian, `apt install ocl-icd-libopencl1`); "
-      "run the program with that libOpenCL.so.1 in LD_PRELOAD, and let it keep its environment",
-      loader));
 }
 
 std::optional<Failure> failure_at(const supervisor::ProcessEnd& end, const RecordRequest& request) {
@@ -120,9 +148,11 @@ void record_program(const RecordRequest& request) {
   supervisor::Supervisor supervisor;
   const fs::path& folder = supervisor.scratch();
   const Spool spool = Spool::create(folder / "spool", request.choices);
+  const Properties plain = plain_environment(request, folder);
+  const Properties environment = recording_environment(plain, folder);
   const supervisor::ProcessEnd end =
-      supervisor::Child(supervisor, {.argv = command_on_path(request.command),
-                                     .environment = program_environment(request, folder),
+      supervisor::Child(supervisor, {.argv = command_on_path(request.command, environment),
+                                     .environment = environment,
                                      .folder = fs::current_path(),
                                      .timeout = request.limits.timeout,
                                      .trace = request.limits.trace,
@@ -143,6 +173,8 @@ void record_program(const RecordRequest& request) {
     throw InputError(request.command.front() + ": " + summary.failure->detail);
   if (summary.failure) drivers::excuse_shortage(*summary.failure, folder);
   const auto launches = spool.collect(summary);
+  if (summary.device.platform.empty())
+    summary.setup_findings = setup_findings(supervisor, end, plain);
   const fs::path written =
       would_be_emptier(file, summary, launches) ? unused_name_beside(file) : file;
   write_recording(written, summary, launches);

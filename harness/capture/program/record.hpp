@@ -16,7 +16,7 @@ struct RecordRequest {
 };
 
 /// Runs the program under the layer, and writes the file however that ends, Ctrl-C included. Throws
-/// InputError if the file is no recording, the program cannot start, or its loader has no layers.
+/// InputError if the file is no recording, the program cannot start, or its calls bypass the layer.
 /// A recording that would be emptier than the file's is written beside it, and that throws too.
 void record_program(const RecordRequest& request);
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 #include "plans/plan.hpp"
+#include "results/setup_finding.hpp"
 
 namespace clbench::recording {
 
@@ -60,6 +61,7 @@ struct Summary {
   std::vector<FailedCall> failed_calls;  ///< the first and the last few
   std::vector<std::string> callback_texts;
   std::map<std::string, KernelCount> kernels;
+  std::vector<setup::Finding> setup_findings;  ///< for a program that made no context
 
   /// Returns the counts of all the kernels together.
   KernelCount total() const;

@@ -4,6 +4,7 @@
 #include "harness/capture/recording/recording.hpp"
 #include "plans/packed_bytes.hpp"
 #include "results/record_json.hpp"
+#include "results/setup_finding_json.hpp"
 
 namespace clbench::recording {
 
@@ -11,7 +12,7 @@ CLBENCH_JSON(RecordedDevice, platform, platform_version, driver_version, name, f
 CLBENCH_JSON(FailedCall, number, call, arguments, error, build_log, callback_text)
 CLBENCH_JSON(KernelCount, launches, recorded, left_out)
 CLBENCH_JSON(Summary, command, clbench_version, system, device, environment, failure, last_kernel,
-             failed_call_count, failed_calls, callback_texts, kernels)
+             failed_call_count, failed_calls, callback_texts, kernels, setup_findings)
 
 inline constexpr std::array<std::string_view, 3> launch_end_names{"finished", "failed",
                                                                   "unfinished"};

@@ -23,7 +23,7 @@ std::filesystem::path other_driver_among(const std::set<std::filesystem::path>& 
     if (has_own && driver.files.contains(file)) continue;
     const bool is_loader = file.filename().string().starts_with("libOpenCL") ||
                            supervisor::exports(file, "clGetICDLoaderInfoOCLICD");
-    if (is_loader) continue;
+    if (is_loader || file.filename() == "libclbench-stand-in.so") continue;
     // It stands in the loader's place, as Oclgrind can. Beside the driver, it only traces calls.
     if (!has_own && supervisor::exports(file, "clEnqueueNDRangeKernel")) return file;
     if (is_icd(file)) return file;

@@ -122,10 +122,10 @@ TEST(Record, KeepsAFailedCallWithItsLogAndOnlyTheDriversVariables) {
 
 TEST(Record, SaysWhenNothingCanBeRecorded) {
   const Sandbox box;
-  const Finished no_layers =
-      box.shell("bench record --out a.clrec -- env -u OPENCL_LAYERS recorded-app add");
+  const Finished no_layers = box.shell(
+      "bench record --out a.clrec -- env -u OPENCL_LAYERS -u LD_PRELOAD recorded-app add");
   EXPECT_EQ(no_layers.status, 2);
-  EXPECT_THAT(no_layers.err, HasSubstr("ocl-icd has layers"));
+  EXPECT_THAT(no_layers.err, HasSubstr("nothing was recorded"));
   EXPECT_EQ(box.shell("bench record --out a.clrec -- ./absent").status, 2);
   EXPECT_FALSE(exists(box.path() / "a.clrec"));
   EXPECT_EQ(box.shell("echo hello | bench record --out a.clrec -- cat").out, "hello\n");
