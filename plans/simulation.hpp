@@ -75,7 +75,7 @@ struct KernelFacts {
 struct Diagnostic {
   enum class Kind {
     fault,              ///< a write out of bounds or a divergent barrier, which nothing excuses
-    bad_pointer,        ///< a misaligned access, or an index that leaves its array or member
+    bad_pointer,        ///< misalignment, forbidden aliasing, or an index that leaves its array
     bad_read,           ///< a read out of bounds
     undefined_value,    ///< an unset value or an overflow, of which a compiler may assume anything
     unspecified_value,  ///< a division by zero, or an argument out of range

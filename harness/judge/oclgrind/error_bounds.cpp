@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <cmath>
 #include <utility>
 
@@ -135,6 +136,9 @@ ErrorBound coarse_bound(const Executed& call, const Builtin& plain, unsigned lan
   } else if (plain.is({"pow", "pown", "powr", "rootn"})) {
     bound.is_open |= x == 0 && result != 0;
   }
+  // These functions may treat a denormal as zero on any device.
+  bound.absolute += std::abs(result) < 2 * FLT_MIN && x != 0 ? FLT_MIN : 0;
+  bound.is_open |= is_named && x != 0 && std::abs(x) < FLT_MIN;
   return bound;
 }
 

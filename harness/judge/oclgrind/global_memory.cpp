@@ -123,12 +123,20 @@ GlobalMemory::GlobalMemory(const oclgrind::Kernel& kernel, const oclgrind::Memor
     if (image == nullptr && (is_new || (!is_constant && !allocation.may_be_written)))
       allocation.declared = layout_of(pointee);
     allocation.may_be_written |= !is_constant;
+    allocation.is_restrict |=
+        (kernel.getArgumentTypeQualifier(index) & CL_KERNEL_ARG_TYPE_RESTRICT) != 0;
+    ++allocation.arguments;
   }
 }
 
 bool GlobalMemory::may_be_written(std::size_t address) const {
   const auto found = allocations_.find(memory_.extractBuffer(address));
   return found != allocations_.end() && found->second.may_be_written;
+}
+
+bool GlobalMemory::is_shared_by_restrict(std::size_t address) const {
+  const Allocation& allocation = allocations_.at(memory_.extractBuffer(address));
+  return allocation.is_restrict && allocation.arguments > 1;
 }
 
 GlobalMemory::Allocation* GlobalMemory::note(std::vector<MemoryRange>& ranges, std::size_t address,

@@ -15,6 +15,9 @@ class GlobalMemory {
   /// Whether the kernel takes the memory at `address` as anything but constant.
   bool may_be_written(std::size_t address) const;
 
+  /// Whether two arguments point into that memory, and one is `restrict`.
+  bool is_shared_by_restrict(std::size_t address) const;
+
   void note_read(std::size_t address, std::size_t bytes);
   void note_atomic(std::size_t address, std::size_t bytes);
   /// `instruction` is null for an asynchronous copy.
@@ -30,6 +33,8 @@ class GlobalMemory {
   struct Allocation {
     std::size_t argument = 0;  ///< the first that points into it
     bool may_be_written = false;
+    bool is_restrict = false;
+    std::size_t arguments = 0;
     Layout declared;
     std::map<Scalar, std::size_t> stored_bytes;
   };

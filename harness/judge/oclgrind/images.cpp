@@ -1,6 +1,7 @@
 #include "harness/judge/oclgrind/images.hpp"
 
 #include <array>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 #include "harness/judge/oclgrind/error_bounds.hpp"
@@ -121,11 +122,12 @@ bool perturb_image_read(const Executed& call, const std::function<double()>& ran
     // A conversion is within 1.5 ulp, and exact at 0 and 1. A filter may work in the channel's
     // type.
     double error = step > 0 && value != std::trunc(value) ? 8 * ulp_of(value, 4) : 0;
+    if (std::abs(value) < FLT_MIN) error += std::abs(value);  // A sampler may flush a denormal.
     if (access.filters())
       error += step / 2 + std::abs(value) * (type == CL_HALF_FLOAT ? 0x1p-11 : 0x1p-19);
     if (std::isfinite(value)) call.result.setFloat(value + random() * error, lane);
   }
-  return is_approximate || step > 0;
+  return true;
 }
 
 }  // namespace clbench::simulator

@@ -13,7 +13,7 @@ void correct_image_read(const Executed& call);
 const char* undefined_image_access(const Executed& call);
 
 /// Moves the result of read_image as a sampler of limited precision may. `random` gives numbers
-/// between -1 and 1. Returns false if the read is exact.
+/// between -1 and 1. Returns false if the read is of integers, and exact.
 bool perturb_image_read(const Executed& call, const std::function<double()>& random);
 
 }  // namespace clbench::simulator

@@ -193,6 +193,11 @@ void Perturbation::perturb_arithmetic(const Executed& executed, unsigned lane) {
   if (executed.opcode == op_fdiv && rules_.relaxed && executed.result.size == 4 &&
       std::abs(executed.real(1, lane)) > 0x1p126)
     return make_arbitrary(executed.result, lane);
+  // A product that overflows by itself may give a finite sum when it is fused.
+  if (executed.builtin.name == "mad" && executed.result.size == 4 &&
+      std::isfinite(executed.result.getFloat(lane)) &&
+      std::abs(executed.real(0, lane) * executed.real(1, lane)) > FLT_MAX)
+    return make_arbitrary(executed.result, lane);
   // A long sum in another order loses the bias that rounding gave this one.
   const bool is_biased = executed.opcode == op_fdiv || sums_in_any_order_;
   const double scale =

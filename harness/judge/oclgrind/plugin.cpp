@@ -219,7 +219,7 @@ class ReferencePlugin final : public oclgrind::Plugin {
           {bytes, 1, static_cast<unsigned char*>(memory.getPointer(*address))}, 0);
   }
 
-  void read(const MemoryAccess& access) {
+  void read(MemoryAccess access) {
     if (!access.memory.isAddressValid(access.address, access.bytes))
       return run_->undefined.note_bad_read();
     const unsigned space = access.memory.getAddressSpace();
@@ -227,7 +227,10 @@ class ReferencePlugin final : public oclgrind::Plugin {
         (space == oclgrind::AddrSpaceGlobal && !run_->memory.may_be_written(access.address)))
       return;
     run_->touched_shared_memory = true;
-    if (space == oclgrind::AddrSpaceGlobal) run_->memory.note_read(access.address, access.bytes);
+    if (space == oclgrind::AddrSpaceGlobal) {
+      run_->memory.note_read(access.address, access.bytes);
+      access.is_shared_by_restrict = run_->memory.is_shared_by_restrict(access.address);
+    }
     if (run_->races) run_->races->note_read(access);
   }
 

@@ -11,6 +11,16 @@ bool is_local(const MemoryAccess& access) {
   return access.memory.getAddressSpace() == oclgrind::AddrSpaceLocal;
 }
 
+/// Compilers let characters and vectors alias anything.
+unsigned scalar_kind_of(const MemoryAccess& access) {
+  const int opcode = access.item == nullptr ? 0 : LLVMGetInstructionOpcode(access.instruction);
+  if ((opcode != op_load && opcode != op_store) || access.bytes == 1) return 0;
+  const int kind =
+      LLVMGetTypeKind(opcode == op_load ? LLVMTypeOf(access.instruction)
+                                        : LLVMTypeOf(LLVMGetOperand(access.instruction, 0)));
+  return kind == integer_type ? 1 : kind == float_type || kind == double_type ? 2 : 0;
+}
+
 }  // namespace
 
 void RaceDetector::begin_group() {
@@ -32,7 +42,8 @@ RaceDetector::Access RaceDetector::access_of(const MemoryAccess& access) const {
                           : static_cast<std::uint32_t>(access.item->getGlobalIndex()),
               .barriers = barriers_};
   made.line =
-      access.instruction == nullptr ? 0 : LLVMGetDebugLocLine(access.instruction) & 0x7fffff;
+      access.instruction == nullptr ? 0 : LLVMGetDebugLocLine(access.instruction) & 0x1fffff;
+  made.scalar_kind = scalar_kind_of(access) & 3;
   made.is_atomic = access.is_atomic ? 1 : 0;
   return made;
 }
@@ -64,6 +75,22 @@ bool RaceDetector::check(const MemoryAccess& access, const Access& later, bool l
   return !is_unfenced;
 }
 
+void RaceDetector::check_aliasing(const MemoryAccess& access, const Access& read,
+                                  const Access& write) {
+  if (write.group != read.group || write.item != read.item || write.barriers != read.barriers)
+    return;
+  if (access.is_shared_by_restrict) {
+    report_({Diagnostic::Kind::bad_pointer,
+             "reads back what it wrote to a buffer that is passed twice, once as `restrict`",
+             read.line});
+  } else if (read.scalar_kind != 0 && write.scalar_kind != 0 &&
+             read.scalar_kind != write.scalar_kind) {
+    report_({Diagnostic::Kind::bad_pointer,
+             "reads memory as another type than it wrote, which breaks C99's aliasing rules",
+             read.line});
+  }
+}
+
 void RaceDetector::note_read(const MemoryAccess& access) {
   const Access read = access_of(access);
   // A loop that waits for another work-item's write must see it in the end.
@@ -71,6 +98,7 @@ void RaceDetector::note_read(const MemoryAccess& access) {
   auto* bytes = static_cast<std::uint8_t*>(access.memory.getPointer(access.address));
   for (std::size_t at = 0; at < access.bytes;) {
     Word& word = word_at(access, access.address + at);
+    check_aliasing(access, read, word.writes[(access.address + at) % 4]);
     unsigned mask = 0;
     for (std::size_t byte = (access.address + at) % 4; byte < 4 && at < access.bytes;
          ++byte, ++at) {

@@ -16,10 +16,13 @@ struct MemoryAccess {
   const WorkItem* item;  ///< It is null for an asynchronous copy.
   const llvm::Instruction* instruction;
   bool is_atomic = false;
+  bool is_shared_by_restrict =
+      false;  ///< Two arguments point into the buffer, and one is `restrict`.
 };
 
-/// Finds data races. Oclgrind's own detector takes a hundred bytes for each byte of every buffer,
-/// touched or not, and does not say whether a stronger fence would have ordered the accesses.
+/// Finds data races, and aliasing that C99 forbids. Oclgrind's own detector takes a hundred bytes
+/// for each byte of every buffer, touched or not, and does not say whether a stronger fence would
+/// have ordered the accesses.
 class RaceDetector {
  public:
   /// With `reads_are_stale`, most reads that race with an earlier write see the value before it.
@@ -39,7 +42,9 @@ class RaceDetector {
     std::uint32_t group = 0;  ///< counted from 1, so that 0 means no access
     std::uint32_t item = 0;
     std::uint32_t barriers = 0;  ///< that the group had passed
-    std::uint32_t line : 23 = 0;
+    std::uint32_t line : 21 = 0;
+    std::uint32_t scalar_kind : 2 =
+        0;  ///< 1 for an integer, 2 for a real, 0 for what may alias any type
     std::uint32_t is_atomic : 1 = 0;
     std::uint32_t detail : 8 = 0;  ///< A read's mask of bytes, or the byte that a write replaced.
   };
@@ -54,6 +59,9 @@ class RaceDetector {
   /// Reports a race if there is one. Returns whether no barrier at all separates the accesses.
   bool check(const MemoryAccess& access, const Access& later, bool later_writes,
              const Access& earlier, bool earlier_writes);
+
+  /// Reports a read of the work-item's own write that a compiler may assume not to see it.
+  void check_aliasing(const MemoryAccess& access, const Access& read, const Access& write);
 
   bool reads_are_stale_;
   DiagnosticSink report_;

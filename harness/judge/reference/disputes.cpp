@@ -134,6 +134,21 @@ bool writes_regularly(const Plan& plan, const SimulationReport& sample) {
   return true;
 }
 
+Plan with_sampled_groups_only(Plan plan, const SimulationReport& sample) {
+  Launch& launch = std::get<Launch>(plan.steps.back());
+  std::uint64_t groups = sample.groups.size();
+  for (std::size_t axis = 0; axis < launch.global.size(); ++axis) {
+    const std::size_t local = launch.local.empty()
+                                  ? launch.global[axis] / sample.group_counts.at(axis)
+                                  : launch.local[axis];
+    const std::size_t items = launch.global[axis] / sample.group_counts.at(axis) *
+                              std::min(groups, sample.group_counts.at(axis));
+    launch.global[axis] = std::min(launch.global[axis], (items + local - 1) / local * local);
+    groups = std::max<std::uint64_t>(1, groups / sample.group_counts.at(axis));
+  }
+  return plan;
+}
+
 Groups likely_writers(const Plan& plan, const SimulationReport& sample, std::size_t buffer,
                       std::size_t offset) {
   const auto axes = axes_of(plan, sample, buffer);

@@ -26,6 +26,9 @@ std::string summary_of(const Mismatch& dispute, const Plan& plan);
 /// that did not run can then be taken to keep off what the sampled ones write.
 bool writes_regularly(const Plan& plan, const SimulationReport& sample);
 
+/// Returns the launch cut down to about as many work-groups as the sample has.
+Plan with_sampled_groups_only(Plan plan, const SimulationReport& sample);
+
 /// Returns the groups that would write a byte of a buffer if all wrote as the sample's first do.
 Groups likely_writers(const Plan& plan, const SimulationReport& sample, std::size_t buffer,
                       std::size_t offset);

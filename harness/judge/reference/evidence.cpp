@@ -1,6 +1,7 @@
 #include "harness/judge/reference/evidence.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <future>
 #include <utility>
@@ -228,6 +229,39 @@ class Gatherer {
     }
     if (evidence.assessment && evidence.assessment->kind == Assessment::Kind::wrong)
       try_full_fences(run, evidence);
+    if (evidence.has_outputs && !evidence.why_unchecked.empty()) try_smaller_launch(run, evidence);
+  }
+
+  /// What atomics add up cannot be checked on a sample, so the driver runs the sample as a launch.
+  void try_smaller_launch(Run& run, DriverEvidence& evidence) {
+    const Reference& whole = *run.reference;
+    if (whole.failure() || whole.allowed().is_complete() ||
+        !whole.simulation().report.facts.has_global_atomics ||
+        evidence.assessment.value_or(Assessment{}).kind != Assessment::Kind::allowed ||
+        !evidence.mistake.empty())
+      return;
+    ReferenceOptions options = options_;
+    options.prelude = macros_of(*run.device);
+    std::shared_ptr<Reference>& smaller = smaller_references_[options.prelude];
+    if (!smaller)
+      smaller = std::make_shared<Reference>(
+          pool_, with_sampled_groups_only(plan_, whole.simulation().report), options);
+    if (smaller->failure() || !smaller->allowed().is_complete() || !smaller->writes() ||
+        !smaller->why_unchecked().empty() || !smaller->mistake().empty() ||
+        !smaller->described(Diagnostic::Kind::unfenced_race).empty())
+      return;
+    const Observation observation = run_on(*run.device, smaller->plan());
+    if (observation.failure) return;
+    const Assessment assessment = smaller->assess(observation.buffers);
+    if (assessment.kind != Assessment::Kind::allowed && assessment.kind != Assessment::Kind::wrong)
+      return;
+    evidence.assessment = assessment;
+    evidence.is_of_smaller_launch = true;
+    evidence.why_unchecked.clear();
+    run.smaller_launch =
+        fmt::format("a launch of its first {} work-items",
+                    fmt::join(std::get<Launch>(smaller->plan().steps.back()).global, "x"));
+    if (assessment.kind == Assessment::Kind::wrong) run.reference = smaller;
   }
 
   void examine_refusal(const Run& run, DriverEvidence& evidence) {
@@ -338,6 +372,7 @@ class Gatherer {
   std::vector<Dispute> disputes_;
   std::map<const PoolDevice*, std::string> macros_;
   std::map<std::string, std::shared_ptr<Reference>> references_;  ///< by their preludes
+  std::map<std::string, std::shared_ptr<Reference>> smaller_references_;
 };
 
 }  // namespace

@@ -23,6 +23,8 @@ struct Run {
   std::shared_ptr<Reference> reference;  ///< Its plan is the one to run, which may be repaired.
   std::optional<Groups> measured;        ///< The oracle covers only these groups.
   std::string repaired_race;             ///< that the plan no longer has
+  /// The smaller launch on which it was checked, if its own could not be; empty otherwise.
+  std::string smaller_launch;
   bool lacks_doubles = false;
 };
 

@@ -120,6 +120,9 @@ ExpectedSnapshot rounding_on_write(const Buffer& buffer) {
   const auto pixel = pixels_of(buffer);
   // OpenCL 3.0, section 8.3.1.1: a write may be off by 0.6, so two may differ by one.
   if (pixel && pixel->normalized) return {.absolute = pixel->packed ? 0x1p32 : 1};
+  // Section 8.3.3: a denormal float may be flushed.
+  if (pixel && pixel->channel == Scalar::f32)
+    return {.absolute = std::numeric_limits<float>::min()};
   // Section 8.3.2: a half may be rounded to nearest or towards zero.
   return {.ulps = pixel && pixel->channel == Scalar::f16 ? 1.0 : 0.0};
 }

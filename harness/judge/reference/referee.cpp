@@ -61,6 +61,10 @@ Oracle oracle_by_reference(const Run& run) {
       .assertions = {reference.allowed().assertion(run.measured ? &*run.measured : nullptr)},
       .finding = notes_on(reference)};
   std::vector<std::string> remarks;
+  if (!run.smaller_launch.empty()) {
+    oracle.finding = "its values were checked on " + run.smaller_launch;
+    remarks.push_back("in " + run.smaller_launch);
+  }
   if (run.measured && run.measured->size() < reference.simulation().report.group_total())
     remarks.push_back(share_of_launch(reference, run.measured->size()) + " were examined");
   if (!run.repaired_race.empty()) {

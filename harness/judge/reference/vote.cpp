@@ -129,6 +129,7 @@ Verdict verdict_by_reference(const Evidence& evidence, const DriverEvidence& run
   if (assessment.kind == Assessment::Kind::undecided) return undecided(assessment.reason);
   if (assessment.kind == Assessment::Kind::wrong) {
     const bool is_confirmed = evidence.is_complete || evidence.writes_regularly ||
+                              run.is_of_smaller_launch ||
                               std::ranges::any_of(evidence.runs, [](const DriverEvidence& other) {
                                 return is_assessed_as(other, Assessment::Kind::allowed);
                               });

@@ -26,7 +26,9 @@ struct DriverEvidence {
   std::optional<Assessment> assessment;
   /// Why the reference could check too little of them; empty if it checked most.
   std::string why_unchecked;
-  /// That is because the specification leaves them open, and not for want of a larger sample.
+  /// The assessment is of a smaller launch, all of which was simulated.
+  bool is_of_smaller_launch = false;
+  /// Its values are unchecked because the specification leaves them open, and not for want of time.
   bool has_open_values = false;
   /// Runs whose outputs are near each other have the same number.
   std::size_t result = 0;

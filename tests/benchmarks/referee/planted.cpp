@@ -62,7 +62,7 @@ std::optional<std::vector<Snapshot>> spoilt(const recording::RecordedLaunch& lau
         [&](std::size_t at, Scalar type, referee::Bits right, referee::Bits /*before*/) {
           // A normalised pixel stands for a real, and may be rounded either way.
           const referee::Bits step =
-              referee::rounding_on_write(launch.plan.buffers[i]).absolute > 0 ? 3 : 1;
+              referee::rounding_on_write(launch.plan.buffers[i]).absolute >= 1 ? 3 : 1;
           referee::Bits wrong = right + step;
           if (is_floating(type))
             std::memcpy(&wrong, bytes_as(type, 1.01 * referee::value_of(type, right)).data(),

@@ -83,11 +83,10 @@ class Refereeing : public ::testing::Test {
  protected:
   /// Returns the odd driver's status and detail, as its row would have them.
   std::string row(const Kernel& kernel) {
-    const Plan plan = plan_of(kernel);
     try {
-      const Oracle oracle =
-          std::get<Plan>(refereed(pool, plan, std::nullopt, false).planner(pool.devices[0].facts))
-              .oracle;
+      const Plan plan = std::get<Plan>(
+          refereed(pool, plan_of(kernel), std::nullopt, false).planner(pool.devices[0].facts));
+      const Oracle& oracle = plan.oracle;
       const Observation run = pool.run(pool.devices[0], plan);
       if (run.failure) return "failure: " + run.failure->detail + run.failure->build_log;
       if (const auto failure = wrong_result(oracle.assertions, run.buffers))
@@ -217,6 +216,7 @@ TEST_F(Refereeing, BlamesTheProgramOnlyForAMistakeThatChangesItsResults) {
           {"int", "out[i] = i == 63 && ODD ? 5 : clamp(i, i, 62);"},
           {"float", "out[i] = i == 63 && ODD ? 5 : in[193 + i];"},
           {"float", "out[i] = i > 3 && ODD ? 5 : read_imagef(image, (int2)(i, 0)).x;"},
+          {"float", "out[i] = 1; out[i] = ODD ? 0 : ((global int*)out)[i];"},
           {"int", "struct { int a, b; } s = {1, 2}; int* p = &s.a; out[i] = ODD ^ p[i & 1];"},
       });
 }
@@ -261,7 +261,9 @@ TEST_F(Refereeing, SamplesALargeLaunchFirstWhereDriversDiffer) {
   const auto large = [](const char* body) { return Kernel{"int", body, "", 16384}; };
   EXPECT_THAT(row(large("out[i] = i;")), ContainsRegex("^pass: [0-9]+ of 1024 work-groups"));
   EXPECT_THAT(row(large("out[i] = i + ODD;")), StartsWith("wrong"));
-  EXPECT_THAT(row(large("atomic_add(out + i % 8, 1 + ODD);")), StartsWith("unchecked"));
+  EXPECT_THAT(row(large("atomic_add(out + i % 8, 1 + ODD);")), StartsWith("wrong"));
+  EXPECT_THAT(row(large("atomic_add(out + i % 8, 1);")),
+              ContainsRegex("^pass.*launch of its first"));
   EXPECT_THAT(row({"int", "for (int j = 0; j < 200; ++j) out[i] += j + ODD;", "", 128, {64}}),
               StartsWith("wrong"));
   EXPECT_THAT(row({"int", "for (int j = 0; j < 200; ++j) out[i] += j;", "", 128, {64}}),
