@@ -56,7 +56,8 @@ struct Simulation {
       perturbation.emplace(request.variation.seed, rules, report.facts);
     }
     if (kind == Kind::none || kind == Kind::stale_reads)
-      races.emplace(kind == Kind::stale_reads, [this](Diagnostic found) { add(std::move(found)); });
+      races.emplace(kind == Kind::stale_reads, report.facts.has_ordered_atomics,
+                    [this](Diagnostic found) { add(std::move(found)); });
   }
 
   /// Keeps the first diagnostic of each kind for each line.

@@ -27,6 +27,7 @@ void RaceDetector::begin_group() {
   ++group_;
   barriers_ = global_fence_ = local_fence_ = 0;
   local_words_.clear();
+  item_atomics_.clear();
 }
 
 void RaceDetector::note_barrier(std::uint32_t fences) {
@@ -40,7 +41,8 @@ RaceDetector::Access RaceDetector::access_of(const MemoryAccess& access) const {
               .item = access.item == nullptr
                           ? UINT32_MAX
                           : static_cast<std::uint32_t>(access.item->getGlobalIndex()),
-              .barriers = barriers_};
+              .barriers = barriers_,
+              .atomics = atomics_};
   made.line =
       access.instruction == nullptr ? 0 : LLVMGetDebugLocLine(access.instruction) & 0x1fffff;
   made.scalar_kind = scalar_kind_of(access) & 3;
@@ -52,6 +54,14 @@ RaceDetector::Word& RaceDetector::word_at(const MemoryAccess& access, std::size_
   return (is_local(access) ? local_words_ : global_words_)[address / 4];
 }
 
+bool RaceDetector::is_ordered_by_atomics(const Access& later, const Access& earlier) {
+  if (!atomics_may_order_ || later.is_atomic != 0 || earlier.is_atomic != 0) return false;
+  const auto last_atomic = [&](const Access& one) {
+    return later.group == earlier.group ? item_atomics_[one.item] : group_atomics_[one.group];
+  };
+  return last_atomic(earlier) > earlier.atomics && last_atomic(later) > earlier.atomics;
+}
+
 bool RaceDetector::check(const MemoryAccess& access, const Access& later, bool later_writes,
                          const Access& earlier, bool earlier_writes) {
   const bool same_group = earlier.group == later.group;
@@ -59,6 +69,7 @@ bool RaceDetector::check(const MemoryAccess& access, const Access& later, bool l
       (same_group && (earlier.item == later.item ||
                       earlier.barriers < (is_local(access) ? local_fence_ : global_fence_))))
     return false;
+  if (is_ordered_by_atomics(later, earlier)) return false;
   const bool is_unfenced = same_group && earlier.barriers < barriers_;
   const std::uint64_t key =
       std::uint64_t{later.line} << 32 | std::uint64_t{earlier.line} << 2 | (is_unfenced ? 3 : 1);
@@ -123,6 +134,8 @@ void RaceDetector::note_read(const MemoryAccess& access) {
 
 void RaceDetector::note_write(const MemoryAccess& access, const std::uint8_t* data) {
   const Access write = access_of(access);
+  if (access.is_atomic) item_atomics_[write.item] = ++atomics_;
+  if (access.is_atomic && !is_local(access)) group_atomics_[group_] = atomics_;
   const auto* old = static_cast<const std::uint8_t*>(access.memory.getPointer(access.address));
   for (std::size_t at = 0; at < access.bytes;) {
     Word& word = word_at(access, access.address + at);

@@ -26,8 +26,12 @@ struct MemoryAccess {
 class RaceDetector {
  public:
   /// With `reads_are_stale`, most reads that race with an earlier write see the value before it.
-  RaceDetector(bool reads_are_stale, DiagnosticSink report)
-      : reads_are_stale_(reads_are_stale), report_(std::move(report)) {}
+  /// With `atomics_may_order`, the kernel looks at what its atomics return, and so may use them as
+  /// locks.
+  RaceDetector(bool reads_are_stale, bool atomics_may_order, DiagnosticSink report)
+      : reads_are_stale_(reads_are_stale),
+        atomics_may_order_(atomics_may_order),
+        report_(std::move(report)) {}
 
   void begin_group();
   void note_barrier(std::uint32_t fences);
@@ -42,6 +46,7 @@ class RaceDetector {
     std::uint32_t group = 0;  ///< counted from 1, so that 0 means no access
     std::uint32_t item = 0;
     std::uint32_t barriers = 0;  ///< that the group had passed
+    std::uint32_t atomics = 0;   ///< that the whole launch had run
     std::uint32_t line : 21 = 0;
     std::uint32_t scalar_kind : 2 =
         0;  ///< 1 for an integer, 2 for a real, 0 for what may alias any type
@@ -63,7 +68,12 @@ class RaceDetector {
   /// Reports a read of the work-item's own write that a compiler may assume not to see it.
   void check_aliasing(const MemoryAccess& access, const Access& read, const Access& write);
 
+  /// Whether both sides have run an atomic since the earlier access, as they do to hand over a lock
+  /// or to find the last work-group.
+  bool is_ordered_by_atomics(const Access& later, const Access& earlier);
+
   bool reads_are_stale_;
+  bool atomics_may_order_;
   DiagnosticSink report_;
   std::unordered_map<std::size_t, Word> global_words_;
   std::unordered_map<std::size_t, Word> local_words_;
@@ -71,6 +81,10 @@ class RaceDetector {
   std::uint32_t barriers_ = 0;
   std::uint32_t global_fence_ = 0;  ///< the count of barriers after the last one with this fence
   std::uint32_t local_fence_ = 0;
+  std::uint32_t atomics_ = 0;
+  /// The count of atomics after the last one of each group, and of each item of the current group.
+  std::unordered_map<std::uint32_t, std::uint32_t> group_atomics_;
+  std::unordered_map<std::uint32_t, std::uint32_t> item_atomics_;
   std::uint64_t reads_ = 0;
   std::uint64_t last_reported_ = 0;
   std::vector<std::pair<std::uint8_t*, std::uint8_t>> replaced_;

@@ -200,6 +200,15 @@ TEST_F(Refereeing, ChecksAtomicsAndOpenGroupsWhereTheirOrderAndSizeDoNotMatter) 
               ContainsRegex("^unchecked.*size of a work-group"));
 }
 
+TEST_F(Refereeing, TakesAtomicsThatFindTheLastGroupAsOrdering) {
+  const std::string sum =
+      "if (get_local_id(0) > 0) return; out[1 + get_group_id(0)] = i; "
+      "mem_fence(CLK_GLOBAL_MEM_FENCE);"
+      "if (atomic_inc(out) == 3) out[9] = out[1] + out[2] + out[3] + out[4]";
+  EXPECT_EQ(row({"int", sum + ";"}), "pass: ");
+  EXPECT_THAT(row({"int", sum + " + ODD;"}), StartsWith("wrong"));
+}
+
 TEST_F(Refereeing, BlamesTheProgramOnlyForAMistakeThatChangesItsResults) {
   expect_all(
       "^error: the program's bug.*line 3 .`",
