@@ -98,6 +98,34 @@ TEST(Junit, AFailureOutsideATestFailsTheSuiteAndAKnownOneHidesNoOther) {
   EXPECT_NE(id_of(known), id_of(known + other));
 }
 
+TEST(SuiteResult, Catch2CountsItsFailedChecksButNotThoseThatMayFail) {
+  const TestList catch2 = junit(R"(<testcase name="a"><failure/><failure/></testcase>
+    <testcase name="b"><skipped message="TEST_CASE tagged with !mayfail"/><failure/></testcase>)");
+  EXPECT_EQ(suite_status(catch2, 2), Status::pass);
+  EXPECT_EQ(suite_status(catch2, 3), Status::wrong);
+  const auto status_with = [&](const std::vector<std::string>& argv) {
+    TestList list = catch2;
+    read_stop_flags(argv, list);
+    return suite_status(list, 2);
+  };
+  EXPECT_EQ(status_with({"./t", "-a", "-r", "junit"}), Status::wrong);
+  EXPECT_EQ(status_with({"./t", "--reporter=JUnit::out=r.xml", "-x", "2"}), Status::wrong);
+  EXPECT_EQ(status_with({"./t", "-r", "junit", "-x", "3"}), Status::pass);
+  EXPECT_EQ(status_with({"sh", "-c", "cp -a x y && ./t -r junit"}), Status::pass);
+}
+
+TEST(SuiteResult, FailsForARerunThatPassedAndHasNoName) {
+  const auto status_after = [](const std::string& failure, const std::string& progress) {
+    TestList list = junit("<testcase name='a'/><testcase name='b'>" + failure + "</testcase>");
+    read_printed(progress + " [100%]\n1 passed, 1 rerun in 0.05s\n", list);
+    return suite_status(list, failure.empty() ? 0 : 1);
+  };
+  EXPECT_EQ(status_after("", "gw0 [2]\nR.."), Status::wrong);
+  EXPECT_EQ(status_after("<failure/>", "t.py R.F"), Status::wrong);
+  EXPECT_EQ(status_after("<failure/>", "t.py .RF"), Status::pass);
+  EXPECT_EQ(status_after("<failure/>", "gw0 [2]\nR.F"), Status::pass);
+}
+
 TEST(SuiteResult, PassesOnlyWithAnExitStatusThatItsRunnerGivesForFailedTests) {
   const std::string two = R"(<testcase name="a" status="fail"><failure/></testcase>
     <testcase name="b" status="fail"><failure/><failure/></testcase></testsuite>)";

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <thread>
+#include "harness/run/suites/formats.hpp"
 #include "harness/run/suites/suite_result.hpp"
 #include "harness/run/suites/test_failure.hpp"
 #include "support/error.hpp"
@@ -96,6 +97,7 @@ void add_tests(Outcome& outcome, suites::TestList& list, const Task& task) {
     Part& part = outcome.parts.emplace_back(Part{.name = test.name});
     if (test.status != Status::pass) part.failure = suites::failure_of(test);
   }
+  suites::read_stop_flags(std::get<Command>(task.job->payload).argv, list);
   suites::SuiteResult suite = suites::suite_result(list, std::move(outcome.failure));
   outcome.failure = std::move(suite.failure);
   if (!suite.finding.empty()) outcome.finding = std::move(suite.finding);

@@ -2,8 +2,10 @@
 // keeps the tests that came before it.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 #include "harness/run/suites/test_list.hpp"
 
 namespace clbench::suites {
@@ -23,12 +25,21 @@ bool read_cts_json(std::string_view text, const std::string& source, TestList& l
 void read_cts_output(std::string_view text, TestList& list);
 
 /// Adds what a suite printed on stdout, once its files have been read. That is its tests, if no
-/// file had any, and what pytest, GoogleTest, CTest and prove say only there.
+/// file had any, and what pytest, GoogleTest, CTest, Meson and prove say only there.
 void read_printed(std::string_view output, TestList& list);
+
+using PrintedLines = std::span<const std::string_view>;
+
+/// Fails the tests that pytest or CTest ran again until they passed. `read_printed` calls it.
+void read_printed_reruns(PrintedLines lines, TestList& list);
+
+/// Notes that the suite stopped early, if `argv` tells it to stop at the failures that it had.
+void read_stop_flags(const std::vector<std::string>& argv, TestList& list);
 
 /// Returns the status that CTest means by a word such as "SEGFAULT". Other text gives `wrong`.
 Status ctest_status(std::string_view reason);
 
 inline constexpr int ctest_failure_exit = 8;
+inline constexpr const char* passed_on_rerun = "it failed before it passed on a rerun";
 
 }  // namespace clbench::suites

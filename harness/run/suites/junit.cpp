@@ -54,6 +54,11 @@ bool never_started(const pugi::xml_node& test) {
          (time.starts_with("1970-01-01") || time.starts_with("1969-12-31"));
 }
 
+/// Catch2 writes both a skip and the failures of a test that is allowed to fail.
+bool may_fail(const pugi::xml_node& test) {
+  return attribute_of(test.child("skipped"), "message").find("!mayfail") != std::string_view::npos;
+}
+
 ReportedTest test_in(const pugi::xml_node& node) {
   const std::string group = node.attribute("classname").value();
   ReportedTest test{group + (group.empty() ? "" : "/") + node.attribute("name").value()};
@@ -62,7 +67,7 @@ ReportedTest test_in(const pugi::xml_node& node) {
   const std::string_view skip_reason = attribute_of(skipped, "message");
   const pugi::xml_node failure = failure_in(node);
   const bool failed = !failure.empty() || state == "fail" || state == "failed";
-  if (failed && skip_reason.find("!mayfail") == std::string_view::npos) {
+  if (failed && !may_fail(node)) {
     test.message = attribute_of(failure, "message");
     // pytest gives this message to a file that it could not import.
     test.status = test.message == "collection failure" ? Status::error : ctest_status(test.message);
@@ -120,8 +125,12 @@ class JunitReader : public pugi::xml_tree_walker {
   }
 
   void read_failure(const pugi::xml_node& node) {
-    ++failure_elements_;
     const pugi::xml_node parent = node.parent();
+    // A test may have very many failures, and its skip is looked for only once.
+    if (parent != std::exchange(last_failed_, parent)) last_may_fail_ = may_fail(parent);
+    if (last_may_fail_) return;
+    ++failure_elements_;
+    ++list_.failed_checks;
     if (!is_element(parent, "testsuite") && !is_element(parent, "testsuites")) return;
     list_.add_group_failure({parent.attribute("name").as_string("the suite"), Status::wrong,
                              node.attribute("message").value(), text_of(node)});
@@ -156,10 +165,10 @@ class JunitReader : public pugi::xml_tree_walker {
     }
   }
 
-  static constexpr const char* passed_on_rerun = "it failed before it passed on a rerun";
-
   TestList& list_;
   pugi::xml_node cut_short_;
+  pugi::xml_node last_failed_;
+  bool last_may_fail_ = false;
   bool is_pytest_ = false;
   bool lists_reruns_ = false;  ///< whether the suite has more entries than it says it has tests
   std::unordered_map<std::string, std::size_t> rows_;  ///< where this suite's tests are in the list

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -15,8 +14,6 @@
 
 namespace clbench::suites {
 namespace {
-
-using PrintedLines = std::span<const std::string_view>;
 
 bool has_text(std::string_view line, std::string_view part) {
   return line.find(part) != std::string_view::npos;
@@ -110,6 +107,43 @@ void read_ctest_failures(PrintedLines lines, TestList& list) {
   }
 }
 
+/// Meson prints "2/4 name  TIMEOUT  1.01s  killed by signal 15 SIGTERM" for each test. Its XML has
+/// a timeout as a pass and a crash as a bare failure, and does not show that --maxfail stopped it.
+void read_meson_progress(PrintedLines lines, TestList& list) {
+  if (std::ranges::none_of(lines,
+                           [](auto line) { return line.starts_with("Full log written to "); }))
+    return;
+  std::unordered_map<std::string_view, ReportedTest*> rows;
+  for (ReportedTest& test : list.tests)
+    rows.emplace(std::string_view(test.name).substr(test.name.find('/') + 1), &test);
+  int done = 0;
+  int planned = 0;
+  int failed = 0;
+  for (const std::string_view printed : lines) {
+    const std::string_view line = trimmed(printed);
+    const std::string_view count = line.substr(0, line.find(' '));
+    if (number_after(count, "") != done + 1 || number_after(count, "/") <= done) continue;
+    ++done;
+    planned = number_after(count, "/");
+    const std::size_t timeout = line.find(" TIMEOUT ", count.size());
+    const std::size_t end = std::min(timeout, line.find(" FAIL ", count.size()));
+    if (end == std::string_view::npos) continue;
+    ++failed;
+    const auto row = rows.find(trimmed(line.substr(count.size(), end - count.size())));
+    if (row == rows.end()) continue;
+    if (end == timeout) {
+      row->second->status = Status::timeout;
+      row->second->message = "Timeout";
+    } else if (has_text(line, "killed by signal ")) {
+      row->second->status = Status::crash;
+      row->second->message = line.substr(line.rfind(' ') + 1);
+    }
+  }
+  list.failure_exits.insert(failed);
+  if (done < planned)
+    list.note_unfinished(fmt::format("Meson stopped after {} of {} tests", done, planned));
+}
+
 /// prove exits with 1 whatever happened to its scripts, and says in its summary how each ended:
 /// "a.t (Wstat: 768 (exited 3) Tests: 1 Failed: 0)".
 void read_prove_summary(PrintedLines lines, TestList& list) {
@@ -152,6 +186,8 @@ void read_printed(std::string_view output, TestList& list) {
   read_gtest_suite_failures(lines, list);
   read_ctest_progress(lines, list);
   read_ctest_failures(lines, list);
+  read_meson_progress(lines, list);
+  read_printed_reruns(lines, list);
 }
 
 }  // namespace clbench::suites

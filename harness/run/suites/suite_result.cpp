@@ -75,9 +75,14 @@ SuiteResult suite_result(const TestList& list, std::optional<Failure> end) {
     if (!explained) return {std::move(end)};
   }
   if (!list.group_failures.empty()) return {failure_outside_tests(list.group_failures)};
+  if (!list.unnamed_failure.empty()) {
+    return {Failure{.status = Status::wrong,
+                    .activity = {Phase::command},
+                    .detail = list.unnamed_failure,
+                    .test = "An unnamed test"}};
+  }
   if (failed == 0) return {};
-  return {.finding = fmt::format("it ran to its end, and {} of its {} tests failed", failed,
-                                 list.tests.size())};
+  return {.finding = fmt::format("{} of its {} tests failed", failed, list.tests.size())};
 }
 
 }  // namespace clbench::suites

@@ -30,7 +30,7 @@ bool take_word(std::string_view& text, std::string_view word) {
   return true;
 }
 
-/// Cuts a SKIP or a TODO off the description, and returns it.
+/// Cuts a SKIP or a TODO off the description, and returns it. A test's duration is cut off too.
 std::string_view take_directive(std::string_view& description) {
   for (auto at = description.find('#'); at != std::string_view::npos;
        at = description.find('#', at + 1)) {
@@ -38,11 +38,31 @@ std::string_view take_directive(std::string_view& description) {
     const bool escaped = at > 0 && description[at - 1] == '\\';
     const bool directs =
         boost::istarts_with(comment, "skip") || boost::istarts_with(comment, "todo");
-    if (escaped || !(directs || comment.starts_with("time="))) continue;
+    const bool is_duration =
+        comment.starts_with("time=") || (comment.starts_with("in ") && comment.ends_with(" ms"));
+    if (escaped || !(directs || is_duration)) continue;
     description = trimmed(description.substr(0, at));
     return directs ? comment : "";
   }
   return {};
+}
+
+/// Returns where an ending such as " in 13ms" starts, or npos.
+std::size_t duration_at(std::string_view name) {
+  const std::size_t at = name.rfind(" in ");
+  if (at == std::string_view::npos || !name.ends_with("ms")) return std::string_view::npos;
+  return name.find_first_not_of("0123456789", at + 4) == name.size() - 2 ? at
+                                                                         : std::string_view::npos;
+}
+
+/// With --timing, bats ends every name with the test's duration, which would give it a new id each
+/// night. Where only some names end so, the words are their own.
+void remove_durations(std::vector<ReportedTest>& tests) {
+  const auto is_timed = [](const ReportedTest& test) {
+    return duration_at(test.name) != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(tests, is_timed)) return;
+  for (ReportedTest& test : tests) test.name.resize(duration_at(test.name));
 }
 
 class TapReader {
@@ -61,7 +81,10 @@ class TapReader {
     } else if (indent % 4 != 0) {
       return;
     } else if (const bool failed = take_word(text, "not ok"); failed || take_word(text, "ok")) {
-      add_test(text, failed, indent / 4);
+      // After a script that passes, prove prints an "ok" of its own.
+      const bool is_verdict =
+          !failed && indent == 0 && script_ && script_->planned == script_->reported;
+      if (!is_verdict) add_test(text, failed, indent / 4);
     } else if (indent == 0) {
       read_control(text);
     }
@@ -71,6 +94,7 @@ class TapReader {
     // Many programs print "ok", so that alone is not taken for TAP.
     if (!declared_ && !counts_from_one_) return false;
     for (auto& level : levels_) {
+      remove_durations(level);
       for (ReportedTest& test : level) list.add(std::move(test));
     }
     if (too_deep_) list.note_damage(fmt::format("{} is nested over {} deep", source, max_nesting));
@@ -89,13 +113,22 @@ class TapReader {
   }
 
  private:
+  struct Script {
+    std::optional<std::size_t> planned = std::nullopt;
+    std::size_t reported = 0;
+  };
+
   void read_control(std::string_view text) {
     if (text.starts_with("TAP version ")) declared_ = true;
     if (text.starts_with("Bail out!")) bail_out_ = text.substr(0, 200);
+    // prove heads each script's output with its name and some dots.
+    if (text.ends_with("..") && text.substr(0, text.find_last_not_of('.') + 1).ends_with(' '))
+      script_ = Script{};
     if (!text.starts_with("1..")) return;
     text.remove_prefix(3);
     if (const auto count = take_number(text); count && (text.empty() || text.starts_with('#'))) {
       planned_ = planned_.value_or(0) + *count;  // A script may run several suites.
+      if (script_) script_->planned = count;
       declared_ = true;
       if (*count == 0 && !text.empty()) skip_reason_ = trimmed(text.substr(1, 200));
     }
@@ -107,6 +140,7 @@ class TapReader {
     levels_.resize(std::max(levels_.size(), depth + 2));
     const auto number = take_number(text);
     if (depth == 0 && ++reported_ == 1) counts_from_one_ = number == 1;
+    if (depth == 0 && script_) ++script_->reported;
     const std::string_view directive = take_directive(text);
     take_word(text, "-");
     ReportedTest test{text.empty() ? std::to_string(number.value_or(reported_))
@@ -136,6 +170,7 @@ class TapReader {
   }
 
   std::vector<std::vector<ReportedTest>> levels_;
+  std::optional<Script> script_;  ///< the one that prove is running
   std::size_t last_depth_ = 0;
   std::optional<std::size_t> yaml_indent_;
   std::optional<std::size_t> planned_;

@@ -41,7 +41,10 @@ struct TestList {
   std::string damage;       ///< why some of the results could not be read
   std::string unfinished;   ///< how the suite itself shows that it stopped early
   std::string skip_reason;  ///< why the suite says that it ran no test
-  bool is_suite = false;    ///< whether results were found, even a list of no tests
+  /// How the suite shows that a test failed, without saying which.
+  std::string unnamed_failure;
+  std::size_t failed_checks = 0;  ///< in its JUnit files, where one test may have several
+  bool is_suite = false;          ///< whether results were found, even a list of no tests
   /// The exit statuses by which the suite's runner says only that these tests failed.
   std::set<int> failure_exits{1};
   /// The exit statuses by which it says only that it had no test to run.

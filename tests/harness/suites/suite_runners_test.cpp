@@ -1,4 +1,5 @@
-// These tests run the real pytest, GoogleTest, CTest, Perl and bats under `bench run`.
+// These tests run the real pytest, GoogleTest, CTest, Meson, unittest, Perl and bats under
+// `bench run`.
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -69,6 +70,57 @@ def test_never(): assert 3 == 4
   EXPECT_EQ(row("skips").status, Status::skip);
 }
 
+TEST_F(SuiteRunners, ATestThatPassesOnlyOnARerunFails) {
+  box.write("t.py", R"(tries = []
+def test_late(): tries.append(1); assert len(tries) > 1
+def test_never(): assert 0
+)");
+  box.write("CTestTestfile.cmake", R"(add_test(late sh -c "test -e seen || ! touch seen")
+add_test(sound true))");
+  const std::string pytest = "/usr/bin/python3 -m pytest --junitxml=$CLBENCH_OUT/r.xml --reruns 1 ";
+  run({{"named", pytest + "-rR t.py"},
+       {"unnamed", pytest + "t.py"},
+       {"ctest", "ctest --output-junit $CLBENCH_OUT/r.xml --repeat until-pass:2"}});
+  EXPECT_EQ(statuses("named"),
+            (Properties{{"", "pass"}, {"t/test_late", "wrong"}, {"t/test_never", "wrong"}}));
+  // Later versions of the plugin name the test in the XML.
+  EXPECT_TRUE(is_failure(row("unnamed").status) || is_failure(row("unnamed/t/test_late").status));
+  EXPECT_EQ(statuses("ctest"),
+            (Properties{{"", "pass"}, {"late/late", "wrong"}, {"sound/sound", "pass"}}));
+}
+
+TEST_F(SuiteRunners, Meson) {
+  box.write("meson.build", R"(project('p')
+test('fails', find_program('false'))
+test('dies badly', find_program('sh'), args: ['-c', 'kill -SEGV $$'])
+test('hangs', find_program('sleep'), args: '60', timeout: 1)
+test('sound', find_program('true'))
+)");
+  ASSERT_EQ(box.shell("meson setup build").status, 0);
+  const std::string meson = "meson test -C build --no-rebuild --logbase $CLBENCH_OUT/log ";
+  run({{"whole", meson}, {"stops", meson + "--num-processes 1 --maxfail 1"}});
+  EXPECT_EQ(statuses("whole"), (Properties{{"", "pass"},
+                                           {"p/fails", "wrong"},
+                                           {"p/dies badly", "crash"},
+                                           {"p/hangs", "timeout"},
+                                           {"p/sound", "pass"}}));
+  EXPECT_EQ(row("stops").status, Status::wrong);
+  EXPECT_THAT(row("stops").detail, HasSubstr("Meson stopped after 1 of 4 tests"));
+}
+
+TEST_F(SuiteRunners, Unittest) {
+  box.write("t.py", R"(import unittest
+class T(unittest.TestCase):
+    def test_a(self): self.fail()
+    def test_b(self): pass
+)");
+  const std::string unittest = "rm -f absent; /usr/bin/python3 -m xmlrunner -o $CLBENCH_OUT ";
+  run({{"whole", unittest + "t"}, {"stops", unittest + "-f t"}});
+  EXPECT_EQ(statuses("whole"),
+            (Properties{{"", "pass"}, {"t.T/test_a", "wrong"}, {"t.T/test_b", "pass"}}));
+  EXPECT_EQ(statuses("stops"), (Properties{{"", "wrong"}, {"t.T/test_a", "wrong"}}));
+}
+
 TEST_F(SuiteRunners, GoogleTest) {
   const auto sample = [](const std::string& trouble) {
     return fmt::format("TROUBLE={} {} --gtest_color=yes --gtest_output=xml:$CLBENCH_OUT/r.xml",
@@ -119,7 +171,11 @@ TEST_F(SuiteRunners, PerlAndProve) {
   box.write("known.t", "use Test::More tests => 3; ok 0, 'a'; ok 0, 'b'; ok 1, 'c';");
   box.write("dies.t", "use Test::More tests => 1; ok 1, 'd'; die 'the device is lost';");
   box.write("skips.t", "use Test::More skip_all => 'needs fp64';");
+  box.write("sound.t", "use Test::More; ok 1, 'e'; done_testing;");
+  box.write("bare.t", R"(print "1..2\nok\nok\n";)");
   run({{"perl", "perl known.t"},
+       {"sound", "prove -v sound.t bare.t"},
+       {"timed", "prove -v --timer sound.t known.t"},
        {"prove", "prove -v known.t skips.t"},
        {"dies", "prove -v known.t dies.t"},
        {"skips", "perl skips.t"},
@@ -128,6 +184,9 @@ TEST_F(SuiteRunners, PerlAndProve) {
     EXPECT_EQ(statuses(suite),
               (Properties{{"", "pass"}, {"a", "wrong"}, {"b", "wrong"}, {"c", "pass"}}));
   }
+  EXPECT_EQ(statuses("sound"),
+            (Properties{{"", "pass"}, {"e", "pass"}, {"2", "pass"}, {"3", "pass"}}));
+  EXPECT_EQ(row("timed").detail, "2 of its 4 tests failed");
   EXPECT_EQ(row("dies").status, Status::wrong);
   EXPECT_THAT(row("dies").detail, HasSubstr("dies.t"));
   EXPECT_THAT(row("skips").detail, HasSubstr("needs fp64"));
@@ -138,7 +197,7 @@ TEST_F(SuiteRunners, Bats) {
   const std::string tests = "@test a {\n  false\n}\n@test b {\n  skip 'no fp16'\n}\n";
   box.write("known.bats", tests);
   box.write("torn.bats", tests + "teardown_file() { false; }\n");
-  run({{"known", "bats --tap known.bats"}, {"torn", "bats --tap torn.bats"}});
+  run({{"known", "bats --tap --timing known.bats"}, {"torn", "bats --tap torn.bats"}});
   EXPECT_EQ(statuses("known"), (Properties{{"", "pass"}, {"a", "wrong"}, {"b", "skip"}}));
   EXPECT_EQ(row("torn").status, Status::wrong);
 }
