@@ -3,6 +3,7 @@
 // Decides which environment variables are a driver's settings. Those are stored with results and
 // recordings, which users publish, so a prefix alone is not enough: LP_PASSWORD is not llvmpipe's.
 
+#include <cctype>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -97,6 +98,21 @@ inline bool remove_foreign_variables(Properties& stored) {
            return has_driver_prefix(variable.first) &&
                   !is_driver_variable(variable.first, variable.second);
          }) > 0;
+}
+
+/// Hides the value of each variable that is named like a credential. A driver's `env` may hold one,
+/// which its processes need and the readers of a report must not see.
+inline void hide_credentials(Properties& variables) {
+  for (auto& [name, value] : variables) {
+    std::string capitals = name;
+    for (char& letter : capitals)
+      letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    if (passes_filter(
+            {"*TOKEN*", "*SECRET*", "*PASSWORD*", "*PASSWD*", "*CREDENTIAL*", "*_KEY", "*APIKEY*"},
+            capitals) &&
+        !is_driver_variable(name, value))
+      value = "(hidden)";
+  }
 }
 
 }  // namespace clbench

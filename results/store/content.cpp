@@ -43,6 +43,7 @@ Record decoded(const Database& database, const std::string& text) {
     auto record = fields.get<Record>();
     if constexpr (std::is_same_v<Record, Target>) {
       if (!fields.contains(named_by_user)) remove_foreign_variables(record.driver.environment);
+      hide_credentials(record.driver.environment);  // Release 1.1.0 stored them.
     }
     return record;
   } catch (const std::exception& error) {

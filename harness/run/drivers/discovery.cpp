@@ -56,6 +56,10 @@ Driver located(const config::DriverSettings& settings) {
       .prefix = settings.prefix,
       .trace = settings.trace,
       .baseline = settings.baseline};
+  hide_credentials(driver.build.environment);
+  for (const auto& [name, value] : settings.env) {
+    if (driver.build.environment.at(name) != value) driver.credentials[name] = value;
+  }
   driver.build.environment.merge(inherited_settings());
   try {
     driver.build.library = library_named_by(settings.icd.empty() ? icd_under(settings.prefix)

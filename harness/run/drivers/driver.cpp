@@ -31,6 +31,7 @@ Properties driver_environment(const Driver& driver, const std::filesystem::path&
   environment["TMPDIR"] = folder / "tmp";
 
   for (const auto& [name, value] : driver.build.environment) environment[name] = value;
+  for (const auto& [name, value] : driver.credentials) environment[name] = value;
   if (!driver.prefix.empty()) {
     for (const auto& [name, subfolder] :
          {std::pair{system_conventions().library_path, "lib"}, {"PATH", "bin"}}) {

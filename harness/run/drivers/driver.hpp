@@ -36,6 +36,8 @@ struct Driver {
   std::map<std::filesystem::path, FileStamp>
       files;                           ///< its libraries, as they were when it was listed
   std::filesystem::path library_file;  ///< the one of them that a loader opens
+  /// The variables whose values `build` hides, since that is stored and shown.
+  Properties credentials;
 
   /// Such a driver is forgotten if its library is absent, or is another driver's too.
   bool is_bare_library() const { return origin == Origin::library || origin == Origin::guess; }

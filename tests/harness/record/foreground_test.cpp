@@ -108,6 +108,23 @@ TEST(DriverVariables, AreKnownByNameOrByASwitchsValueAndNeverByPrefixAlone) {
   EXPECT_FALSE(is_driver_variable("VERBOSE", "1"));
 }
 
+TEST(DriverVariables, ACredentialInTheSettingsReachesTheProgramAndNoOutput) {
+  const Sandbox box;
+  box.write("bench.toml", pocl_driver() + "env = { License_Key = 'hunter2' }\n");
+  box.write("app.sh", "echo $License_Key >>seen; exit 1");
+  box.shell(
+      "mkdir out; cp bench.toml out; bench run --db out/bench.db --retries 0 -- sh app.sh; "
+      "bench record --driver $(bench devices --format json | jq -r '.drivers[0].name') "
+      "--format json --out out/a.clrec -- sh app.sh >out/record.json; "
+      "bench doctor --format markdown >out/doctor.md; cd out; "
+      "bench show a.clrec >show.txt; bench report --out pages; "
+      "bench repro $(bench crashes --format json | jq -r '.signatures[0].id') --out bug");
+  EXPECT_EQ(box.read("seen"), "hunter2\nhunter2\n");
+  EXPECT_EQ(box.shell("grep -rl hunter2 out").out, "out/bench.toml\n");
+  for (const char* file : {"out/bug/report.md", "out/show.txt"})
+    EXPECT_THAT(box.read(file), HasSubstr("(hidden)")) << file;
+}
+
 TEST(DriverVariables, ThatAreForeignAreNeitherStoredNorReadBack) {
   const Sandbox box;
   box.write("bench.toml", pocl_driver() + "env = { POCL_NAMED = 'by-the-user' }\n");
