@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <string>
@@ -116,6 +117,8 @@ void read_meson_progress(PrintedLines lines, TestList& list) {
   std::unordered_map<std::string_view, ReportedTest*> rows;
   for (ReportedTest& test : list.tests)
     rows.emplace(std::string_view(test.name).substr(test.name.find('/') + 1), &test);
+  constexpr std::array verdicts{" OK ",           " FAIL ",           " SKIP ",  " TIMEOUT ",
+                                " EXPECTEDFAIL ", " UNEXPECTEDPASS ", " ERROR ", " INTERRUPT "};
   int done = 0;
   int planned = 0;
   int failed = 0;
@@ -123,6 +126,9 @@ void read_meson_progress(PrintedLines lines, TestList& list) {
     const std::string_view line = trimmed(printed);
     const std::string_view count = line.substr(0, line.find(' '));
     if (number_after(count, "") != done + 1 || number_after(count, "/") <= done) continue;
+    // With --verbose, the tests' starts and their own output stand among these lines.
+    const auto is_in_line = [&](std::string_view verdict) { return has_text(line, verdict); };
+    if (std::ranges::none_of(verdicts, is_in_line)) continue;
     ++done;
     planned = number_after(count, "/");
     const std::size_t timeout = line.find(" TIMEOUT ", count.size());

@@ -98,7 +98,7 @@ test('sound', find_program('true'))
 )");
   ASSERT_EQ(box.shell("meson setup build").status, 0);
   const std::string meson = "meson test -C build --no-rebuild --logbase $CLBENCH_OUT/log ";
-  run({{"whole", meson}, {"stops", meson + "--num-processes 1 --maxfail 1"}});
+  run({{"whole", meson + "--verbose"}, {"stops", meson + "--num-processes 1 --maxfail 1"}});
   EXPECT_EQ(statuses("whole"), (Properties{{"", "pass"},
                                            {"p/fails", "wrong"},
                                            {"p/dies badly", "crash"},
