@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -119,17 +120,17 @@ void read_meson_progress(PrintedLines lines, TestList& list) {
     rows.emplace(std::string_view(test.name).substr(test.name.find('/') + 1), &test);
   constexpr std::array verdicts{" OK ",           " FAIL ",           " SKIP ",  " TIMEOUT ",
                                 " EXPECTEDFAIL ", " UNEXPECTEDPASS ", " ERROR ", " INTERRUPT "};
-  int done = 0;
+  std::set<int> done;  // Tests end in any order, and the summary lists the failed ones again.
   int planned = 0;
   int failed = 0;
   for (const std::string_view printed : lines) {
     const std::string_view line = trimmed(printed);
     const std::string_view count = line.substr(0, line.find(' '));
-    if (number_after(count, "") != done + 1 || number_after(count, "/") <= done) continue;
+    const int number = number_after(count, "");
+    if (number < 1 || number_after(count, "/") < number) continue;
     // With --verbose, the tests' starts and their own output stand among these lines.
     const auto is_in_line = [&](std::string_view verdict) { return has_text(line, verdict); };
-    if (std::ranges::none_of(verdicts, is_in_line)) continue;
-    ++done;
+    if (std::ranges::none_of(verdicts, is_in_line) || !done.insert(number).second) continue;
     planned = number_after(count, "/");
     const std::size_t timeout = line.find(" TIMEOUT ", count.size());
     const std::size_t end = std::min(timeout, line.find(" FAIL ", count.size()));
@@ -146,8 +147,8 @@ void read_meson_progress(PrintedLines lines, TestList& list) {
     }
   }
   list.failure_exits.insert(failed);
-  if (done < planned)
-    list.note_unfinished(fmt::format("Meson stopped after {} of {} tests", done, planned));
+  if (std::ssize(done) < planned)
+    list.note_unfinished(fmt::format("Meson stopped after {} of {} tests", done.size(), planned));
 }
 
 /// prove exits with 1 whatever happened to its scripts, and says in its summary how each ended:
