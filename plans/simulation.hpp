@@ -87,6 +87,11 @@ struct Diagnostic {
   unsigned line = 0;
   std::string earlier_text;  ///< For a race, it describes the earlier access.
   unsigned earlier_line = 0;
+
+  bool leaves_a_value_open() const {
+    return kind == Kind::undefined_value || kind == Kind::unspecified_value ||
+           kind == Kind::bad_read;
+  }
 };
 
 inline constexpr const char* unset_read_text = "reads a value that was never set";

@@ -21,6 +21,12 @@ double rounded_up(double tolerance) {
 
 }  // namespace
 
+double severity_of(const Deviation& deviation) {
+  const double apart = distance(deviation.type, deviation.got, deviation.expected);
+  const double share = apart / (apart + std::abs(value_of(deviation.type, deviation.expected)));
+  return std::isfinite(share) ? share : 1;
+}
+
 AllowedOutputs::AllowedOutputs(const Plan& plan, const Simulation& simulation)
     : plan_(plan),
       values_(simulation.buffers),

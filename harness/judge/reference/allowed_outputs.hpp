@@ -27,6 +27,9 @@ struct Deviation {
   Bits expected = 0;
 };
 
+/// Returns how far a deviation is off beside its value, between 0 and 1.
+double severity_of(const Deviation& deviation);
+
 /// What a launch may leave in its buffers: the values of one simulation, and for each number how
 /// far other simulations have moved it. It does no I/O.
 class AllowedOutputs {

@@ -1,15 +1,12 @@
 #include "harness/judge/reference/evidence.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <future>
 #include <utility>
 #include "harness/judge/reference/disputes.hpp"
+#include "harness/judge/reference/examiner.hpp"
 #include "harness/judge/reference/macros.hpp"
 #include "harness/judge/reference/source_edits.hpp"
-#include "harness/judge/reference/source_lines.hpp"
-#include "harness/judge/reference/strict_compiler.hpp"
 #include "plans/device_limits.hpp"
 
 namespace clbench::referee {
@@ -25,16 +22,17 @@ bool may_be_due_to_macros(const Reference& reference) {
 class Gatherer {
  public:
   Gatherer(DevicePool& pool, const Plan& plan)
-      : pool_(pool), plan_(plan), options_(sampling_options(pool)) {
-    found_.reference = std::make_shared<Reference>(pool, plan, options_);
-  }
+      : pool_(pool),
+        plan_(plan),
+        examiner_(pool, plan),
+        found_{.reference = examiner_.shared_reference()} {}
 
   Findings gather(const std::optional<RecordedOutput>& recorded, bool cpus_only) && {
     run_devices(recorded && recorded->has_doubles && needs_doubles(), cpus_only);
     if (recorded) add_recording(*recorded);
     compare_runs();
     sample_disputes();
-    for (std::size_t i = 0; i < runs_.size(); ++i) examine(runs_[i], evidence_.runs[i]);
+    for (std::size_t i = 0; i < runs_.size(); ++i) examiner_.examine(runs_[i], evidence_.runs[i]);
     note_unsampled_differences();
     note_nature();
     return std::move(found_);
@@ -51,34 +49,6 @@ class Gatherer {
                           : !program().is_spirv && may_mention(program(), {"double"});
   }
 
-  Observation run_on(const PoolDevice& device, const Plan& plan) {
-    return pool_.run(device, without_needless_svm(plan, device.facts));
-  }
-
-  const std::string& macros_of(const PoolDevice& device) {
-    const auto [known, is_new] = macros_.try_emplace(&device);
-    if (is_new && !program().is_spirv) known->second = macros_as_on(pool_, device, program());
-    return known->second;
-  }
-
-  /// Returns the reference for the source as the device's macros select it.
-  std::shared_ptr<Reference> own_reference(const PoolDevice& device) {
-    ReferenceOptions options = options_;
-    options.prelude = macros_of(device);
-    if (options.prelude.empty()) return found_.reference;
-    std::shared_ptr<Reference>& known = references_[options.prelude];
-    if (!known) {
-      known = std::make_shared<Reference>(pool_, plan_, options);
-      // Most macros select nothing, and the tolerances that have been measured then still hold.
-      const auto work_of = [](const Reference& one) { return encoded(one.simulation().report); };
-      if (!known->failure() && is_simulated() &&
-          known->simulation().buffers == found_.reference->simulation().buffers &&
-          work_of(*known) == work_of(*found_.reference))
-        known = found_.reference;
-    }
-    return known;
-  }
-
   void run_devices(bool needs_doubles, bool cpus_only) {
     // Each run holds several copies of the buffers.
     const auto policy = device_bytes(plan_) > 256 << 20
@@ -87,8 +57,9 @@ class Gatherer {
     std::vector<std::future<Observation>> started;
     for (const PoolDevice& device : pool_.all()) {
       runs_.push_back({.device = &device,
-                       .reference = may_be_due_to_macros(*found_.reference) ? own_reference(device)
-                                                                            : found_.reference,
+                       .reference = may_be_due_to_macros(*found_.reference)
+                                        ? examiner_.own_reference(device)
+                                        : found_.reference,
                        .lacks_doubles = needs_doubles && !device.facts.has("cl_khr_fp64")});
     }
     for (const Run& run : runs_) {
@@ -98,7 +69,7 @@ class Gatherer {
           run.lacks_doubles || is_unsafe || (cpus_only && run.device->facts.type != "cpu");
       started.push_back(std::async(policy, [this, device = run.device, is_spared] {
         return is_spared ? Observation{Failure{.status = Status::skip, .detail = not_asked}}
-                         : run_on(*device, plan_);
+                         : run_on(pool_, *device, plan_);
       }));
     }
     for (std::size_t i = 0; i < runs_.size(); ++i) {
@@ -125,8 +96,13 @@ class Gatherer {
   /// Without a simulation, only a source that mentions nothing inexact or open is taken to be
   /// exact.
   bool is_exact() const {
-    if (is_simulated()) return found_.reference->is_exact();
-    return !may_vary() &&
+    if (is_simulated()) {
+      // A driver whose macros select other source may rightly give other results.
+      return found_.reference->is_exact() && std::ranges::all_of(runs_, [&](const Run& run) {
+               return run.reference == found_.reference;
+             });
+    }
+    return !may_vary() && !tests_macros(program()) &&
            !may_mention(program(), {"float", "double", "half", "image", "struct", "char3", "short3",
                                     "int3", "long3"}) &&
            !has_real_literal(program());
@@ -187,7 +163,7 @@ class Gatherer {
     ReferenceOptions options = found_.reference->options();
     std::uint64_t instructions = disputed.size() * report().groups.front().instructions;
     for (const SimulatedGroup& group : report().groups) {
-      if (instructions < options_.budget || options.groups.size() < 4)
+      if (instructions < options.budget || options.groups.size() < 4)
         options.groups.push_back(group.index);
       instructions += group.instructions;
     }
@@ -197,8 +173,8 @@ class Gatherer {
     for (Run& run : runs_) {
       if (run.reference == found_.reference) run.reference = wider;
     }
-    found_.reference = std::move(wider);
-    options_ = std::move(options);
+    found_.reference = wider;
+    examiner_.use_sample(std::move(wider));
   }
 
   void note_unsampled_differences() {
@@ -214,131 +190,6 @@ class Gatherer {
     }
   }
 
-  void examine(Run& run, DriverEvidence& evidence) {
-    const bool is_refusal = evidence.failure && evidence.failure->status == Status::build_error;
-    if (is_refusal) examine_refusal(run, evidence);
-    assess(run, evidence);
-    const bool is_in_doubt =
-        !evidence.mistake.empty() ||
-        (evidence.assessment && evidence.assessment->kind != Assessment::Kind::allowed);
-    if (run.device != nullptr && is_in_doubt && !is_refusal &&
-        own_reference(*run.device) != run.reference) {
-      run.reference = own_reference(*run.device);
-      evidence.mistake.clear();
-      assess(run, evidence);
-    }
-    if (evidence.assessment && evidence.assessment->kind == Assessment::Kind::wrong)
-      try_full_fences(run, evidence);
-    if (evidence.has_outputs && !evidence.why_unchecked.empty()) try_smaller_launch(run, evidence);
-  }
-
-  /// What atomics add up cannot be checked on a sample, so the driver runs the sample as a launch.
-  void try_smaller_launch(Run& run, DriverEvidence& evidence) {
-    const Reference& whole = *run.reference;
-    if (whole.failure() || whole.allowed().is_complete() ||
-        !whole.simulation().report.facts.has_global_atomics ||
-        evidence.assessment.value_or(Assessment{}).kind != Assessment::Kind::allowed ||
-        !evidence.mistake.empty())
-      return;
-    ReferenceOptions options = options_;
-    options.prelude = macros_of(*run.device);
-    std::shared_ptr<Reference>& smaller = smaller_references_[options.prelude];
-    if (!smaller)
-      smaller = std::make_shared<Reference>(
-          pool_, with_sampled_groups_only(plan_, whole.simulation().report), options);
-    if (smaller->failure() || !smaller->allowed().is_complete() || !smaller->writes() ||
-        !smaller->why_unchecked().empty() || !smaller->mistake().empty() ||
-        !smaller->described(Diagnostic::Kind::unfenced_race).empty())
-      return;
-    const Observation observation = run_on(*run.device, smaller->plan());
-    if (observation.failure) return;
-    const Assessment assessment = smaller->assess(observation.buffers);
-    if (assessment.kind != Assessment::Kind::allowed && assessment.kind != Assessment::Kind::wrong)
-      return;
-    evidence.assessment = assessment;
-    evidence.is_of_smaller_launch = true;
-    evidence.why_unchecked.clear();
-    run.smaller_launch =
-        fmt::format("a launch of its first {} work-items",
-                    fmt::join(std::get<Launch>(smaller->plan().steps.back()).global, "x"));
-    if (assessment.kind == Assessment::Kind::wrong) run.reference = smaller;
-  }
-
-  void examine_refusal(const Run& run, DriverEvidence& evidence) {
-    const std::string& macros = macros_of(*run.device);
-    evidence.is_portable =
-        !pool_.simulate({.programs = {with_prelude(program(), macros)}}, {}).failure;
-    if (!evidence.is_portable) return;
-    std::string directives = macros + constraint_directives();
-    for (const std::string& directive : warning_directives()) directives += directive;
-    if (const auto violation = violation_behind(*evidence.failure, program(),
-                                                build_strictly(pool_, program(), directives)))
-      evidence.mistake = fmt::format("{} is not valid OpenCL C, though some compilers take it: {}",
-                                     quoted_line(program(), violation->line), violation->message);
-  }
-
-  void assess(Run& run, DriverEvidence& evidence) {
-    Reference& reference = *run.reference;
-    evidence.assessment.reset();
-    evidence.why_not_simulated =
-        reference.failure() ? "Oclgrind did not run it (" + reference.failure()->detail + ")" : "";
-    if (reference.failure() || plan_.steps.empty() || run.lacks_doubles ||
-        !evidence.mistake.empty())
-      return;
-    evidence.mistake = reference.fault();
-    if (!evidence.mistake.empty()) return;
-    if (evidence.is_recording) {
-      // The recording has no row, so it is not worth a simulation.
-      const auto is_allowed = [&](const Deviation& one) { return reference.allowed().allows(one); };
-      if (evidence.has_outputs &&
-          std::ranges::all_of(reference.allowed().deviations(run.outputs), is_allowed))
-        evidence.assessment.emplace();
-      return;
-    }
-    if (evidence.has_outputs) {
-      evidence.assessment = reference.assess(run.outputs);
-      run.measured.reset();
-      if (evidence.assessment->kind == Assessment::Kind::wrong)
-        run.measured = evidence.assessment->groups;
-    } else if (const Failure& failure = *evidence.failure;
-               failure.status != Status::skip || failure.detail == not_asked) {
-      // The specification forbids an exception for a division by zero.
-      if (is_in_kernel(failure) && failure.signal != "SIGFPE")
-        evidence.mistake = reference.mistake();
-      // The failure may not recur, and its stored plan may be run on any driver.
-      if (evidence.mistake.empty()) run.measured = reference.measure(options_.budget / 20);
-    }
-    evidence.why_unchecked = reference.why_unchecked();
-    const KernelFacts& facts = reference.simulation().report.facts;
-    evidence.has_open_values = reference.allowed().is_complete() || facts.has_ordered_atomics ||
-                               (!facts.has_global_atomics && reference.writes());
-  }
-
-  /// A driver is blamed in spite of a race across a weak fence only if it stays wrong without one.
-  void try_full_fences(Run& run, DriverEvidence& evidence) {
-    const std::string race = run.reference->described(Diagnostic::Kind::unfenced_race);
-    if (race.empty()) return;
-    evidence.mistake = race;
-    Plan repaired = plan_;
-    repaired.programs[0] = with_full_fences(program()).value_or(program());
-    ReferenceOptions options = options_;
-    options.prelude = macros_of(*run.device);
-    const auto reference = std::make_shared<Reference>(pool_, repaired, options);
-    if (reference->failure() || !reference->described(Diagnostic::Kind::unfenced_race).empty())
-      return;
-    const Observation again = run_on(*run.device, repaired);
-    if (again.failure) return;
-    evidence.assessment = reference->assess(again.buffers);
-    if (evidence.assessment->kind != Assessment::Kind::wrong) {
-      evidence.mistake += ". This driver's results are wrong only until they do";
-      return;
-    }
-    evidence.mistake.clear();
-    run.reference = reference;
-    run.measured = evidence.assessment->groups;
-    run.repaired_race = race;
-  }
-
   void note_nature() {
     if (plan_.steps.empty()) return;
     evidence_.is_complete = is_simulated() && found_.reference->allowed().is_complete();
@@ -350,7 +201,7 @@ class Gatherer {
     // Where Oclgrind has not looked, only a second run shows a race.
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       if (runs_[i].device != nullptr && evidence_.runs[i].has_outputs)
-        evidence_.is_exact &= run_on(*runs_[i].device, plan_).buffers == runs_[i].outputs;
+        evidence_.is_exact &= run_on(pool_, *runs_[i].device, plan_).buffers == runs_[i].outputs;
     }
   }
 
@@ -361,18 +212,13 @@ class Gatherer {
     Mismatch mismatch;
   };
 
-  static constexpr const char* not_asked = "it was not asked to run the launch";
-
   DevicePool& pool_;
   const Plan& plan_;
-  ReferenceOptions options_;
+  Examiner examiner_;
   Findings found_;
   Evidence& evidence_ = found_.evidence;
   std::vector<Run>& runs_ = found_.runs;
   std::vector<Dispute> disputes_;
-  std::map<const PoolDevice*, std::string> macros_;
-  std::map<std::string, std::shared_ptr<Reference>> references_;  ///< by their preludes
-  std::map<std::string, std::shared_ptr<Reference>> smaller_references_;
 };
 
 }  // namespace
@@ -380,6 +226,10 @@ class Gatherer {
 Findings gather_evidence(DevicePool& pool, const Plan& plan,
                          const std::optional<RecordedOutput>& recorded, bool cpus_only) {
   return Gatherer(pool, plan).gather(recorded, cpus_only);
+}
+
+Observation run_on(DevicePool& pool, const PoolDevice& device, const Plan& plan) {
+  return pool.run(device, without_needless_svm(plan, device.facts));
 }
 
 Plan without_needless_svm(Plan plan, const DeviceFacts& device) {

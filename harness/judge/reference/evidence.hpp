@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,6 +39,9 @@ struct Findings {
 /// differ. With `cpus_only`, no other device runs it.
 Findings gather_evidence(DevicePool& pool, const Plan& plan,
                          const std::optional<RecordedOutput>& recorded, bool cpus_only);
+
+/// Runs the plan in the form that the device can take.
+Observation run_on(DevicePool& pool, const PoolDevice& device, const Plan& plan);
 
 /// Returns the plan as a device with no SVM can run it, if none of its data points into that.
 Plan without_needless_svm(Plan plan, const DeviceFacts& device);

@@ -41,6 +41,15 @@ void add_candidates(std::string_view text, std::set<std::string>& names) {
   });
 }
 
+std::set<std::string> candidates_in(Program program) {
+  std::set<std::string> names;
+  for (const Program* unit : sources_of(program)) {
+    add_candidates(unit->source, names);
+    add_candidates(unit->options, names);
+  }
+  return names;
+}
+
 /// The kernel writes a line for each macro that is defined: its name, and its value in brackets.
 Plan macro_probe(const std::set<std::string>& names, const std::string& options) {
   std::string source =
@@ -102,15 +111,12 @@ std::string macro_directives(const Macros& from, const Macros& to) {
   return directives;
 }
 
+bool tests_macros(const Program& program) { return !candidates_in(program).empty(); }
+
 std::string macros_as_on(DevicePool& pool, const PoolDevice& device, Program program) {
-  const std::vector<Program*> units = sources_of(program);
-  std::set<std::string> names;
-  for (const Program* unit : units) {
-    add_candidates(unit->source, names);
-    add_candidates(unit->options, names);
-  }
+  const std::set<std::string> names = candidates_in(program);
   if (names.empty()) return {};
-  const Plan probe = macro_probe(names, units.front()->options);
+  const Plan probe = macro_probe(names, sources_of(program).front()->options);
   const auto own = macros_in(pool.simulate(probe, {}), names);
   const auto theirs = macros_in(pool.run(device, probe), names);
   return own && theirs ? macro_directives(*own, *theirs) : "";

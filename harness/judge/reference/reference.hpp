@@ -87,6 +87,8 @@ class Reference {
   Groups measure(std::uint64_t instructions);
 
  private:
+  static constexpr unsigned junk_variations = 6;
+
   Simulation simulate(const Variation& variation, const Groups& groups, bool lists_reads = false);
   void simulate_first();
   void vary_choices();

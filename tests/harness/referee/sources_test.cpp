@@ -46,6 +46,13 @@ TEST(Macros, AreMimickedOnlyAsFarAsTheirValuesCanBe) {
       "__OPENCL_VERSION__ 300\n");
 }
 
+TEST(Macros, AreSoughtInConditionsAndUnderReservedNames) {
+  EXPECT_TRUE(tests_macros({"#if VENDOR\n#endif"}));
+  EXPECT_TRUE(tests_macros({"int v = V;", "-DV=__OPENCL_VERSION__"}));
+  EXPECT_FALSE(
+      tests_macros({"#define N 4\n__kernel void k(__global int* p) { *p = N + __LINE__; }"}));
+}
+
 TEST(StrictCompiler, AViolationExcusesOnlyTheRefusalThatIsAboutIt) {
   const Program program{"void f(global float2* a) {\n  global float4* b = a + 1, *c;\n}"};
   const std::vector<Violation> violations = violations_in(

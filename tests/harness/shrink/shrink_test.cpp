@@ -1,3 +1,6 @@
+#include <bit>
+#include <cmath>
+#include "harness/investigate/shrink/listed_test.hpp"
 #include "tests/harness/shrink/failing.hpp"
 
 namespace clbench::testing {
@@ -46,6 +49,31 @@ TEST(Shrink, ComparesOutputsDespiteSubGroupsInDeadCode) {
   EXPECT_EQ(
       box.shell("bench shrink --format json --out bug --minutes 0.001 " + id).json()["reproduced"],
       true);
+}
+
+TEST(Shrink, AddsACastAndRefusesWhatOnlyALenientCompilerTakes) {
+  const Sandbox box;
+  const std::string body =
+      "global float* reals = results; results[get_global_id(0)] = max(given, 1);";
+  const std::string id = failing_signature(box, quirk_driver("replace:max:min"), body, 6);
+  const Finished shrunk = box.shell("bench shrink --out bug --minutes 0.001 " + id);
+  ASSERT_EQ(shrunk.status, 0) << shrunk.err;
+  EXPECT_THAT(box.read("bug/test.cl"), HasSubstr("(__global void *)"));
+  const std::string refused = failing_signature(box, quirk_driver("reject:max"), body, 6);
+  EXPECT_THAT(box.shell("bench shrink --out other " + refused).err,
+              ::testing::ContainsRegex("invalid from the start.*line 10.*pointer"));
+}
+
+TEST(Shrink, TakesOnlyALargeErrorForAPlainOne) {
+  const auto is_plain = [](double got, double expected) {
+    return shrink::is_plainly_wrong({.type = Scalar::f64,
+                                     .got = std::bit_cast<std::uint64_t>(got),
+                                     .expected = std::bit_cast<std::uint64_t>(expected)});
+  };
+  EXPECT_FALSE(is_plain(-6.9e-310, 0));
+  EXPECT_FALSE(is_plain(1.001, 1));
+  EXPECT_TRUE(is_plain(-6.9e-310, 1));
+  EXPECT_TRUE(is_plain(NAN, 0));
 }
 
 TEST(Shrink, LeavesAHangOnAGpuAloneUnlessTheUserInsists) {
