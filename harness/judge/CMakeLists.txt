@@ -1,3 +1,4 @@
+add_subdirectory(model)
 add_subdirectory(reference)
 if(NOT APPLE)
   add_subdirectory(oclgrind)

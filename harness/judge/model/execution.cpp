@@ -1,0 +1,234 @@
+// Carries out commands on the model's memory, and finds the hazards between them.
+
+#include "plans/trace/opencl.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/judge/model/state.hpp"
+#include "plans/trace/text.hpp"
+
+namespace clbench::model {
+namespace {
+
+/// For each storage, so that a command costs constant time.
+constexpr std::size_t most_accesses = 64;
+
+bool covers(const Region& outer, const Region& inner) {
+  return outer == inner ||
+         (outer.row_count() == 1 && outer.offset <= inner.offset && inner.end() <= outer.end());
+}
+
+bool is_for_writing(const Mapping& mapping) {
+  return (mapping.flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
+}
+
+/// One command's accesses.
+class Execution {
+ public:
+  Execution(State& state, CommandId id)
+      : state_(state), id_(id), command_(state.commands[id]), doubtful_(command_.contested) {}
+
+  void run(const Effect& effect) {
+    if (effect.maps) return map(effect);
+    if (effect.unmaps) return unmap(*effect.unmaps);
+    if (effect.from) access(*effect.from, false, true);
+    if (effect.to) access(*effect.to, true, true);
+    for (const Effect::Touch& touch : effect.touches) {
+      if (touch.access.may_read || touch.access.may_write)
+        access(touch.place, touch.access.may_write, touch.access.certain);
+    }
+    if (!state_.predicts_bytes) return;
+    for (const Effect::Touch& touch : effect.touches) {
+      if (!touch.keeps_contents) write(touch.place, {});
+    }
+    if (effect.to) write(*effect.to, value_of(effect));
+    if (effect.from && effect.arrives.object) expect_arrival(effect);
+  }
+
+ private:
+  Pieces value_of(const Effect& effect) {
+    if (doubtful_) return {};
+    if (effect.from) return contents_of(state_, *effect.from->storage).read(effect.from->region);
+    const bool repeats = effect.value && effect.value->data.size() > 0;
+    return {{effect.to->region.packed_size(), repeats ? effect.value : nullptr}};
+  }
+
+  void write(const Place& place, Pieces pieces) {
+    for (Piece& piece : pieces) {
+      piece.call = command_.call;
+      piece.function = command_.function;
+    }
+    contents_of(state_, *place.storage).write(place.region, pieces);
+  }
+
+  void expect_arrival(const Effect& effect) {
+    Pieces bytes = value_of(effect);
+    if (std::any_of(bytes.begin(), bytes.end(), [](const Piece& piece) { return piece.source; }))
+      state_.coming[id_] = {state_.epoch,
+                            {command_.call, command_.function, effect.arrives, std::move(bytes)}};
+  }
+
+  void map(const Effect& effect) {
+    const Mapping& mapping = state_.mappings[*effect.maps];
+    note(mapping.place, is_for_writing(mapping), true);
+    mapping.place.storage->mapped.push_back(*effect.maps);
+    if (!state_.predicts_bytes) return;
+    if ((mapping.flags & CL_MAP_WRITE_INVALIDATE_REGION) != 0) write(mapping.place, {});
+    if ((mapping.flags & (CL_MAP_READ | CL_MAP_WRITE)) != 0) expect_arrival(effect);
+  }
+
+  void unmap(std::uint32_t index) {
+    const Mapping& mapping = state_.mappings[index];
+    std::erase(mapping.place.storage->mapped, index);
+    note(mapping.place, is_for_writing(mapping), true);
+    if (doubtful_) write(mapping.place, {});
+  }
+
+  void doubt() {
+    doubtful_ = true;
+    ++state_.epoch;
+  }
+
+  void access(const Place& place, bool writes, bool certain) {
+    const Memory& memory = *state_.memory(place.object);
+    const bool is_fine_grained =
+        memory.type == 0 && (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0;
+    for (const std::uint32_t index : place.storage->mapped) {
+      const Mapping& mapping = state_.mappings[index];
+      if (!writes && !is_for_writing(mapping)) continue;
+      const bool shares_bytes = overlap(mapping.place.region.simplified(), place.region);
+      // Sub-buffers of one buffer are apart, and the rule is not made for SVM.
+      const bool related =
+          memory.type != 0 && (mapping.place.object == place.object ||
+                               state_.life(mapping.place.object)->parent == place.object ||
+                               state_.life(place.object)->parent == mapping.place.object);
+      if (!shares_bytes && !related) continue;
+      doubt();
+      if (is_fine_grained) break;
+      state_.report({Mistake::used_while_mapped, certain && shares_bytes && memory.type != 0,
+                     command_.call, mapping.mapped_by,
+                     fmt::format("{} {} {} while it is mapped for {}", name(),
+                                 verb(writes, certain), trace::name_of(place.object),
+                                 is_for_writing(mapping) ? "writing" : "reading"),
+                     "5.5.4"});
+      break;
+    }
+    note(place, writes, certain);
+  }
+
+  void note(const Place& place, bool writes, bool certain) {
+    Storage& storage = *place.storage;
+    const Storage::Access access{id_, place.region.simplified(), writes, certain};
+    while (!storage.untracked.empty() && state_.order.is_done(storage.untracked.back()))
+      storage.untracked.pop_back();
+    if (!storage.untracked.empty()) doubt();
+    std::erase_if(storage.accesses, [&](const Storage::Access& earlier) {
+      if (state_.order.is_done(earlier.command)) return true;
+      const bool conflicts = writes || earlier.writes;
+      const bool replaces = (writes || !earlier.writes) && (certain || !earlier.certain) &&
+                            covers(access.region, earlier.region);
+      if (!conflicts && !replaces) return false;
+      if (earlier.command == id_) return replaces;
+      const auto ordered = state_.order.before(earlier.command, id_);
+      if (ordered == Order::Known::yes) return replaces;
+      if (conflicts) race(place, access, earlier, ordered);
+      return false;
+    });
+    if (storage.accesses.size() == most_accesses) make_room(storage);
+    storage.accesses.push_back(access);
+  }
+
+  void race(const Place& place, const Storage::Access& access, const Storage::Access& earlier,
+            Order::Known ordered) {
+    if (!overlap(access.region, earlier.region)) {
+      // Even apart, a buffer and its sub-buffers or images must not be used at once.
+      if (place.storage->views > 1) doubt();
+      return;
+    }
+    doubt();
+    const Command& other = state_.commands[earlier.command];
+    if (ordered == Order::Known::unknown || other.contested || command_.contested ||
+        std::exchange(reported_, true))
+      return;
+    state_.report({Mistake::hazard, access.certain && earlier.certain, command_.call, other.call,
+                   fmt::format("{} {} bytes of {} that {} {}, and nothing orders the two", name(),
+                               verb(access.writes, access.certain), trace::name_of(place.object),
+                               trace::prototype_of(other.function).name,
+                               verb(earlier.writes, earlier.certain)),
+                   "5.14"});
+  }
+
+  /// Merges the oldest access into a later one of its in-order queue, or else stops tracking it.
+  void make_room(Storage& storage) {
+    const Storage::Access oldest = storage.accesses.front();
+    storage.accesses.erase(storage.accesses.begin());
+    for (Storage::Access& later : storage.accesses) {
+      if (!state_.order.share_in_order_queue(oldest.command, later.command)) continue;
+      const Word start = std::min(oldest.region.offset, later.region.offset);
+      later.region = {start, std::max(oldest.region.end(), later.region.end()) - start};
+      later.writes = later.writes || oldest.writes;
+      later.certain = false;
+      return;
+    }
+    storage.untracked.push_back(oldest.command);
+  }
+
+  std::string_view name() const { return trace::prototype_of(command_.function).name; }
+
+  static std::string_view verb(bool writes, bool certain) {
+    if (certain) return writes ? "writes" : "reads";
+    return writes ? "may write" : "may read";
+  }
+
+  State& state_;
+  CommandId id_;
+  const Command& command_;
+  bool doubtful_;
+  bool reported_ = false;
+};
+
+}  // namespace
+
+Contents& contents_of(const State& state, Storage& storage) {
+  if (std::exchange(storage.epoch, state.epoch) != state.epoch) storage.contents.clear();
+  return storage.contents;
+}
+
+bool is_busy(const State& state, const Storage& storage) {
+  const auto is_running = [&](CommandId command) { return !state.order.is_done(command); };
+  return storage.held_commands > 0 ||
+         std::any_of(storage.untracked.rbegin(), storage.untracked.rend(), is_running) ||
+         std::any_of(storage.accesses.begin(), storage.accesses.end(),
+                     [&](const Storage::Access& access) { return is_running(access.command); });
+}
+
+std::optional<Place> written_place(const State& state, const Call& call) {
+  const Arg& pointer = call["ptr"];
+  const Word size = call["size"].number;
+  std::optional<Place> place;
+  if (const auto* index = State::find(state.mapping_indices, pointer.object)) {
+    place = state.mappings[*index].place;
+    if (pointer.number == 0 && size == place->region.packed_size()) return place;
+  } else {
+    const Object* owner = State::find(state.host_owners, pointer.object);
+    const Object object = owner != nullptr ? *owner : pointer.object;
+    if (const Memory* memory = state.memory(object))
+      place = Place{object, memory->storage, {memory->offset, memory->size}};
+  }
+  if (!place) return std::nullopt;
+  const Region whole = place->region.simplified();
+  if (whole.row_count() != 1 || trace::saturated_sum(pointer.number, size) > whole.width)
+    return std::nullopt;
+  place->region = {whole.offset + pointer.number, size};
+  return place;
+}
+
+void execute(State& state, CommandId command) {
+  Execution execution(state, command);
+  for (const Effect& effect : std::exchange(state.commands[command].effects, {}))
+    execution.run(effect);
+}
+
+}  // namespace clbench::model
