@@ -1,3 +1,4 @@
+add_subdirectory(calls)
 add_subdirectory(recording)
 add_subdirectory(layer)
 
