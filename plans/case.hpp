@@ -10,6 +10,7 @@
 #include "plans/device_facts.hpp"
 #include "plans/metric.hpp"
 #include "plans/plan.hpp"
+#include "plans/trace/trace.hpp"
 
 namespace clbench {
 
@@ -36,8 +37,8 @@ struct Skip {
   std::string reason;
 };
 
-/// What a case comes to on one device: a job of one of three kinds, or a reason to have none.
-using Recipe = std::variant<Plan, ApiProbe, Command, Skip>;
+/// What a case comes to on one device: a job of one of four kinds, or a reason to have none.
+using Recipe = std::variant<Plan, ApiProbe, Command, Skip, trace::Trace>;
 
 /// A pure function: it reads no file. Throws InputError for impossible parameters.
 using Planner = std::function<Recipe(const DeviceFacts&)>;

@@ -112,6 +112,7 @@ struct Failure {
   std::string output;        ///< the tail of stdout and stderr, as bytes
   std::string kernel_log;    ///< GPU faults and resets that the OS logged meanwhile
   std::optional<Cure> cure;  ///< only for a generated kernel
+  std::string rule;          ///< of the API, if a call of a trace broke one
   std::string test;          ///< the name under which a suite reported it, if one did
 };
 

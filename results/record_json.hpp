@@ -49,7 +49,7 @@ struct nlohmann::adl_serializer<std::optional<clbench::Cure>> {
 namespace clbench {
 
 CLBENCH_JSON(Failure, status, activity, detail, signal, exit_code, api_error, timeout_s, stalled_s,
-             last_words, mismatch, threads, build_log, output, kernel_log, test, cure)
+             last_words, mismatch, threads, build_log, output, kernel_log, test, cure, rule)
 CLBENCH_JSON(Work, bytes, flops, items)
 CLBENCH_JSON(Picture, name, png)
 CLBENCH_JSON(Workaround, env, options, local_size, effect, passes, time_ns, slowdown)

@@ -54,10 +54,10 @@ ExitStatus record_once(const Invocation& invocation, const RecordArguments& argu
         .print(invocation.log, "text", false);
   }
   invocation.log << printable(fmt::format(
-      "Wrote {} ({} MB). It holds the program's command line, its kernels' source "
+      "Wrote {} ({} MB). It holds the program's command line, its calls, its kernels' source "
       "and data, and its last output if it failed; "
       "of the environment, only the drivers' variables.\n`bench replay {}` runs its "
-      "launches on every driver.\n",
+      "launches and its calls on every driver.\n",
       arguments.file, report::format_number(static_cast<double>(file_size(request.file)) / 1e6),
       shell_quoted(arguments.file)));
   return ExitStatus::fine;
@@ -85,6 +85,9 @@ Subcommand record_command() {
                    &given->launches},
                   {"--max-size", "MB", "Leave out launches beyond this size (default: 150)",
                    &given->megabytes},
+                  {"--calls-only", "",
+                   "Keep the calls but no snapshots of launches, so that nothing is made to wait",
+                   &given->request.choices.calls_only},
                   {"--timeout", "SECONDS",
                    "End the program as a hang after this long (default: never)", &given->timeout},
                   {"--no-trace", "", "Take no stacks, for a program that cannot run under ptrace",

@@ -9,16 +9,18 @@ namespace {
 ExitStatus replay(const Invocation& invocation, RunCommandLine& line,
                   const std::filesystem::path& file) {
   const auto recording = std::make_shared<recording::RecordingFile>(file);
-  if (recording->launches().empty())
-    throw InputError(file.string() + " holds no launch; `bench show` says why");
+  if (recording->launches().empty() && recording->trace_count() == 0)
+    throw InputError(file.string() + " holds no launch and no call; `bench show` says why");
   std::vector<Case> cases = recording::recording_cases(recording, absolute(file), {});
   for (Case& test : cases)
     test.command_line = {"replay", shell_words({"--case", glob_escaped(test.id), absolute(file)})};
   matrix::Selection& selection = line.arguments.selection;
   if (!selection.suite.empty())
-    throw InputError("--suite does not apply to a recording; --case chooses among its launches");
+    throw InputError("--suite does not apply to a recording; --case chooses among its cases");
   if (selection.cases.empty()) selection.cases = {glob_escaped(recording::id_of(file)) + "/*"};
-  return run_cases(invocation, line, cases);
+  return run_cases(invocation, line, cases, [&](const std::vector<Result>& results) {
+    return recording::explanation_of(recording->summary(), results);
+  });
 }
 
 }  // namespace
@@ -33,7 +35,8 @@ Subcommand replay_command() {
        file.get(), true});
   return {
       .name = "replay",
-      .summary = "Run a recording's launches on each driver, and say which gets one wrong",
+      .summary =
+          "Run a recording's launches and calls on each driver, and say which gets one wrong",
       .examples = {"bench replay bug.clrec", "bench replay bug.clrec --rounds 0 --case '*-fft'"},
       .formats = {"text", "json", "markdown"},
       .options = std::move(options),

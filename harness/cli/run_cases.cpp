@@ -68,13 +68,15 @@ std::vector<Option> run_options(RunCommandLine& line) {
 }
 
 ExitStatus run_cases(const Invocation& invocation, RunCommandLine& line,
-                     const std::vector<Case>& cases) {
+                     const std::vector<Case>& cases, const Explainer& explain) {
   line.arguments.shard = shard_from(line.shard);
   const matrix::StoredRun run =
       matrix::run_matrix(line.arguments, cases, invocation.settings, invocation.database,
                          invocation.log, isatty(STDERR_FILENO) != 0);
-  const bool unexpected =
-      print_run(invocation, store::Store::open_to_read(invocation.database), run.id);
+  const store::Store store = store::Store::open_to_read(invocation.database);
+  const auto explanation = explain ? std::optional(explain(store.results(run.id))) : std::nullopt;
+  const bool unexpected = print_run(invocation, store, run.id, explanation);
+  if (explanation && explanation->explained == false) return ExitStatus::act;
   if (!run.nothing_ran.empty()) throw InputError("nothing could run: " + run.nothing_ran);
   if (run.nothing_checked)
     throw InputError(

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+
+#include "harness/capture/recording/calls_case.hpp"
 #include "harness/cli/subcommand.hpp"
 #include "harness/run/matrix/run_matrix.hpp"
 
@@ -13,8 +16,11 @@ struct RunCommandLine {
 
 std::vector<Option> run_options(RunCommandLine& line);
 
-/// Runs and stores the selected ones of `cases`, and prints the run.
+using Explainer = std::function<recording::Explanation(const std::vector<Result>&)>;
+
+/// Runs and stores the selected ones of `cases`, and prints the run, with what `explain` says of
+/// it.
 ExitStatus run_cases(const Invocation& invocation, RunCommandLine& line,
-                     const std::vector<Case>& cases);
+                     const std::vector<Case>& cases, const Explainer& explain = {});
 
 }  // namespace clbench::cli

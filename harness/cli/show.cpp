@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "harness/capture/program/calls_document.hpp"
 #include "harness/capture/program/document.hpp"
 #include "harness/capture/recording/cases.hpp"
 #include "harness/cli/subcommands.hpp"
@@ -45,12 +46,17 @@ ExitStatus show_source(const Invocation& invocation, const std::filesystem::path
 
 }  // namespace
 
-bool print_run(const Invocation& invocation, const store::Store& store, RunId run) {
+bool print_run(const Invocation& invocation, const store::Store& store, RunId run,
+               const std::optional<recording::Explanation>& explanation) {
   const report::RunSummary summary = report::summarise_run(store, run, invocation.settings.policy);
   if (invocation.format == "json") {
-    invocation.out << report::run_json(summary);
+    const std::string json = report::run_json(summary);
+    invocation.out << (explanation ? recording::with_explanation(json, *explanation) : json);
   } else {
-    report::run_document(summary).print(invocation.out, invocation.format, invocation.colour);
+    report::Document document = report::run_document(summary);
+    if (explanation && explanation->explained)
+      document.line(explanation->words, report::Tone::warning);
+    document.print(invocation.out, invocation.format, invocation.colour);
   }
   return std::ranges::any_of(summary.results, &report::JudgedResult::unexpected);
 }
@@ -58,26 +64,35 @@ bool print_run(const Invocation& invocation, const store::Store& store, RunId ru
 Subcommand show_command() {
   const auto run = std::make_shared<std::string>();
   const auto source = std::make_shared<std::string>();
-  return {.name = "show",
-          .summary = "Print one run's results, or what a recording holds",
-          .examples = {"bench show", "bench show nightly --format markdown",
-                       "bench show 12 --format json", "bench show bug.clrec",
-                       "bench show bug.clrec --source 3-fft"},
-          .formats = {"text", "json", "markdown"},
-          .options = {{"RUN", "",
-                       "A run's id or label (default: the newest run), or a recording's file",
-                       run.get()},
-                      {"--source", "CASE",
-                       "Print the source of this launch of a recording, with line numbers",
-                       source.get()}},
-          .run = [run, source](const Invocation& invocation) {
-            if (!source->empty()) return show_source(invocation, *run, *source);
-            if (run->ends_with(".clrec") || recording::is_recording(*run))
-              return show_recording(invocation, *run);
-            const store::Store store = store::Store::open_to_read(invocation.database);
-            print_run(invocation, store, store.find_run(*run).id);
-            return ExitStatus::fine;
-          }};
+  const auto calls = std::make_shared<bool>();
+  return {
+      .name = "show",
+      .summary = "Print one run's results, or what a recording holds",
+      .examples = {"bench show", "bench show nightly --format markdown",
+                   "bench show 12 --format json", "bench show bug.clrec",
+                   "bench show bug.clrec --source 3-fft", "bench show bug.clrec --calls"},
+      .formats = {"text", "json", "markdown"},
+      .options = {{"RUN", "",
+                   "A run's id or label (default: the newest run), or a recording's file",
+                   run.get()},
+                  {"--source", "CASE",
+                   "Print the source of this launch of a recording, with line numbers",
+                   source.get()},
+                  {"--calls", "", "Print a recording's calls, one on each line", calls.get()}},
+      .run = [run, source, calls](const Invocation& invocation) {
+        if (*calls && (run->empty() || !source->empty()))
+          throw InputError("--calls needs a recording, and no --source: bench show FILE --calls");
+        if (*calls) {
+          recording::print_calls(invocation.out, *run, invocation.format);
+          return ExitStatus::fine;
+        }
+        if (!source->empty()) return show_source(invocation, *run, *source);
+        if (run->ends_with(".clrec") || recording::is_recording(*run))
+          return show_recording(invocation, *run);
+        const store::Store store = store::Store::open_to_read(invocation.database);
+        print_run(invocation, store, store.find_run(*run).id);
+        return ExitStatus::fine;
+      }};
 }
 
 }  // namespace clbench::cli

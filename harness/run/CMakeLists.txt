@@ -1,4 +1,5 @@
 add_subdirectory(protocol)
+add_subdirectory(player)
 add_subdirectory(worker)
 
 clbench_optimise_for_size()

@@ -25,8 +25,9 @@ Word natural_length(const Call& call, const Parameter& parameter, const Arg& arg
 
 }  // namespace
 
-Builder::Builder(Trace trace) : trace_(std::move(trace)) {
-  const auto used = highest_numbers(trace_);
+Builder::Builder(Trace trace) : Builder(highest_numbers(trace)) { trace_ = std::move(trace); }
+
+Builder::Builder(const std::array<std::uint32_t, kind_count>& used) {
   for (std::size_t kind = 0; kind < kind_count; ++kind)
     highest_.at(kind) = std::max(highest_.at(kind), used.at(kind));
 }

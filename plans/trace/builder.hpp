@@ -23,6 +23,8 @@ class Builder {
   Builder() = default;
   /// Goes on from `trace`, with names that it does not use.
   explicit Builder(Trace trace);
+  /// Starts an empty trace, whose names come after these of highest_numbers().
+  explicit Builder(const std::array<std::uint32_t, kind_count>& used);
 
   /// The target's device and platform.
   static constexpr Object device{Kind::device, 1};
@@ -54,7 +56,7 @@ class Builder {
   void query(Function function, Object object, Word name);
 
   const Trace& trace() const { return trace_; }
-  Trace take() { return std::move(trace_); }
+  Trace take() { return std::exchange(trace_, {}); }
 
  private:
   void name_outputs(Call& call);

@@ -137,6 +137,11 @@ struct Trace {
   bool program_failed = false;       ///< the recorded program did not end well
 };
 
+/// The detail of an `error` that is a program's misuse of the API starts with this.
+inline constexpr std::string_view misuse_words = "the program's bug: ";
+/// The player announces this as the kernel once it has launched any, for kernels may spoil memory.
+inline constexpr std::string_view own_kernels = "calls";
+
 /// Visits each object that the call brings into being, or each other one that it names. A call
 /// cannot stay in a trace that lacks one of the second sort, unless that is a platform or a root
 /// device, is only in its wait list, or is only an answer.

@@ -3,6 +3,7 @@
 
 #include "results/signature/last_words.hpp"
 #include "results/signature/rules.hpp"
+#include "results/signature/signing.hpp"
 #include "results/signature/wrapped_output.hpp"
 #include "support/text.hpp"
 
@@ -28,6 +29,9 @@ void remove_abort_report(Failure& failure) {
 
 Signature rules_3(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames) {
+  if (failure.status == Status::wrong && !failure.rule.empty())
+    return signed_as(failure.status, {"rule", failure.activity.call, failure.rule},
+                     failure.activity.call + " breaks the rule that " + failure.rule);
   Failure plain = failure;
   for (std::string* text : {&plain.detail, &plain.build_log, &plain.output})
     *text = without_colours(*text);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "harness/capture/calls/stage.hpp"
 #include "harness/capture/layer/process.hpp"
 #include "support/text.hpp"
 
@@ -30,6 +31,20 @@ void restore_list_of_layers() {
     setenv("OPENCL_LAYERS", whole, 1);
 }
 
+/// The trace may take half of --max-size, or all of it if there are no snapshots.
+void hook_calls([[maybe_unused]] Layer& layer, [[maybe_unused]] const char* folder) {
+#ifndef __APPLE__
+  const recording::Spool& spool = layer.process->spool;
+  const recording::Choices& choices = spool.choices();
+  calls::record_calls(layer.hooked, layer.below,
+                      {folder, choices.calls_only ? choices.bytes : choices.bytes / 2,
+                       [&spool](std::uint64_t step, std::uint64_t size) {
+                         return spool.has_disk_room(size) &&
+                                spool.reserve(step, spool.tallies().kernels[0]);
+                       }});
+#endif
+}
+
 cl_int start_layer(cl_uint entries, const cl_icd_dispatch& target) {
   Layer& layer = the_layer();
   const char* folder = std::getenv(recording::spool_variable);
@@ -42,6 +57,7 @@ cl_int start_layer(cl_uint entries, const cl_icd_dispatch& target) {
   layer.hooked = layer.below;
   for (auto* hook : {hook_builds, hook_kernels, hook_waiting, hook_launches, hook_failed_calls})
     hook(layer.hooked);
+  quietly([&] { hook_calls(layer, folder); });
   layer.process->spool.tallies().layer_loaded = true;
   return CL_SUCCESS;
 }

@@ -109,6 +109,7 @@ recording::KernelTally& tally_of(KernelState& kernel) {
     kernel.tally = &process().spool.tallies().kernel(hash64(kernel.name) + program, kernel.name);
     if (!passes_filter(process().spool.choices().kernels, kernel.name))
       kernel.always_left_out = Reason::not_chosen;
+    if (process().spool.choices().calls_only) kernel.always_left_out = Reason::calls_only;
   }
   return *kernel.tally;
 }

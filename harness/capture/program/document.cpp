@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include "harness/capture/program/calls_document.hpp"
 #include "harness/capture/recording/recording_json.hpp"
 #include "harness/judge/setup/document.hpp"
 #include "results/report/format.hpp"
@@ -108,6 +109,7 @@ report::Document recording_document(const std::filesystem::path& file, const Pol
     document.block(fmt::format("{}", fmt::join(summary.callback_texts, "\n")),
                    "What the context's callback was told");
   add_kernels(document, summary, brief);
+  add_calls(document, summarise_calls(reader));
   return document;
 }
 
@@ -116,6 +118,7 @@ std::string recording_json(const std::filesystem::path& file, const Policy& poli
   const Summary summary = reader.summary();
   const KernelCount total = summary.total();
   const auto signature = end_signature(summary, policy);
+  const CallsSummary calls = summarise_calls(reader);
   Json fields = summary;
   fields.update({{"file", file.string()},
                  {"status", summary.failure ? summary.failure->status : Status::pass},
@@ -126,6 +129,9 @@ std::string recording_json(const std::filesystem::path& file, const Policy& poli
                  {"recorded", total.recorded},
                  {"left_out", total.launches - std::min(total.launches, total.recorded)},
                  {"left_out_reasons", total.left_out},
+                 {"calls", calls.calls},
+                 {"calls_left_out", calls.left_out},
+                 {"warnings", calls.warnings},
                  {"cases", Json::array()}});
   for (const RecordedLaunch& launch : reader.launches()) {
     fields["cases"].push_back({{"name", launch_name(launch)},

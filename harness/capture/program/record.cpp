@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
+#include "harness/capture/calls/log.hpp"
 #include "harness/capture/program/hang_detector.hpp"
 #include "harness/capture/recording/file.hpp"
 #include "harness/capture/stand_in/environment.hpp"
@@ -66,7 +67,9 @@ std::vector<std::string> command_on_path(std::vector<std::string> command,
 
 /// Ranks a recording by the most that it holds: a launch, a failed build, an OpenCL call, or none.
 int fullness(const Summary& summary, const std::vector<RecordedLaunch>& launches) {
-  if (std::ranges::any_of(launches, [](const RecordedLaunch& one) { return !one.kernel.empty(); }))
+  if (std::ranges::any_of(launches,
+                          [](const RecordedLaunch& one) { return !one.kernel.empty(); }) ||
+      summary.total().left_out.contains(std::string(reason_words(Reason::calls_only))))
     return 3;
   if (!launches.empty()) return 2;
   return summary.device.platform.empty() && summary.failed_calls.empty() ? 0 : 1;
@@ -177,7 +180,8 @@ void record_program(const RecordRequest& request) {
     summary.setup_findings = setup_findings(supervisor, end, plain);
   const fs::path written =
       would_be_emptier(file, summary, launches) ? unused_name_beside(file) : file;
-  write_recording(written, summary, launches);
+  write_recording(written, summary, launches,
+                  calls::collect_streams(folder / "spool", summary.failure.has_value()));
   supervisor.forget_interruption();
   if (written != file) {
     throw InputError(fmt::format(

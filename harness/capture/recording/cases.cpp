@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include "harness/capture/recording/calls_case.hpp"
 #include "harness/judge/reference/referee.hpp"
 #include "harness/judge/reference/source_lines.hpp"
 #include "plans/pointers.hpp"
@@ -65,6 +66,8 @@ std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recordin
     };
     cases.push_back(std::move(test));
   }
+  for (Case& test : calls_cases(recording, id_of(file), file, suites))
+    cases.push_back(std::move(test));
   return cases;
 }
 

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 #include "harness/capture/recording/recording_json.hpp"
+#include "plans/trace/stream.hpp"
 #include "results/driver_variables.hpp"
 #include "support/compress.hpp"
 #include "support/error.hpp"
@@ -28,8 +29,16 @@ bool is_chunk(const std::string& name) { return name.starts_with("chunk-"); }
 
 std::string launch_blob(std::size_t position) { return fmt::format("launch-{}", position); }
 
+constexpr std::size_t trace_piece_bytes = 16 << 20;
+constexpr std::size_t max_traces = 100'000;
+
+std::string trace_blob(std::size_t index, std::size_t piece) {
+  return fmt::format("trace-{}-{}", index, piece);
+}
+
 void write_tables(SQLite::Database& database, const Summary& summary,
-                  const std::vector<RecordedLaunch>& launches) {
+                  const std::vector<RecordedLaunch>& launches,
+                  const std::vector<std::string>& streams) {
   database.exec(
       fmt::format("PRAGMA journal_mode = OFF; PRAGMA application_id = {}; PRAGMA user_version = {}",
                   recording_id, format_version));
@@ -45,7 +54,16 @@ void write_tables(SQLite::Database& database, const Summary& summary,
     insert.bindNoCopy(3, frame.data(), static_cast<int>(frame.size()));
     insert.exec();
   };
-  put_blob("summary", json_text({{"summary", summary}, {"launches", launches.size()}}));
+  std::vector<std::size_t> trace_sizes;
+  for (const std::string& stream : streams) {
+    for (std::size_t at = 0; at < stream.size(); at += trace_piece_bytes)
+      put_blob(trace_blob(trace_sizes.size(), at / trace_piece_bytes),
+               stream.substr(at, trace_piece_bytes));
+    trace_sizes.push_back(stream.size());
+  }
+  put_blob(
+      "summary",
+      json_text({{"summary", summary}, {"launches", launches.size()}, {"traces", trace_sizes}}));
   for (std::size_t position = 0; position < launches.size(); ++position) {
     const RecordedLaunch& launch = launches[position];
     Blobs blobs;
@@ -70,12 +88,13 @@ void write_tables(SQLite::Database& database, const Summary& summary,
 }  // namespace
 
 void write_recording(const std::filesystem::path& file, const Summary& summary,
-                     const std::vector<RecordedLaunch>& launches) {
+                     const std::vector<RecordedLaunch>& launches,
+                     const std::vector<std::string>& trace_streams) {
   require_replaceable(file, "a recording", is_recording);
   replace_file(file, [&](const std::filesystem::path& draft) {
     try {
       SQLite::Database database(draft, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-      write_tables(database, summary, launches);
+      write_tables(database, summary, launches, trace_streams);
     } catch (const SQLite::Exception& error) {
       throw InputError(fmt::format("{}: cannot write it: {}", file.string(), error.what()));
     }
@@ -134,11 +153,18 @@ class RecordingFile::Reader {
     });
   }
 
+  const std::vector<std::size_t>& trace_sizes() {
+    if (!trace_sizes_) trace_sizes_ = json("summary").value("traces", std::vector<std::size_t>());
+    if (trace_sizes_->size() > max_traces) throw InputError("it has too many traces");
+    return *trace_sizes_;
+  }
+
   SQLite::Database database;
 
  private:
   std::map<std::string, std::shared_ptr<const std::string>> frames_;
   std::uintmax_t text_bytes_ = 0;
+  std::optional<std::vector<std::size_t>> trace_sizes_;
 };
 
 template <class Work>
@@ -195,6 +221,23 @@ std::vector<RecordedLaunch> RecordingFile::index() const {
     if (reader_->json("summary").at("launches") != launches.size())
       throw InputError("launches are missing");
     return launches;
+  });
+}
+
+std::size_t RecordingFile::trace_count() const {
+  return refusing_damage([&] { return reader_->trace_sizes().size(); });
+}
+
+trace::Trace RecordingFile::trace(std::size_t index) const {
+  return refusing_damage([&] {
+    const std::size_t size = reader_->trace_sizes().at(index);
+    if (size > max_recording_bytes) throw InputError("a trace exceeds 4 GiB");
+    std::string stream;
+    for (std::size_t piece = 0; piece * trace_piece_bytes < size; ++piece)
+      stream += decompressed(*reader_->frame(trace_blob(index, piece)), trace_piece_bytes);
+    if (stream.size() != size)
+      throw InputError("a trace is not of the size that the summary gives");
+    return trace::trace_from(stream);
   });
 }
 

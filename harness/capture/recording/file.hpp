@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include "harness/capture/recording/recording.hpp"
+#include "plans/trace/trace.hpp"
 
 namespace clbench::recording {
 
@@ -12,7 +13,8 @@ inline constexpr std::uintmax_t max_recording_bytes = std::uintmax_t{4} << 30;
 /// Replaces the file once the whole recording is written. Throws InputError if it cannot, or if the
 /// file holds anything but a recording.
 void write_recording(const std::filesystem::path& file, const Summary& summary,
-                     const std::vector<RecordedLaunch>& launches);
+                     const std::vector<RecordedLaunch>& launches,
+                     const std::vector<std::string>& trace_streams = {});
 
 /// Whether the file says that it is a recording, of any version.
 bool is_recording(const std::filesystem::path& file);
@@ -31,6 +33,11 @@ class RecordingFile {
 
   /// Returns the launches in the index's order. They are read and checked when first asked for.
   const std::vector<RecordedLaunch>& launches();
+
+  /// Returns how many of the program's processes have a trace. In format 1 none has.
+  std::size_t trace_count() const;
+  /// Reads and checks the trace of one of them, in the order in which they began.
+  trace::Trace trace(std::size_t index) const;
 
  private:
   class Reader;

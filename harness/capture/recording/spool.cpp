@@ -15,7 +15,7 @@
 
 namespace clbench::recording {
 
-CLBENCH_JSON(Choices, kernels, launches, bytes)
+CLBENCH_JSON(Choices, kernels, launches, bytes, calls_only)
 
 namespace {
 

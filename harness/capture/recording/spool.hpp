@@ -16,6 +16,7 @@ struct Choices {
   std::vector<std::string> kernels;  ///< globs
   std::uint64_t launches = 4;        ///< of each kernel
   std::uint64_t bytes = 150'000'000;
+  bool calls_only = false;  ///< no launch is kept, so nothing waits
 };
 
 /// Returns about what the snapshots add to a recording: their frames, and the file's own structure.

@@ -13,6 +13,7 @@ std::string_view reason_words(Reason reason) {
       "it equals a recorded launch",
       "copying its memory again would have slowed the program too much",
       "its kernel was not chosen (--kernel)",
+      "only the calls were asked for (--calls-only)",
       "there was no room (--max-size)",
       "there was no room in TMPDIR, or within the limit on a file's size (ulimit -f)",
       "its program is built into the driver, or is a binary of over 64 MiB",

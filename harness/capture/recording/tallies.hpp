@@ -14,6 +14,7 @@ enum class Reason {
   repeated,
   no_time,
   not_chosen,
+  calls_only,
   no_room,
   no_disk,
   unknown_program,

@@ -4,6 +4,7 @@
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/listing.hpp"
 #include "harness/run/matrix/selection.hpp"
+#include "plans/trace/stream.hpp"
 #include "results/names.hpp"
 #include "results/report/format.hpp"
 #include "support/error.hpp"
@@ -50,6 +51,7 @@ Recipe recipe_of(const signatures::Example& example, const config::Settings& set
                  const DeviceFacts& device) {
   const Result& result = example.result;
   const bool has_plan = !result.plan.json.empty();
+  if (trace::is_trace(result.plan)) return trace::unpacked_trace(result.plan);
   if (has_plan) {
     if (Plan plan = unpacked(result.plan); can_show(plan, example.failure)) return plan;
   }

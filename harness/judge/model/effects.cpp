@@ -54,8 +54,13 @@ std::optional<Effect> known_effect(const State& state, const Call& call, const K
   if (std::sscanf(source.c_str(), "__attribute__((reqd_work_group_size(%9u, %9u, %9u", &group[0],
                   &group[1], &group[2]) != 3 ||
       source != group_kernel_source({group[0], group[1], group[2]}) ||
-      call["global_work_size"].item(0).number == 0 || !first_bytes(0, 0, sizeof group))
+      !call["global_work_offset"].is_null() || !first_bytes(0, 0, sizeof group))
     return std::nullopt;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Word items =
+        axis < call["work_dim"].number ? call["global_work_size"].item(axis).number : 1;
+    if (items == 0 || group.at(axis) == 0 || items % group.at(axis) != 0) return std::nullopt;
+  }
   return Effect{.to = first_bytes(0, 0, sizeof group),
                 .value = source_of(trace::Data(bytes_of(group)))};
 }
@@ -104,8 +109,9 @@ std::string group_kernel_source(const std::array<Word, 3>& required) {
   return fmt::format(
       "__attribute__((reqd_work_group_size({}, {}, {})))\n"
       "kernel void group_size(global uint* size) {{\n"
-      "  if (get_global_id(0) + get_global_id(1) + get_global_id(2) == 0)\n"
-      "    for (uint i = 0; i < 3; ++i) size[i] = get_local_size(i);\n"
+      "  for (uint i = 0; i < 3; ++i)\n"
+      "    if (get_global_id(i) + 1 != get_global_size(i)) return;\n"
+      "  for (uint i = 0; i < 3; ++i) size[i] = get_local_id(i) + 1;\n"
       "}}\n",
       required[0], required[1], required[2]);
 }
@@ -124,8 +130,10 @@ std::optional<Place> place_of(const State& state, const Call& call, std::string_
   if (memory == nullptr || (image.object && !memory->image)) return std::nullopt;
   Region region{pointer.number, call["size"].number};
   if (image.object) {
-    region = memory->image->region(of_side("origin", "src_origin", "dst_origin"), call["region"],
-                                   memory->image->row_pitch, memory->image->slice_pitch);
+    const Region whole = memory->image->whole();
+    region = memory->image->region(
+        of_side("origin", "src_origin", "dst_origin"), call["region"], whole.row_pitch,
+        memory->type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 0 : whole.slice_pitch);
   } else if (buffer.object) {
     region.offset = of_side("offset", "src_offset", "dst_offset").number;
     const Memory* other = state.memory(of_side("", "dst_image", "src_image"));

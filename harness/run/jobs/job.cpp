@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "plans/device_limits.hpp"
+#include "plans/trace/stream.hpp"
 #include "support/hash.hpp"
 #include "support/overloaded.hpp"
 
@@ -53,6 +54,13 @@ Job job_of(ApiProbe probe, const DeviceFacts& device) {
   job.host_bytes += 2 * job.device_bytes;
   job.sampling = *probe.sampling;
   if (job.sampling != Sampling::once_cold) job.cache_key = "probe " + probe.name;
+  return job;
+}
+
+Job job_of(trace::Trace calls, const DeviceFacts& /*unused*/) {
+  Job job{.fingerprint = hash_text(stream_of(calls)), .host_bytes = driver_bytes};
+  job.cache_key = "trace " + job.fingerprint;
+  job.payload = std::move(calls);
   return job;
 }
 

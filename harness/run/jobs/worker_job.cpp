@@ -3,6 +3,9 @@
 #include <memory>
 #include <variant>
 
+#include "harness/run/jobs/trace_failure.hpp"
+#include "plans/trace/stream.hpp"
+
 namespace clbench::jobs {
 
 WorkerJob::WorkerJob(drivers::WorkerProcess& worker, Task task, bool cold, bool in_batch)
@@ -22,6 +25,8 @@ WorkerJob::WorkerJob(drivers::WorkerProcess& worker, Task task, bool cold, bool 
   if (const auto* plan = std::get_if<Plan>(&task_.job->payload)) {
     message.plan = packed(*plan);
     message.facts.max_work_group_size = task_.job->max_work_group_size;
+  } else if (const auto* calls = std::get_if<trace::Trace>(&task_.job->payload)) {
+    message.plan = packed(*calls);
   } else {
     message.probe = std::get<ApiProbe>(task_.job->payload);
   }
@@ -64,6 +69,8 @@ protocol::NewPlan WorkerJob::planned_for(std::size_t max_work_group_size) {
 void WorkerJob::wait_for_exit() {
   wait_for<protocol::Ended>();
   outcome_.failure = worker_.finish();
+  if (outcome_.failure && std::holds_alternative<trace::Trace>(task_.job->payload))
+    excuse_kernels(*outcome_.failure, task_.device->facts);
   outcome_.peak_memory = worker_.peak_memory();
 }
 

@@ -13,6 +13,7 @@
 
 #include <set>
 #include "harness/run/matrix/timing.hpp"
+#include "plans/trace/stream.hpp"
 #include "results/names.hpp"
 
 namespace clbench::matrix {
@@ -123,6 +124,8 @@ std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with) 
   } else if (!result.failures.empty()) {
     const auto* plan = failed->job ? std::get_if<Plan>(&failed->job->payload) : nullptr;
     if (plan != nullptr) result.plan = packed(*plan);
+    const auto* calls = failed->job ? std::get_if<trace::Trace>(&failed->job->payload) : nullptr;
+    if (calls != nullptr) result.plan = packed(*calls);
   }
   if (result.batch_failure) {
     result.detail += result.detail.empty() ? "" : "; ";

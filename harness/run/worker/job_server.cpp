@@ -2,8 +2,10 @@
 
 #include <variant>
 
+#include "harness/run/player/player.hpp"
 #include "harness/run/worker/calls_runner.hpp"
 #include "harness/run/worker/device_query.hpp"
+#include "plans/trace/stream.hpp"
 #include "workloads/probes/api/api_probes.hpp"
 
 namespace clbench::worker {
@@ -11,7 +13,11 @@ namespace clbench::worker {
 void JobServer::serve(protocol::RunJob job) {
   while (true) {
     const bool in_batch = job.in_batch;
-    job.probe.name.empty() ? run_plan(std::move(job)) : run_probe(job);
+    if (trace::is_trace(job.plan)) {
+      run_trace(job);
+    } else {
+      job.probe.name.empty() ? run_plan(std::move(job)) : run_probe(job);
+    }
     if (!in_batch) break;
     parent_.send(protocol::Passed{});
     protocol::ToWorker next = parent_.receive();
@@ -19,6 +25,8 @@ void JobServer::serve(protocol::RunJob job) {
     job = std::get<protocol::RunJob>(std::move(next));
     session_.enter(Phase::prepare);
   }
+  // A trace leaves objects and threads behind, on which exit handlers might crash or hang.
+  if (has_played_) parent_.end_now();
   session_.enter(Phase::release);
   programs_.clear();
   context_ = cl::Context();
@@ -38,6 +46,17 @@ void JobServer::run_plan(protocol::RunJob job) {
     parent_.send(protocol::Observed{.refusal = ended.failure});
   }
   runner_.reset();
+}
+
+void JobServer::run_trace(const protocol::RunJob& job) {
+  const trace::Trace calls = trace::unpacked_trace(job.plan);
+  // A context of the worker's own would change what the trace's last release does.
+  open_device(job.device, job.in_batch);
+  has_played_ = true;
+  const player::Played played =
+      player::play(calls, device_(), [&](const Activity& activity) { parent_.send(activity); });
+  if (played.failure) throw opencl::CaseEnded(*played.failure);
+  parent_.send(protocol::Checked{.finding = played.finding});
 }
 
 void JobServer::run_probe(const protocol::RunJob& job) {

@@ -18,6 +18,7 @@ class JobServer {
 
  private:
   void run_plan(protocol::RunJob job);
+  void run_trace(const protocol::RunJob& job);
   void run_probe(const protocol::RunJob& job);
   void open_device(int index, bool with_context);
 
@@ -29,6 +30,7 @@ class JobServer {
   BuiltPrograms programs_;  ///< that the jobs of a batch share
   std::optional<PlanRunner> runner_;
   workloads::TimedCalls calls_;
+  bool has_played_ = false;
 };
 
 }  // namespace clbench::worker

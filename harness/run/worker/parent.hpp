@@ -23,7 +23,10 @@ class Parent {
   }
 
   /// Reports the failure and exits at once, before a broken driver can turn it into another.
-  [[noreturn]] void give_up(const Failure& failure) const {
+  [[noreturn]] void give_up(const Failure& failure) const { end_now(failure); }
+
+  /// Says its last words, and exits with no exit handler run.
+  [[noreturn]] void end_now(const std::optional<Failure>& failure = std::nullopt) const {
     send(protocol::Ended{failure});
     std::fflush(nullptr);
     std::_Exit(protocol::worker_clean_exit);

@@ -27,7 +27,9 @@ inline std::string app_running(const std::string& body, const std::string& out =
                                   out, body));
 }
 
-inline nlohmann::json replayed(const Sandbox& box, const std::string& flags = "") {
+/// Returns the rows of the launches and the builds.
+inline nlohmann::json replayed(const Sandbox& box, std::string flags = "") {
+  if (flags.find("--case") == std::string::npos) flags += " --case '*/[0-9]*' --case '*/build-*'";
   return box.shell("bench replay a.clrec --rounds 0 --retries 0 --format json " + flags)
       .json()["results"];
 }

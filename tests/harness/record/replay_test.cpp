@@ -50,7 +50,8 @@ TEST(Replay, WithNoMajorityBlamesNoneAndTwoPlatformsOutvoteOne) {
 TEST(Replay, WithNothingIndependentToCheckItIsUncheckedAndExits2) {
   const Sandbox box;
   recorded(box, "recorded-app many", "--driver pocl --launches 1");
-  const Finished finished = box.shell("bench replay a.clrec --rounds 0 --referee-timeout 0");
+  const Finished finished =
+      box.shell("bench replay a.clrec --rounds 0 --referee-timeout 0 --case '*-at'");
   EXPECT_EQ(finished.status, 2);
   EXPECT_THAT(finished.out,
               ::testing::ContainsRegex(
@@ -58,7 +59,8 @@ TEST(Replay, WithNothingIndependentToCheckItIsUncheckedAndExits2) {
   EXPECT_THAT(finished.err, HasSubstr("nothing was checked"));
   // Without its plugin, Oclgrind gives no verdict either.
   const Finished bare = box.shell(
-      "mkdir bin && cp $(which bench bench-worker) bin && bin/bench replay a.clrec --rounds 0");
+      "mkdir bin && cp $(which bench bench-worker) bin && bin/bench replay a.clrec --rounds 0 "
+      "--case '*-at'");
   EXPECT_EQ(bare.status, 2);
   EXPECT_THAT(bare.out, HasSubstr("without its plugin"));
 }
@@ -138,7 +140,8 @@ TEST(Replay, KeepsItsFirstRowsWhenItIsInterrupted) {
                                         app_running("out[i] = 2; /* stall */")));
   box.write("bench.toml", quirk_driver("hang:clBuildProgram,only:stall"));
   box.shell(
-      "bench replay a.clrec --rounds 0 & until bench show | grep -q '1 pass'; do sleep 0.2; done; "
+      "bench replay a.clrec --rounds 0 --case '*-k' & until bench show | grep -q '1 pass'; do "
+      "sleep 0.2; done; "
       "kill $!; wait");
   const auto run = box.bench({"show", "--format", "json"}).json();
   EXPECT_THAT(verdicts(run["results"]), ElementsAre("pass by oclgrind"));

@@ -1,0 +1,204 @@
+#include "harness/judge/model/rules.hpp"
+
+#include "harness/judge/model/probes.hpp"
+
+#include <algorithm>
+
+#include "harness/judge/model/known_kernels.hpp"
+#include "harness/judge/model/model.hpp"
+#include "plans/trace/builder.hpp"
+
+namespace clbench::model {
+namespace {
+
+using enum Function;
+using trace::Builder;
+
+/// Follows a trace, and notes the calls to add.
+class Prober {
+ public:
+  explicit Prober(trace::Trace& trace) : trace_(trace), builder_(trace::highest_numbers(trace)) {
+    for (const auto& [device, info] : trace.devices) model_.describe(device, info);
+    for (const auto& [kernel, info] : trace.kernels) model_.describe(kernel, info);
+  }
+
+  void begin(std::size_t position) {
+    Call& call = trace_.calls[position];
+    const Expectation& expected = open_[position] = model_.expect(call);
+    const State& state = model_.state();
+    const bool takes_effect = expected.result <= Result::open && !call.failed();
+    if (takes_effect && call.function == clSetUserEventStatus) probe_held_commands(position);
+    const CommandId* event = State::find(state.events, call["event"].object);
+    if (expected.answer && event != nullptr && state.order.is_held(*event) &&
+        state.commands[*event].queue &&
+        call["param_name"].number == CL_EVENT_COMMAND_EXECUTION_STATUS)
+      call.pause_ms = std::max(call.pause_ms, pause_before(position));
+    const auto id = static_cast<CommandId>(state.commands.size());
+    model_.begin(call, expected);
+    if (state.commands.size() == id) return;
+    if (call.prototype().action == trace::Action::enqueue && state.order.is_held(id))
+      held_.emplace_back(id, position);
+    if (takes_effect && call.function == clEnqueueNDRangeKernel) probe_group_size(position);
+  }
+
+  void end(std::size_t position) {
+    model_.end(trace_.calls[position], open_.extract(position).mapped());
+  }
+
+  std::vector<Call> probed_calls() {
+    probe_ending();
+    std::vector<Call> calls;
+    calls.reserve(trace_.calls.size());
+    auto added = added_.begin();
+    for (std::size_t position = 0; position <= trace_.calls.size(); ++position) {
+      for (; added != added_.end() && added->first == position; ++added) {
+        added->second.number = calls.empty() ? 0 : calls.back().number;
+        calls.push_back(std::move(added->second));
+      }
+      if (position < trace_.calls.size()) calls.push_back(std::move(trace_.calls[position]));
+    }
+    return calls;
+  }
+
+ private:
+  static constexpr std::uint32_t most_pause_ms = 2000;
+  static constexpr int most_probed_events = 64;
+  static constexpr std::size_t most_probed_commands = 8;
+
+  /// The calls that the builder has been given go before the call at `position`.
+  void add_before(std::size_t position) {
+    for (Call& call : builder_.take().calls) {
+      // The program's own threads may be blocked.
+      call.thread = 0x7fffffff;
+      added_.emplace(position, std::move(call));
+    }
+  }
+
+  /// About as long as the program gave the driver, while the trace's allowance lasts.
+  std::uint32_t pause_before(std::size_t position) {
+    const Call& last = trace_.calls[position - 1];
+    const std::uint64_t idle_ns = trace_.calls[position].start_ns - last.start_ns;
+    const auto pause = std::min(static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+                                    idle_ns / 1'000'000, 50, most_pause_ms)),
+                                pause_left_ms_);
+    pause_left_ms_ -= pause;
+    return pause;
+  }
+
+  bool is_referenced(Object object) const {
+    const Life* life = model_.state().life(object);
+    return life != nullptr && life->references > 0;
+  }
+
+  void probe_held_commands(std::size_t position) {
+    const State& state = model_.state();
+    if (++probed_events_ > most_probed_events) return;
+    std::erase_if(held_, [&](const auto& held) { return !state.order.is_held(held.first); });
+    const bool fails = trace_.calls[position].args[1].number != CL_COMPLETE;
+    const auto& waiters =
+        state.order.waiters(state.events.at(trace_.calls[position].args[0].object.key()));
+    std::set<Object> queues;
+    std::vector<Object> events;
+    for (auto held = held_.rbegin(); held != held_.rend() && events.size() < most_probed_commands;
+         ++held) {
+      const Command& command = state.commands[held->first];
+      Call& call = trace_.calls[held->second];
+      if (!is_referenced(command.queue) || !call.prototype().event ||
+          state.contexts.at(state.context_of(command.queue).key()).lost ||
+          (fails && std::count(waiters.begin(), waiters.end(), held->first) == 0))
+        continue;
+      // A bug may need a command that has no event, so only each queue's last is given one.
+      if (!call.event() && !queues.contains(command.queue))
+        call.at("event") = Arg::list({builder_.fresh(Kind::event)});
+      if (call.event() && (!command.event || is_referenced(command.event)))
+        events.push_back(call.event());
+      queues.insert(command.queue);
+    }
+    if (events.empty()) return;
+    for (const Object queue : queues) builder_.add(clFlush, {{"command_queue", queue}});
+    add_before(position);
+    for (const Object event : events) {
+      builder_.query(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+      builder_.last().pause_ms = event == events.front() ? pause_before(position) : 1;
+    }
+    add_before(fails ? position + 1 : position);
+  }
+
+  void probe_group_size(std::size_t position) {
+    const Call& launch = trace_.calls[position];
+    const State& state = model_.state();
+    const trace::KernelInfo* info = state.kernel_info(launch["kernel"].object);
+    if (info == nullptr || info->required_group[0] == 0 || !launch["local_work_size"].is_null() ||
+        has_probed_groups_)
+      return;
+    std::vector<Arg> global;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const Word required = info->required_group.at(axis);
+      const Word size =
+          axis < launch["work_dim"].number ? launch["global_work_size"].item(axis).number : 1;
+      if (required == 0 || required > 1 << 16 || size == 0 || size % required != 0) return;
+      if (axis < launch["work_dim"].number) global.emplace_back(std::min(size, 8 * required));
+    }
+    has_probed_groups_ = true;
+    const Object context = state.context_of(launch);
+    const Object queue = builder_.add(
+        clCreateCommandQueue,
+        {{"context", context}, {"device", state.queues.at(launch.args[0].object.key()).device}});
+    const Object kernel =
+        builder_.kernel(context, group_kernel_source(info->required_group), group_kernel_name);
+    const Object buffer = builder_.buffer(context, 3 * sizeof(cl_uint));
+    builder_.add(clSetKernelArg, {{"kernel", kernel}, {"arg_value", buffer}});
+    builder_.add(
+        clEnqueueNDRangeKernel,
+        {{"command_queue", queue}, {"kernel", kernel}, {"global_work_size", Arg::list(global)}});
+    builder_.add(clEnqueueReadBuffer, {{"command_queue", queue},
+                                       {"buffer", buffer},
+                                       {"blocking_read", CL_TRUE},
+                                       {"size", 3 * sizeof(cl_uint)},
+                                       {"ptr", builder_.host()}});
+    add_before(position + 1);
+  }
+
+  void probe_ending() {
+    const State& state = model_.state();
+    std::set<Object> queues, callbacks;
+    for (CommandId id = 0; id < state.commands.size(); ++id) {
+      if (!state.order.is_done(id) && is_referenced(state.commands[id].queue))
+        queues.insert(state.commands[id].queue);
+    }
+    for (const Object name : queues) {
+      const QueueId queue = state.queues.at(name.key()).id;
+      if (!state.order.held_in(queue, state.order.length(queue)))
+        builder_.add(clFinish, {{"command_queue", name}});
+    }
+    for (const auto& [key, registered] : state.callbacks) {
+      if (!registered.has_run && registered.function == clSetEventCallback)
+        callbacks.insert({Kind::callback, static_cast<std::uint32_t>(key)});
+    }
+    for (const Object name : callbacks) builder_.add(callback, {{"function", name}});
+    add_before(trace_.calls.size());
+  }
+
+  trace::Trace& trace_;
+  Builder builder_;
+  Model model_{false};
+  std::map<std::size_t, Expectation> open_;
+  std::vector<std::pair<CommandId, std::size_t>> held_;  ///< with the positions of their calls
+  std::multimap<std::size_t, Call> added_;
+  std::uint32_t pause_left_ms_ = 3 * most_pause_ms;
+  int probed_events_ = 0;
+  bool has_probed_groups_ = false;
+};
+
+}  // namespace
+
+trace::Trace with_probes(trace::Trace trace) {
+  Prober prober(trace);
+  trace::for_each_step(
+      trace, [&](std::size_t position) { prober.begin(position); },
+      [&](std::size_t position) { prober.end(position); });
+  trace.calls = prober.probed_calls();
+  return trace;
+}
+
+}  // namespace clbench::model
