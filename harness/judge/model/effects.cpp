@@ -54,15 +54,26 @@ std::optional<Effect> known_effect(const State& state, const Call& call, const K
   if (std::sscanf(source.c_str(), "__attribute__((reqd_work_group_size(%9u, %9u, %9u", &group[0],
                   &group[1], &group[2]) != 3 ||
       source != group_kernel_source({group[0], group[1], group[2]}) ||
-      !call["global_work_offset"].is_null() || !first_bytes(0, 0, sizeof group))
+      !call["global_work_offset"].is_null())
     return std::nullopt;
+  std::vector<cl_uint> ids, known;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Word items =
         axis < call["work_dim"].number ? call["global_work_size"].item(axis).number : 1;
-    if (items == 0 || group.at(axis) == 0 || items % group.at(axis) != 0) return std::nullopt;
+    if (items == 0 || items > 1 << 16 || group.at(axis) == 0 || items % group.at(axis) != 0)
+      return std::nullopt;
+    ids.resize(std::max<Word>(ids.size(), 3 * items));
+    known.resize(ids.size());
+    for (cl_uint id = 0; id < items; ++id) {
+      ids[Word{3} * id + axis] = id % group.at(axis);
+      known[Word{3} * id + axis] = 0x01010101;
+    }
   }
-  return Effect{.to = first_bytes(0, 0, sizeof group),
-                .value = source_of(trace::Data(bytes_of(group)))};
+  const auto target = first_bytes(0, 0, ids.size() * sizeof(cl_uint));
+  if (!target) return std::nullopt;
+  return Effect{.to = target,
+                .value = std::make_shared<const Source>(
+                    Source{trace::Data(bytes_of_each(ids)), bytes_of_each(known)})};
 }
 
 Effect launch_effect(const State& state, const Call& call) {
@@ -108,10 +119,10 @@ Effect discarding(const State& state, const Arg& objects, bool certain) {
 std::string group_kernel_source(const std::array<Word, 3>& required) {
   return fmt::format(
       "__attribute__((reqd_work_group_size({}, {}, {})))\n"
-      "kernel void group_size(global uint* size) {{\n"
+      "kernel void local_ids(global uint* ids) {{\n"
+      "  size_t sum = get_global_id(0) + get_global_id(1) + get_global_id(2);\n"
       "  for (uint i = 0; i < 3; ++i)\n"
-      "    if (get_global_id(i) + 1 != get_global_size(i)) return;\n"
-      "  for (uint i = 0; i < 3; ++i) size[i] = get_local_id(i) + 1;\n"
+      "    if (get_global_id(i) == sum) ids[3 * sum + i] = get_local_id(i);\n"
       "}}\n",
       required[0], required[1], required[2]);
 }

@@ -18,9 +18,10 @@ inline constexpr std::string_view copy_kernel_source =
     "  to[get_global_id(0)] = from[get_global_id(0)];\n"
     "}\n";
 
-/// Requires a size of work-group, and writes the size that it ran in as three uints. It takes
-/// that from the last work-item's ids, since a compiler may take get_local_size for a constant.
-inline constexpr std::string_view group_kernel_name = "group_size";
+/// Requires a size of work-group. Each work-item on an axis writes its local id along that axis, as
+/// the uint at 3 * global id + axis. A compiler may take get_local_size for a constant, so that
+/// would show nothing.
+inline constexpr std::string_view group_kernel_name = "local_ids";
 std::string group_kernel_source(const std::array<trace::Word, 3>& required);
 
 }  // namespace clbench::model

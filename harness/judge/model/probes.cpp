@@ -132,11 +132,13 @@ class Prober {
         has_probed_groups_)
       return;
     std::vector<Arg> global;
+    Word bytes = 0;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const Word required = info->required_group.at(axis);
       const Word size =
           axis < launch["work_dim"].number ? launch["global_work_size"].item(axis).number : 1;
-      if (required == 0 || required > 1 << 16 || size == 0 || size % required != 0) return;
+      if (required == 0 || required > 1 << 12 || size == 0 || size % required != 0) return;
+      bytes = std::max<Word>(bytes, 3 * sizeof(cl_uint) * std::min(size, 8 * required));
       if (axis < launch["work_dim"].number) global.emplace_back(std::min(size, 8 * required));
     }
     has_probed_groups_ = true;
@@ -146,7 +148,7 @@ class Prober {
         {{"context", context}, {"device", state.queues.at(launch.args[0].object.key()).device}});
     const Object kernel =
         builder_.kernel(context, group_kernel_source(info->required_group), group_kernel_name);
-    const Object buffer = builder_.buffer(context, 3 * sizeof(cl_uint));
+    const Object buffer = builder_.buffer(context, bytes);
     builder_.add(clSetKernelArg, {{"kernel", kernel}, {"arg_value", buffer}});
     builder_.add(
         clEnqueueNDRangeKernel,
@@ -154,7 +156,7 @@ class Prober {
     builder_.add(clEnqueueReadBuffer, {{"command_queue", queue},
                                        {"buffer", buffer},
                                        {"blocking_read", CL_TRUE},
-                                       {"size", 3 * sizeof(cl_uint)},
+                                       {"size", bytes},
                                        {"ptr", builder_.host()}});
     add_before(position + 1);
   }

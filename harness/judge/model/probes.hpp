@@ -7,7 +7,7 @@ namespace clbench::model {
 /// The trace with calls added that make a driver's faults show, where the program's own calls would
 /// leave that to luck or to a kernel's values. Each has the number of the call before it.
 /// - Before a user event is set, the commands that it holds are asked whether they have started.
-/// - A launch that leaves a required work-group size open is followed by one that reports its size.
+/// - A launch that leaves a required work-group size open is followed by one that reports its ids.
 /// - At the end each queue is finished, and each callback that is due is waited for.
 trace::Trace with_probes(trace::Trace trace);
 
