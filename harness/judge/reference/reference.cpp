@@ -263,7 +263,7 @@ std::string Reference::why_unchecked() const {
     return fmt::format("{} are not checked, as they depend on {}", which, dependence_);
   if (!writes())
     return "its values are not checked, as none of the work-groups that Oclgrind ran writes any";
-  return which + " are not checked, as the specification leaves them open ";
+  return which + " are not checked, as the specification leaves them open";
 }
 
 bool Reference::writes() const {

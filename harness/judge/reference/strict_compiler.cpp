@@ -133,7 +133,9 @@ std::string with_pointer_casts(std::string source, const std::vector<Violation>&
   };
   for (const Violation& violation : violations) {
     const std::string& message = violation.message;
-    if (message.find("pointer") == std::string::npos) continue;
+    if (message.find("pointer") == std::string::npos &&
+        message.find("discards qualifiers") == std::string::npos)
+      continue;
     // Clang points at an argument or a returned value itself, and otherwise at or before the `=`.
     auto token = std::ranges::lower_bound(tokens, offset_in(source, violation), {}, offset_of);
     if (message.find("passing") == std::string::npos &&

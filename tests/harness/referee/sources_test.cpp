@@ -67,6 +67,11 @@ TEST(StrictCompiler, AViolationExcusesOnlyTheRefusalThatIsAboutIt) {
       program, violations));
   EXPECT_THAT(with_pointer_casts(program.source, violations),
               ::testing::HasSubstr("b = (__global void*)(a + 1), *c;"));
+  EXPECT_EQ(
+      with_pointer_casts(
+          "p = q;",
+          {{1, 3, "assigning to '__local int *' from 'const __local int *' discards qualifiers"}}),
+      "p = (__local void*)(q);");
 }
 
 }  // namespace
