@@ -27,9 +27,10 @@ ExitStatus print_shrunk(const Invocation& invocation, const ShrinkArguments& giv
   jobs::RunContext context{supervisor};
   const shrink::Extent extent =
       shrink::shrink_to_folder(context, invocation.settings, options, reproducer, invocation.log);
+  const std::string unit = extent.of_calls ? "calls" : "lines";
   print_reproducer(invocation, reproducer,
-                   {{"lines_before", extent.size_before},
-                    {"lines_after", extent.size_after},
+                   {{unit + "_before", extent.size_before},
+                    {unit + "_after", extent.size_after},
                     {"finished", !extent.stopped}});
   return ExitStatus::fine;
 }
@@ -41,7 +42,8 @@ Subcommand shrink_command() {
   return {
       .name = "shrink",
       .summary =
-          "Shrink a failure to the few lines that still show it, and write them as `repro` does",
+          "Shrink a failure to the few lines or calls that still show it, and write them as "
+          "`repro` does",
       .examples = {"bench shrink 3fa9c1d27b40 --out bug",
                    "bench shrink 3fa9 --driver pocl-7.1 --minutes 10 --out bug"},
       .formats = {"text", "json"},

@@ -201,6 +201,7 @@ Summary RecordingFile::summary() const {
   Summary summary =
       refusing_damage([&] { return reader_->json("summary").at("summary").get<Summary>(); });
   remove_foreign_variables(summary.environment);
+  hide_credentials(summary.environment);
   return summary;
 }
 

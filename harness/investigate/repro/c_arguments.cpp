@@ -206,7 +206,10 @@ std::string ArgumentWriter::host_memory(const trace::Call& call, std::size_t pos
   text_.before +=
       fmt::format("{} = allocate({}, {});\n", text_.define("unsigned char", name, '*' + name),
                   region.end(), arg.item(0).number % page);
-  if (arg.data().empty()) return name;
+  // What a read once gave must not be there already.
+  if (arg.data().empty() ||
+      call.prototype().parameters[position].direction == trace::Direction::out)
+    return name;
   Bytes laid_out(region.end(), poison_byte);
   trace::scatter(arg.data().bytes(), laid_out.data(), region);
   text_.before += script_.copy_bytes(name, laid_out);
@@ -223,10 +226,13 @@ std::string ArgumentWriter::callback(const trace::Parameter& parameter, trace::O
     unused += fmt::format("(void)p{}, ", parameters.size());
     parameters.push_back(fmt::format("{} p{}", trimmed(type), parameters.size()));
   }
+  // An event's callback is the one with three parameters, of which the second is the status.
+  const bool has_status = parameters.size() == 3;
   text_.definitions += fmt::format(
-      "static int {0}_runs;\nstatic void CL_CALLBACK {0}({1}) {{\n  "
-      "{2}__atomic_add_fetch(&{0}_runs, 1, __ATOMIC_SEQ_CST);\n}}\n\n",
-      name, fmt::join(parameters, ", "), unused);
+      "static int {0}_runs{3};\nstatic void CL_CALLBACK {0}({1}) {{\n  "
+      "{2}{4}__atomic_add_fetch(&{0}_runs, 1, __ATOMIC_SEQ_CST);\n}}\n\n",
+      name, fmt::join(parameters, ", "), unused, has_status ? fmt::format(", {}_status", name) : "",
+      has_status ? name + "_status = p1, " : "");
   return name;
 }
 

@@ -30,6 +30,11 @@ class ArgumentWriter {
 
   std::string argument(const trace::Call& call, std::size_t position);
 
+  std::string value(const trace::Type& type, const trace::Arg& arg);
+
+  /// Returns the image that the call names, or null.
+  const trace::Image* image_of(const trace::Call& call) const;
+
   /// Returns the expression for an object, with its offset.
   std::string pointer(const trace::Arg& arg) const;
 
@@ -37,7 +42,6 @@ class ArgumentWriter {
   std::string binary_of(trace::Object program);
 
  private:
-  std::string value(const trace::Type& type, const trace::Arg& arg);
   std::string input_array(const trace::Call& call, std::size_t position);
   std::string output_array(const trace::Call& call, std::size_t position);
   std::string properties(const trace::Parameter& parameter, const trace::Arg& list);
@@ -46,7 +50,6 @@ class ArgumentWriter {
   std::string answer(const trace::Call& call, std::size_t position);
   std::string host_memory(const trace::Call& call, std::size_t position);
   std::string callback(const trace::Parameter& parameter, trace::Object object);
-  const trace::Image* image_of(const trace::Call& call) const;
 
   CScript& script_;
   CText& text_;

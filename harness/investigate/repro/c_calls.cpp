@@ -69,9 +69,22 @@ class CallWriter {
     const auto& calls = script_.trace.calls;
     std::vector<std::pair<int, int>> steps(calls.size());
     int step = 0;
-    trace::for_each_step(
-        script_.trace, [&](std::size_t at) { steps[at].first = step++; },
-        [&](std::size_t at) { steps[at].second = step++; });
+    std::set<trace::Object> pending;  // made by calls that have begun, and not returned
+    const auto begins = [&](std::size_t at) {
+      steps[at].first = step++;
+      // The calls that a callback made follow it in its thread, so the wait for it ends here.
+      if (calls[at].function == Function::callback) steps[at].second = step++;
+      trace::for_each_used(calls[at], [&](trace::Object object) {
+        script_.notes[at].left_out |=
+            pending.contains(object) && calls[at].prototype().action == trace::Action::query;
+      });
+      trace::for_each_made(calls[at], [&](trace::Object object) { pending.insert(object); });
+    };
+    const auto returns = [&](std::size_t at) {
+      if (calls[at].function != Function::callback) steps[at].second = step++;
+      trace::for_each_made(calls[at], [&](trace::Object object) { pending.erase(object); });
+    };
+    trace::for_each_step(script_.trace, begins, returns);
     std::map<std::uint32_t, std::string> threads;
     for (std::size_t at = 0; at < calls.size(); ++at) {
       const std::string lines = lines_of(calls[at], script_.notes[at]);
@@ -110,6 +123,7 @@ class CallWriter {
   }
 
   std::string lines_of(const trace::Call& call, const CallNotes& notes) {
+    if (notes.left_out) return {};
     text_.before = call.pause_ms == 0 ? "" : fmt::format("usleep({}000);\n", call.pause_ms);
     const std::string statement =
         call.prototype().action == trace::Action::host ? host_action(call) : api_call(call, notes);
@@ -117,8 +131,12 @@ class CallWriter {
   }
 
   std::string host_action(const trace::Call& call) {
-    if (call.function == Function::callback)
-      return fmt::format("has_run(&{}_runs);\n", trace::name_of(call["function"].object));
+    if (call.function == Function::callback) {
+      // Nothing obliges a driver to tell a context's callback anything.
+      if (optional_callbacks_.contains(call["function"].object)) return {};
+      return fmt::format("expect(has_run(&{}_runs), \"a callback runs\");\n",
+                         trace::name_of(call["function"].object));
+    }
     if (call.function != Function::host_write) return {};
     const trace::Arg& place = call["ptr"];
     const Bytes bytes = call["data"].data().bytes();
@@ -130,6 +148,8 @@ class CallWriter {
 
   std::string api_call(const trace::Call& call, const CallNotes& notes) {
     const trace::Prototype& prototype = call.prototype();
+    if (call.result.object.kind == trace::Kind::context)
+      optional_callbacks_.insert(call["pfn_notify"].object);
     if (call.function == Function::clEnqueueMapImage) image_maps_[call.result.object] = &call;
     // This query writes through pointers that only the driver's own sizes can give room to.
     if (call.function == Function::clGetProgramInfo &&
@@ -190,6 +210,7 @@ class CallWriter {
   CText text_;
   ArgumentWriter arguments_;
   std::set<trace::Object> used_;
+  std::set<trace::Object> optional_callbacks_;
   std::set<Function> wrapped_;
   std::map<trace::Object, const trace::Call*> image_maps_;
 };

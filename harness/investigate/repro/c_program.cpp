@@ -35,6 +35,7 @@ constexpr std::string_view c_program_head =
 #define SEEN_VERSION {version}
 #define SEEN_TYPE CL_DEVICE_TYPE_{type}
 #define TIMEOUT_SECONDS {timeout}
+#define RUNS_EXIT_HANDLERS {exits:d}
 #define CL_TARGET_OPENCL_VERSION 300
 )";
 
@@ -82,7 +83,8 @@ std::string c_program(const std::string& id, CScript& script, const Target& targ
       c_program_head, fmt::arg("id", id), fmt::arg("platform", c_name(target.driver.platform)),
       fmt::arg("version", c_name(target.driver.version)),
       fmt::arg("device", c_name(target.device.name)),
-      fmt::arg("type", c_device_type(target.device.type)), fmt::arg("timeout", timeout_seconds));
+      fmt::arg("type", c_device_type(target.device.type)), fmt::arg("timeout", timeout_seconds),
+      fmt::arg("exits", script.runs_exit_handlers));
   // Only the functions of extensions, among the definitions, use helpers. A kernel's text does not.
   const std::string users =
       functions + " same" +

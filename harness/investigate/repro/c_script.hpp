@@ -15,6 +15,7 @@ struct CallNotes {
   std::map<std::string, std::string> arguments;  ///< expressions that stand in, by parameter
   /// The statement that judges the variable `error` afterwards. An empty one demands success.
   std::string judgement;
+  bool left_out = false;  ///< the call is not made at all
 };
 
 /// What a repro.c does: a trace's calls, and the C around them that prepares and checks memory.
@@ -22,6 +23,9 @@ struct CScript {
   trace::Trace trace;
   std::map<std::size_t, CallNotes> notes;  ///< by the call's position
   std::vector<KeptFile> files;             ///< that the program reads from its folder
+
+  /// False if commands may still be at work at the end, under which a driver may not shut down.
+  bool runs_exit_handlers = true;
 
   /// Returns an expression that points at these bytes. Long runs go into a file, which
   /// gets a name of its own unless `file` is one.

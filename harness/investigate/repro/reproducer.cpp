@@ -3,8 +3,10 @@
 #include "harness/investigate/repro/c_program.hpp"
 #include "harness/investigate/repro/local_paths.hpp"
 #include "harness/investigate/repro/plan_script.hpp"
+#include "harness/investigate/repro/trace_script.hpp"
 #include "harness/investigate/reproduce/stored_bug.hpp"
 #include "harness/investigate/workaround/search.hpp"
+#include "plans/trace/stream.hpp"
 #include "results/report/views/workarounds.hpp"
 
 #include <algorithm>
@@ -24,12 +26,24 @@ std::optional<std::vector<Workaround>> first_workaround(jobs::RunContext& contex
                                                         std::ostream& log) {
   jobs::Runner runner = reproduce::runner_for(context, example, settings);
   const reproduce::Bug bug = reproduce::bug_of(example, settings.policy);
-  const Plan plan = unpacked(example.result.plan);
-  // repro.c has expected values that an old plan may lack, and then every change would pass.
-  if (reproduce::reproduces(bug, plan, runner).answer != reproduce::Answer::yes)
+  // An old plan has no expected values, and then every change would pass.
+  const Recipe recipe = trace::is_trace(example.result.plan)
+                            ? Recipe(trace::unpacked_trace(example.result.plan))
+                            : unpacked(example.result.plan);
+  if (reproduce::reproduces(bug, recipe, runner).answer != reproduce::Answer::yes)
     return std::nullopt;
   workaround::shorten_hangs(bug, runner);
-  return workaround::find_workarounds(bug, plan, runner, log, 1);
+  return workaround::find_workarounds(bug, recipe, runner, log, 1);
+}
+
+/// Returns what repro.c is to do, or nothing if the case needs more than OpenCL.
+std::optional<CScript> script_for(const signatures::Example& example, const Plan& plan) {
+  if (trace::is_trace(example.result.plan)) {
+    const trace::Trace calls = trace::unpacked_trace(example.result.plan);
+    return stands_alone(calls) ? std::optional(script_of(calls)) : std::nullopt;
+  }
+  if (example.result.plan.json.empty() || !stands_alone(plan)) return std::nullopt;
+  return script_of(plan, example.failure);
 }
 
 }  // namespace
@@ -39,22 +53,24 @@ void write_reproducer(jobs::RunContext& context, const config::Settings& setting
   const signatures::Example& example = reproducer.detail.example;
   const Result& result = example.result;
   OutputFolder& folder = reproducer.folder;
-  const Plan plan = result.plan.json.empty() ? Plan{} : unpacked(result.plan);
+  const Plan plan =
+      result.plan.json.empty() || trace::is_trace(result.plan) ? Plan{} : unpacked(result.plan);
   std::vector<Attachment>& files = reproducer.files;
   std::ranges::move(write_kernels_and_inputs(plan, folder), std::back_inserter(files));
 
-  const bool has_program = !result.plan.json.empty() && stands_alone(plan);
+  std::optional<CScript> script = script_for(example, plan);
+  const bool has_program = script.has_value();
   reproducer.trial.words =
       has_program ? "Not tried."
                   : "This case is more than kernels, so it has no repro.c. To run it again:  " +
                         result.command;
-  if (has_program) {
+  if (script) {
     const double seconds = options.timeout.value_or(watchdog_seconds(example.failure));
-    CScript script = script_of(plan, example.failure);
+
     const std::filesystem::path source = folder.write(
         "repro.c",
-        c_program(reproducer.detail.group.signature.id, script, *result.target, seconds));
-    for (const KeptFile& file : script.files) {
+        c_program(reproducer.detail.group.signature.id, *script, *result.target, seconds));
+    for (const KeptFile& file : script->files) {
       if (std::ranges::count(files, file.name, &Attachment::name) != 0) continue;
       folder.write(file.name, file.content);
       files.push_back({file.name, "data that repro.c reads"});

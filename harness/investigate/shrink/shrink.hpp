@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ostream>
+#include "harness/investigate/shrink/extent.hpp"
 #include "harness/investigate/shrink/interestingness.hpp"
 
 namespace clbench::shrink {
@@ -13,14 +14,6 @@ struct ShrinkRequest {
   std::filesystem::path folder;  ///< where the best so far is kept, for a later run to go on from
   std::optional<Seconds> time;
   std::size_t threads = 1;
-};
-
-/// How far a reduction went.
-struct Extent {
-  std::size_t size_before = 0;  ///< in lines
-  std::size_t size_after = 0;
-  bool stopped = false;      ///< early, by the time or by Ctrl-C
-  bool interrupted = false;  ///< by Ctrl-C
 };
 
 struct Shrunk {

@@ -1,9 +1,13 @@
 #include "harness/investigate/shrink/stored_failure.hpp"
 
+#include "harness/investigate/shrink/shrink_trace.hpp"
 #include "harness/investigate/workaround/search.hpp"
 #include "harness/investigate/workaround/switches.hpp"
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/host.hpp"
+#include "plans/build_options.hpp"
+#include "plans/trace/stream.hpp"
+#include "plans/trace/text.hpp"
 #include "results/names.hpp"
 #include "workloads/piglit/writer.hpp"
 
@@ -18,7 +22,11 @@ void require_shrinkable(const signatures::Example& example, const ShrinkOptions&
     throw InputError(result.case_id +
                      " has no kernel of its own to shrink. For a program, `bench record` it, and "
                      "shrink the failure of its replay");
-  if (example.failure.status == Status::wrong && !example.failure.mismatch)
+  if (!trace::is_trace(result.plan) &&
+      std::ranges::any_of(unpacked(result.plan).programs, has_binary))
+    throw InputError("its program was made from a binary, which has no source to shrink");
+  if (example.failure.status == Status::wrong && !example.failure.mismatch &&
+      !trace::is_trace(result.plan))
     throw InputError("its failure is in no value of a buffer, which is what shrinking compares: " +
                      example.failure.detail);
   if (example.failure.status == Status::timeout && result.target->device.type != "cpu" &&
@@ -65,26 +73,21 @@ void write_test(const Shrunk& shrunk, const DriverBuild& driver, repro::Reproduc
   reproducer.files.push_back({"test.cl", "the same as a test for piglit's cl-program-tester"});
 }
 
-}  // namespace
-
-Extent shrink_to_folder(jobs::RunContext& context, const config::Settings& settings,
-                        const ShrinkOptions& options, repro::Reproducer& reproducer,
-                        std::ostream& log) {
+/// Shrinks one launch, and puts the result in the example's place.
+Extent shrink_launch(const reproduce::Bug& bug, jobs::Runner& runner,
+                     const config::Settings& settings, const ShrinkOptions& options,
+                     repro::Reproducer& reproducer, std::ostream& log) {
   signatures::Example& example = reproducer.detail.example;
-  require_shrinkable(example, options);
-  jobs::Runner runner = reproduce::runner_for(context, example, settings);
-  const Device& device = runner.device().identity;
-  const reproduce::Bug bug = reproduce::bug_of(example, settings.policy);
-  const Shrunk shrunk = shrink(
-      context, without_other_bugs(drivers::find_drivers(settings), example),
-      {.bug = bug,
-       .device = key_of(runner.driver().build.name, device),
-       .signature = reproducer.detail.group.signature.id,
-       .plan = unpacked(example.result.plan),
-       .folder = reproducer.folder.path(),
-       .time = options.time,
-       .threads = options.threads.value_or(device.type == "cpu" ? drivers::usual_jobs() : 1)},
-      log);
+  const Shrunk shrunk =
+      shrink(runner.context(), without_other_bugs(drivers::find_drivers(settings), example),
+             {.bug = bug,
+              .device = key_of(runner.driver().build.name, runner.device().identity),
+              .signature = reproducer.detail.group.signature.id,
+              .plan = unpacked(example.result.plan),
+              .folder = reproducer.folder.path(),
+              .time = options.time,
+              .threads = options.threads.value()},
+             log);
   write_test(shrunk, runner.driver().build, reproducer);
 
   // repro.c checks the values that were bad, so it needs the shrunk plan's own failure.
@@ -98,14 +101,47 @@ Extent shrink_to_folder(jobs::RunContext& context, const config::Settings& setti
     reproducer.findings.line("The smallest kernel did not fail when it was run as a test.",
                              report::Tone::warning);
   }
-  if (shrunk.extent.stopped) {
-    log << "It was stopped early; the same command goes on from here.\n";
+  return shrunk.extent;
+}
+
+/// Shrinks a trace, and puts the result in the example's place.
+Extent shrink_calls(const reproduce::Bug& bug, jobs::Runner& runner, const ShrinkOptions& options,
+                    repro::Reproducer& reproducer, std::ostream& log) {
+  signatures::Example& example = reproducer.detail.example;
+  const ShrunkTrace shrunk = shrink_trace(bug, trace::unpacked_trace(example.result.plan), runner,
+                                          options.time, options.threads.value(), log);
+  example.result.plan = trace::packed(shrunk.calls);
+  example.failure = shrunk.failure;
+  reproducer.findings.block(trace::trace_text(shrunk.calls), "The fewest calls");
+  reproducer.findings.line(
+      fmt::format("{} calls, from {}. They keep their numbers in the recording.",
+                  shrunk.extent.size_after, shrunk.extent.size_before));
+  return shrunk.extent;
+}
+
+}  // namespace
+
+Extent shrink_to_folder(jobs::RunContext& context, const config::Settings& settings,
+                        ShrinkOptions options, repro::Reproducer& reproducer, std::ostream& log) {
+  const signatures::Example& example = reproducer.detail.example;
+  require_shrinkable(example, options);
+  jobs::Runner runner = reproduce::runner_for(context, example, settings);
+  if (!options.threads)
+    options.threads = runner.device().identity.type == "cpu" ? drivers::usual_jobs() : 1;
+  const reproduce::Bug bug = reproduce::bug_of(example, settings.policy);
+  const Extent extent = trace::is_trace(example.result.plan)
+                            ? shrink_calls(bug, runner, options, reproducer, log)
+                            : shrink_launch(bug, runner, settings, options, reproducer, log);
+  if (extent.stopped) {
+    log << (extent.of_calls ? "It was stopped early.\n"
+                            : "It was stopped early; the same command goes on from here.\n");
   } else {
     workaround::shorten_hangs(bug, runner);
-    reproducer.workarounds = workaround::find_workarounds(bug, shrunk.plan, runner, log);
+    reproducer.workarounds = workaround::find_workarounds(
+        bug, reproduce::recipe_of(example, settings, runner.device().facts), runner, log);
   }
   repro::write_reproducer(context, settings, {.seeks_workaround = false}, reproducer, log);
-  return shrunk.extent;
+  return extent;
 }
 
 }  // namespace clbench::shrink

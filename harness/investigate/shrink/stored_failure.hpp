@@ -15,7 +15,6 @@ struct ShrinkOptions {
 /// Shrinks the reproducer's example, puts the result in its place, looks for workarounds, and
 /// writes the folder. Throws InputError if the failure cannot be shrunk.
 Extent shrink_to_folder(jobs::RunContext& context, const config::Settings& settings,
-                        const ShrinkOptions& options, repro::Reproducer& reproducer,
-                        std::ostream& log);
+                        ShrinkOptions options, repro::Reproducer& reproducer, std::ostream& log);
 
 }  // namespace clbench::shrink

@@ -3,6 +3,7 @@
 #include "harness/investigate/shrink/trace_passes.hpp"
 
 #include "harness/investigate/shrink/trace_sizes.hpp"
+#include "plans/trace/text.hpp"
 
 #include <numeric>
 #include <set>
@@ -79,7 +80,7 @@ Offer<Trace> remove_calls(const Trace& whole) {
             return without_calls(whole, positions);
           },
           [whole, count](std::size_t index) {
-            return "call " + std::to_string(whole.calls[count - 1 - index].number);
+            return trace::numbered_text(whole.calls[count - 1 - index]);
           }};
 }
 
@@ -126,10 +127,13 @@ Arg with_object(const Arg& arg, Object from, Object to) {
 TraceEdits merge_objects(const Trace& whole) {
   constexpr std::size_t most_stand_ins = 3;
   TraceEdits edits;
+  const bool keeps_memory = launches_kernel(whole);
   std::map<Kind, std::vector<Object>> earlier;
   for (std::size_t at = 0; at < whole.calls.size(); ++at) {
     const Object from = whole.calls[at].result.object;
-    if (from.kind != Kind::queue && from.kind != Kind::context && from.kind != Kind::mem) continue;
+    if (from.kind != Kind::queue && from.kind != Kind::context &&
+        (from.kind != Kind::mem || keeps_memory))
+      continue;
     for (const Object to : earlier[from.kind]) {
       edits.emplace_back([at, from, to](Trace& changed) {
         for (Call& call : changed.calls) {
@@ -166,8 +170,7 @@ void add_argument_edits(const Call& call, std::size_t at, std::size_t position, 
   const Arg& arg = call.args[position];
   if (arg.is_null()) return;
   if (position == call.prototype().event || parameter.form == trace::Form::callback ||
-      parameter.form == trace::Form::properties || parameter.name == "local_work_size" ||
-      parameter.name == "global_work_offset" || parameter.name == "options") {
+      parameter.form == trace::Form::properties) {
     const Object made = !parameter.creates ? Object{}
                         : arg.object       ? arg.object
                                            : arg.item(0).object;
@@ -228,13 +231,22 @@ Trace without_calls(const Trace& trace, std::span<const std::size_t> positions) 
   return without(trace, positions, {});
 }
 
+bool launches_kernel(const Trace& trace) {
+  return std::ranges::any_of(trace.calls, [](const Call& call) {
+    return call.prototype().command_type != 0 && call["kernel"].object;
+  });
+}
+
 Passes<Trace> trace_passes() {
+  const auto sizes = [](const Trace& whole) {
+    return launches_kernel(whole) ? Offer<Trace>{} : lower_sizes(whole);
+  };
   return {.coarse = {{"functions", remove_functions}, {"calls", remove_calls, true}},
           .fine = {pass_of_edits("threads", merge_threads),
                    pass_of_edits("queues and buffers", merge_objects),
                    pass_of_edits("waits", block_in_place_of_waits),
                    pass_of_edits("events and flags", simplify_arguments)},
-          .last = {{"sizes", lower_sizes}}};
+          .last = {{"sizes", sizes}}};
 }
 
 }  // namespace clbench::shrink

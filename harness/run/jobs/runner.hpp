@@ -35,6 +35,7 @@ class Runner {
   /// Returns a runner for the same device, whose driver has these variables set too.
   Runner with_variables(const Properties& variables) const;
 
+  RunContext& context() const { return context_; }
   const drivers::Driver& driver() const { return driver_; }
   const drivers::DriverDevice& device() const { return driver_.devices.at(device_); }
   const drivers::ChildLimits& limits() const { return limits_; }

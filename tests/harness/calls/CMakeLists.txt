@@ -6,5 +6,5 @@ if(CLBENCH_SANITIZE)
 endif()
 
 clbench_test(model SOURCES model_test.cpp USES clbench::model)
-clbench_test(calls SOURCES calls_test.cpp USES clbench::recording)
+clbench_test(calls SOURCES calls_test.cpp shrink_calls_test.cpp USES clbench::shrink)
 add_dependencies(calls_test bench bench-worker clbench-layer calls-app)

@@ -88,21 +88,35 @@ static inline void copy_to_rows(struct rows to, size_t place, const void *from, 
 }
 
 // helper: copy_from_rows
-static inline unsigned char *copy_from_rows(struct rows from, size_t place, size_t size) {
+static inline unsigned char *copy_from_rows(struct rows from, size_t size) {
   unsigned char *copy = allocate(size, 0);
-  for (size_t i = 0; i < size; ++i) copy[i] = *byte_in(from, place + i);
+  for (size_t i = 0; i < size; ++i) copy[i] = *byte_in(from, i);
   return copy;
 }
 
+// helper: only_rows_changed
+/* Whether the bytes from `start` on that lie before and between the rows are as allocate() left them. */
+static inline int only_rows_changed(const unsigned char *start, struct rows changed, size_t size) {
+  for (size_t i = 0; i < size; start = byte_in(changed, i++) + 1) {
+    while (start < byte_in(changed, i)) {
+      if (*start++ != 0xff) return 0;
+    }
+  }
+  return 1;
+}
+
 // helper: expect_bytes
-static inline void expect_bytes(const char *name, const unsigned char *got, const void *expected, size_t size) {
+/* Unless `known` is null, it has a 0 for each byte that may hold anything. */
+static inline void compare_bytes(int line, const unsigned char *got, size_t size, const void *expected, const void *known) {
   const unsigned char *want = expected;
   for (size_t i = 0; i < size; ++i) {
-    if (got[i] == want[i]) continue;
-    printf("%s: byte %zu is 0x%02x, and should be 0x%02x\n", name, i, got[i], want[i]);
+    if (got[i] == want[i] || (known && !((const char *)known)[i])) continue;
+    printf("line %d: byte %zu is 0x%02x, and should be 0x%02x\n", line, i, got[i], want[i]);
     leave(WRONG);
   }
 }
+
+#define expect_bytes(...) compare_bytes(__LINE__, __VA_ARGS__)
 
 // helper: binary_of
 struct binary {

@@ -25,4 +25,7 @@ static cl_platform_id platform;
 static cl_device_id device;
 static int watched, wrong;
 
-static void leave(int outcome) { exit(watched ? OWN_EXIT + outcome : outcome); }
+static void leave(int outcome) {
+  if (RUNS_EXIT_HANDLERS) exit(watched ? OWN_EXIT + outcome : outcome);
+  _exit(watched ? OWN_EXIT + outcome : outcome);
+}
