@@ -157,6 +157,11 @@ MaybeAnswer program_answer(const Rules& rules, const Program& program, const Lif
         return std::nullopt;
       return exactly(Arg::text(source));
     }
+    case CL_PROGRAM_NUM_KERNELS:
+      if (program.built != executable || rules.version() < 12) return std::nullopt;
+      return Answer{Match::at_least,
+                    {program.kernel_names->size() - program.kernel_names->count("")},
+                    "a program counts each kernel that can be made from it"};
     case CL_PROGRAM_BINARY_SIZES:
       if (program.built != executable) return std::nullopt;
       return Answer{Match::at_least, {1}, "a program that has been built has a binary"};
@@ -269,6 +274,13 @@ MaybeAnswer own_answer(Rules& rules, Object object, const Life& life, Word name)
       return creation["kernel_name"].is_null() ? MaybeAnswer() : exactly(creation["kernel_name"]);
     case CL_COMMAND_BUFFER_QUEUES_KHR:
       return all_of(creation["queues"]);
+    case CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:
+      return creation["properties"].is_null() ? MaybeAnswer() : all_of(creation["properties"]);
+    case CL_COMMAND_BUFFER_STATE_KHR:
+      return Answer{
+          state.command_buffers.at(object.key()).finalized ? Match::other_than : Match::exactly,
+          {CL_COMMAND_BUFFER_STATE_RECORDING_KHR},
+          "a command buffer is recording until it is finalized"};
     case CL_COMMAND_BUFFER_NUM_QUEUES_KHR:
       return exactly(creation["num_queues"]);
     default:

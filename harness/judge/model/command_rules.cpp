@@ -257,9 +257,17 @@ void check_memory_command(Rules& rules) {
     for (const Arg& pointer : call["svm_pointers"].items())
       is_system = is_system || (!pointer.is_null() && pointer.object.kind != Kind::svm);
     rules.unsupported_if(is_system, "system SVM is not recorded");
-    rules.open_if(call.prototype().find("svm_pointers") &&
-                      (call["svm_pointers"].items().empty() || call.function != clEnqueueSVMFree),
-                  "the model has no rule for it");
+    rules.open_if(call.prototype().find("svm_pointers") && call["svm_pointers"].items().empty(),
+                  "it has no pointers");
+    for (std::size_t i = 0;
+         call.function == clEnqueueSVMMigrateMem && i < call["svm_pointers"].items().size(); ++i) {
+      const Arg& pointer = call["svm_pointers"].item(i);
+      const Memory* svm = rules.state.memory(pointer);
+      rules.open_if(
+          svm == nullptr || call["flags"].number > 3 ||
+              trace::saturated_sum(pointer.number, call["sizes"].item(i).number) > svm->size,
+          "a range is not within an allocation, or a flag is unknown");
+    }
   }
   if (call.function == clEnqueueMigrateMemObjects)
     rules.refused_if(call["mem_objects"].is_null() || call["flags"].number > 3, CL_INVALID_VALUE,

@@ -65,6 +65,21 @@ void check_work_sizes(Rules& rules, const trace::KernelInfo* info, const std::st
                                            group, most));
 }
 
+/// The size of a scalar or a vector of OpenCL C; 0 for any other type.
+Word built_in_size(std::string_view type) {
+  constexpr std::array<std::pair<std::string_view, Word>, 6> scalars{
+      {{"char", 1}, {"short", 2}, {"int", 4}, {"float", 4}, {"long", 8}, {"double", 8}}};
+  constexpr std::array<std::pair<std::string_view, Word>, 6> widths{
+      {{"", 1}, {"2", 2}, {"3", 4}, {"4", 4}, {"8", 8}, {"16", 16}}};
+  if (type.starts_with('u')) type.remove_prefix(1);
+  for (const auto& [scalar, bytes] : scalars) {
+    for (const auto& [suffix, lanes] : widths) {
+      if (type.starts_with(scalar) && type.substr(scalar.size()) == suffix) return bytes * lanes;
+    }
+  }
+  return 0;
+}
+
 void check_program_creation(Rules& rules) {
   const Call& call = rules.call;
   const auto has_null = [](const Arg& list) {
@@ -158,7 +173,12 @@ void check_kernel_argument(Rules& rules) {
                     (value.is_null() ||
                      (memory != nullptr && !memory->image && memory->type != CL_MEM_OBJECT_PIPE &&
                       rules.state.context_of(value.object) == rules.state.context_of(call)));
-  rules.open_if(!fits, "the size of the parameter's type is not known");
+  const Word size = call["arg_size"].number;
+  const bool is_local = parameter.address_space == CL_KERNEL_ARG_ADDRESS_LOCAL && size > 0 &&
+                        size <= rules.limit(CL_DEVICE_LOCAL_MEM_SIZE);
+  const bool is_number = parameter.address_space == CL_KERNEL_ARG_ADDRESS_PRIVATE &&
+                         !value.data().empty() && size == built_in_size(parameter.type);
+  rules.open_if(!fits && !is_local && !is_number, "the size of the parameter's type is not known");
 }
 
 void check_launch(Rules& rules) {

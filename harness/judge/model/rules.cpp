@@ -133,7 +133,35 @@ void check_sub_devices(Rules& rules) {
     rules.unsupported_if(std::count(schemes.begin(), schemes.end(), scheme) == 0,
                          "the device cannot be partitioned in this way");
   }
-  rules.open_if(true, "the partitions depend on the device");
+  const Word units = rules.call["properties"].item(1).number;
+  const Word most = rules.limit(CL_DEVICE_MAX_COMPUTE_UNITS, 0);
+  const bool fits =
+      scheme == CL_DEVICE_PARTITION_EQUALLY && rules.call["properties"].items().size() == 3 &&
+      units > 0 && units < most &&
+      most / units <= rules.limit(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, 0) &&
+      (rules.call["out_devices"].is_null() || most / units <= rules.call["num_devices"].number);
+  rules.open_if(!fits || rules.state.life(rules.call.args[0].object) != nullptr,
+                "the partitions depend on the device");
+}
+
+void check_sampler(Rules& rules) {
+  const Call& call = rules.call;
+  const Arg& list = call["properties"];
+  std::size_t items = 1;
+  const auto mode = [&](std::string_view parameter, Word name, Word usual) {
+    items += property(list, name) ? 2 : 0;
+    return call.function == clCreateSampler ? call[parameter].number
+                                            : property(list, name).value_or(usual);
+  };
+  const Word normalized = mode("normalized_coords", CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE);
+  const Word addressing = mode("addressing_mode", CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP);
+  const Word filter = mode("filter_mode", CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST);
+  rules.unsupported_if(rules.limit(CL_DEVICE_IMAGE_SUPPORT) == 0, "the device has no images");
+  rules.open_if(
+      list.items().size() > items || normalized > CL_TRUE || addressing < CL_ADDRESS_NONE ||
+          addressing > (normalized == CL_TRUE ? CL_ADDRESS_MIRRORED_REPEAT : CL_ADDRESS_CLAMP) ||
+          (filter != CL_FILTER_NEAREST && filter != CL_FILTER_LINEAR),
+      "its modes are unusual");
 }
 
 void check_user_event(Rules& rules) {
@@ -208,7 +236,7 @@ void check_command_buffer(Rules& rules) {
   if (call.function != clEnqueueCommandBufferKHR) return;
   rules.refused_if(!buffer->finalized, CL_INVALID_OPERATION, "the command buffer is not finalized");
   rules.open_if(rules.state.queue_of(call) != buffer->queue || call["num_queues"].number > 1 ||
-                    buffer->last_run.has_value(),
+                    (buffer->last_run && (!rules.state.order.is_done(*buffer->last_run))),
                 "it is given other queues, or may still be pending");
 }
 
@@ -292,8 +320,7 @@ void check_particulars(Rules& rules, const Context* context) {
       return;
     case clCreateSampler:
     case clCreateSamplerWithProperties:
-      rules.unsupported_if(rules.limit(CL_DEVICE_IMAGE_SUPPORT) == 0, "the device has no images");
-      [[fallthrough]];
+      return check_sampler(rules);
     case clSetProgramReleaseCallback:
     case clSetProgramSpecializationConstant:
     case clUnloadCompiler:
