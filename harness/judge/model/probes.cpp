@@ -105,7 +105,7 @@ class Prober {
       Call& call = trace_.calls[held->second];
       if (!is_referenced(command.queue) || !call.prototype().event ||
           state.contexts.at(state.context_of(command.queue).key()).lost ||
-          (fails && std::count(waiters.begin(), waiters.end(), held->first) == 0))
+          (fails && (waiters.empty() || waiters.front() != held->first)))
         continue;
       // A bug may need a command that has no event, so only each queue's last is given one.
       if (!call.event() && !queues.contains(command.queue))

@@ -94,7 +94,7 @@ struct Command {
   Object event;
   std::vector<Effect> effects;  ///< until it is free; a command buffer's has several
   std::int32_t error = 0;       ///< that a user event was set to
-  bool terminated = false;      ///< a user event in its wait list was set to an error
+  bool terminated = false;      ///< it was the first to wait for a user event that failed
   bool contested = false;       ///< another thread enqueued at the same time
   bool status_may_lag = false;  ///< only its own blocking call has shown it to be complete
   bool runs_kernel = false;     ///< one that the model knows nothing of

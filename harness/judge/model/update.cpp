@@ -260,8 +260,9 @@ void set_user_event(State& state, const Call& call) {
   if (event == nullptr || state.commands[*event].queue || !state.order.is_held(*event)) return;
   state.commands[*event].error = static_cast<std::int32_t>(call.args[1].number);
   if (call.args[1].number != CL_COMPLETE) {
-    for (const CommandId waiter : state.order.waiters(*event))
-      state.commands[waiter].terminated = true;
+    // Once one command is terminated, what becomes of the others is implementation-defined.
+    if (const auto& waiters = state.order.waiters(*event); !waiters.empty())
+      state.commands[waiters.front()].terminated = true;
     if (Context* context = State::find(state.contexts, state.context_of(call)))
       context->lost = true;
     return;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "harness/judge/model/model.hpp"
+#include "harness/judge/model/probes.hpp"
 #include "plans/trace/builder.hpp"
 
 namespace clbench::model {
@@ -135,6 +136,41 @@ TEST_F(ApiModel, AWaitOnAUserEventNeedsAnotherThread) {
   b.add(F::clSetUserEventStatus, {{"event", gate}});
   b.last().thread = 1;
   EXPECT_THAT(errors(), IsEmpty());
+}
+
+TEST_F(ApiModel, AFailedUserEventTerminatesItsFirstWaiterAndLeavesTheRestOpen) {
+  const Object gate = user_event(), first = fill(queue, buffer, 1, {gate});
+  b.add(F::clSetUserEventStatus, {{"event", gate}, {"execution_status", -1}});
+  b.query(F::clGetEventInfo, first, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  errors();
+  EXPECT_EQ(last.answer.value().match, Answer::Match::other_than);
+  read(queue, buffer);
+  EXPECT_THAT(errors(), IsEmpty());
+  EXPECT_EQ(last.result, Result::left_out);
+}
+
+TEST_F(ApiModel, ProbesAskWhetherAHeldCommandHasStartedAndFinishItsQueue) {
+  const Object gate = user_event();
+  fill(queue, buffer, 1, {gate});
+  b.last().at("event") = {};
+  b.add(F::clSetUserEventStatus, {{"event", gate}});
+  const auto calls = with_probes(b.trace()).calls;
+  const auto tail = std::span(calls).last(5);
+  EXPECT_EQ(tail[1].function, F::clFlush);
+  EXPECT_EQ(tail[2]["event"].object, tail[0].event());
+  EXPECT_GT(tail[2].pause_ms, 0);
+  EXPECT_EQ(tail[4].function, F::clFinish);
+}
+
+TEST_F(ApiModel, PredictsTheLocalIdsOfALaunchThatLeavesARequiredSizeOpen) {
+  const Object kernel = b.kernel(context, "", "k");
+  b.add(F::clEnqueueNDRangeKernel,
+        {{"command_queue", queue}, {"kernel", kernel}, {"global_work_size", Arg::list({4})}});
+  trace::Trace launch = b.take();
+  launch.kernels[kernel] = {.name = "k", .required_group = {2, 1, 1}};
+  b = Builder(with_probes(launch));
+  EXPECT_THAT(errors(), IsEmpty());
+  EXPECT_EQ(predicted.bytes, bytes_of(std::array{0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0}));
 }
 
 TEST_F(ApiModel, FollowsReferences) {
