@@ -20,9 +20,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatingPointRules, relaxed, finite_only, no_
                                    flushes_floats, flushes_doubles, exact_division, single_literals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationRequest, variation, rules, groups, budget, limit,
                                    group_size_is_open, splits_groups, lists_reads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentUse, may_read, may_write)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelFacts, is_inexact, stores_doubles, depends_on_group,
                                    needs_groups, has_global_atomics, has_ordered_atomics,
-                                   has_exchanges, uses_addresses, has_program_variables)
+                                   has_exchanges, uses_addresses, has_program_variables,
+                                   accesses_depend_on_memory, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, kind, text, line, earlier_text, earlier_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulatedGroup, index, instructions, writes, atomics, reads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SimulationReport, facts, group_counts, groups, diagnostics,

@@ -58,6 +58,12 @@ struct SimulationRequest {
   bool lists_reads = false;
 };
 
+/// What a kernel can do with the global memory that one of its arguments points into.
+struct ArgumentUse {
+  bool may_read = true;
+  bool may_write = true;
+};
+
 /// What the compiler's IR shows of the code that a kernel can reach.
 struct KernelFacts {
   bool is_inexact = false;        ///< Some floating-point result may differ between right drivers.
@@ -69,6 +75,8 @@ struct KernelFacts {
   bool has_exchanges = false;        ///< It may sum reals through atomics, in any order.
   bool uses_addresses = false;       ///< Its results may depend on where its memory lies.
   bool has_program_variables = false;
+  bool accesses_depend_on_memory = false;  ///< What it reads may decide which bytes it touches.
+  std::vector<ArgumentUse> arguments;
 };
 
 /// Something that a kernel did and should not have. It is evidence, and not yet a verdict.

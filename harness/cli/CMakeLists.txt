@@ -17,6 +17,7 @@ add_executable(bench
   merge.cpp
   print_reproducer.cpp
   record.cpp
+  record_options.cpp
   replay.cpp
   report.cpp
   repro.cpp
@@ -28,6 +29,7 @@ add_executable(bench
   shrink.cpp
   stored_names.cpp
   subcommands.cpp
+  validate.cpp
   workaround.cpp
 )
 target_link_libraries(bench PRIVATE
@@ -39,6 +41,7 @@ target_link_libraries(bench PRIVATE
   clbench::repro
   clbench::setup
   clbench::shrink
+  clbench::validate
   clbench::verdicts
   clbench::workaround
   clbench::web

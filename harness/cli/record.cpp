@@ -1,49 +1,19 @@
 #include "harness/capture/program/record.hpp"
 #include <fmt/format.h>
 #include "harness/capture/program/document.hpp"
+#include "harness/cli/record_options.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/run/drivers/discovery.hpp"
-#include "harness/run/matrix/selection.hpp"
 #include "results/report/format.hpp"
-#include "support/range.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace clbench::cli {
 namespace {
 
-struct RecordArguments {
-  recording::RecordRequest request;
-  std::string file;
-  std::string driver;
-  std::optional<int> launches;
-  std::optional<double> megabytes;
-  std::optional<double> timeout;
-  bool no_trace = false;
-};
-
 ExitStatus record_once(const Invocation& invocation, const RecordArguments& arguments) {
-  recording::RecordRequest request = arguments.request;
-  if (request.command.empty())
+  if (arguments.request.command.empty())
     throw InputError("name the program after --, as in `bench record --out bug.clrec -- ./app`");
-  request.file = arguments.file;
-  request.stdout_is_ours = invocation.format == "json";
-  request.limits = {.timeout = drivers::timeout_from(arguments.timeout.value_or(1e7)),
-                    .trace = !arguments.no_trace};
-  recording::Choices& choices = request.choices;
-  choices.launches = static_cast<std::uint64_t>(
-      within("--launches", arguments.launches, static_cast<int>(choices.launches), 1, 100'000));
-  choices.bytes = static_cast<std::uint64_t>(1e6 * within("--max-size", arguments.megabytes,
-                                                          static_cast<double>(choices.bytes) / 1e6,
-                                                          0.01, 3500.0));
-  if (!arguments.driver.empty()) {
-    request.driver = matrix::selected_drivers(drivers::find_drivers(invocation.settings),
-                                              {.drivers = {arguments.driver}})
-                         .front();
-    if (!request.driver->problem.empty())
-      throw InputError(
-          fmt::format("{} is unusable: {}", arguments.driver, request.driver->problem));
-    request.limits.trace &= request.driver->trace;
-  }
+  const recording::RecordRequest request = record_request(invocation, arguments);
   recording::record_program(request);
   if (invocation.format == "json") {
     invocation.out << recording::recording_json(request.file, invocation.settings.policy);

@@ -4,6 +4,7 @@
 #include "harness/cli/files.hpp"
 #include "harness/cli/print_reproducer.hpp"
 #include "harness/cli/subcommands.hpp"
+#include "harness/investigate/repro/misuse.hpp"
 
 namespace clbench::cli {
 namespace {
@@ -25,6 +26,7 @@ ExitStatus write_repro(const Invocation& invocation, const ReproArguments& argum
   repro::Reproducer reproducer{stored_failure(invocation, arguments.signature, arguments.filter),
                                {arguments.folder, OutputKind::bug_report}};
   const signatures::Example& example = reproducer.detail.example;
+  repro::rule_out_misuse(invocation.settings, !arguments.no_try, reproducer, invocation.log);
   for (const std::string& name : write_kept_files(store, example.run, series_of(example.result),
                                                   reproducer.folder.path() / "out"))
     reproducer.files.push_back({"out/" + name, "the program left it"});

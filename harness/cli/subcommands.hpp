@@ -16,6 +16,7 @@ Subcommand list_command();
 Subcommand run_command();
 Subcommand record_command();
 Subcommand replay_command();
+Subcommand validate_command();
 Subcommand runs_command();
 Subcommand show_command();
 Subcommand compare_command();

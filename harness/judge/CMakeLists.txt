@@ -1,5 +1,6 @@
 add_subdirectory(model)
 add_subdirectory(reference)
+add_subdirectory(validate)
 if(NOT APPLE)
   add_subdirectory(oclgrind)
 endif()

@@ -135,7 +135,7 @@ class StreamReader {
         return chunks_.push_back(
             {std::string(take(number(64))), std::make_shared<const std::string>(text())});
       case Record::site:
-        return trace_.sites.push_back({std::string(text()), number()});
+        return trace_.sites.push_back({std::string(text()), number(), number()});
       case Record::begin:
         return begin();
       case Record::end:

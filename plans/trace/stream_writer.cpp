@@ -108,6 +108,7 @@ void StreamWriter::site(const Site& site) {
   put_record(bytes, Record::site);
   put_text(bytes, site.module);
   put_number(bytes, site.address);
+  put_number(bytes, site.module_key);
 }
 
 void StreamWriter::describe(Object device, const DeviceInfo& info) {

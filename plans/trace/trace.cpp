@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "support/error.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace clbench::trace {
@@ -101,6 +104,14 @@ std::optional<Word> DeviceInfo::number(unsigned query) const {
 bool DeviceInfo::has(std::string_view extension) const {
   const auto names = split(extensions, " ");
   return std::find(names.begin(), names.end(), extension) != names.end();
+}
+
+Word key_of_module(const std::string& file) {
+  std::error_code missing;
+  std::string page(4096, '\0');
+  if (!std::filesystem::is_regular_file(file, missing)) return 0;
+  std::ifstream(file, std::ios::binary).read(page.data(), std::ssize(page));
+  return page.starts_with("\177ELF") ? hash64(page) : 0;
 }
 
 Data::Data(std::span<const std::uint8_t> bytes) {

@@ -88,9 +88,14 @@ class Arg {
 
 /// The place that a call came from: the address of an instruction within the calling one.
 struct Site {
-  std::string module;  ///< a file's path
-  Word address = 0;    ///< as the file's own symbols and debug information count
+  std::string module;   ///< a file's path
+  Word address = 0;     ///< as the file's own symbols and debug information count
+  Word module_key = 0;  ///< what key_of_module gave when the call was made
 };
+
+/// Tells one build of an ELF file from another, by the first page, which holds its build id.
+/// Returns 0 if that cannot be read.
+Word key_of_module(const std::string& file);
 
 struct Call {
   Function function{};

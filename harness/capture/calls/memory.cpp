@@ -37,7 +37,9 @@ std::optional<trace::Data> read_memory(Word address, const Region& given, bool i
   Bytes piece;
   Snapshot snapshot{size};
   for (Word start = 0; start < size; start += chunk_bytes) {
-    piece.resize(std::min<Word>(chunk_bytes, size - start));
+    // The piece may be given the very memory that the program has freed, which must not look
+    // unchanged.
+    piece.resize(std::min<Word>(chunk_bytes, size - start), 0xa5);
     for (Word done = 0; done < piece.size();) {
       const Word row = (start + done) / region.width, column = (start + done) % region.width;
       const Word count = std::min(region.width - column, piece.size() - done);

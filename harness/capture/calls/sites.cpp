@@ -64,6 +64,7 @@ const Sites::Known& Sites::known(Word address, const Word* frame) {
   // The dynamic linker has a lock too, under which a library's constructor may call OpenCL.
   lock.unlock();
   Known fresh{site_at(address)};
+  fresh.site.module_key = trace::key_of_module(fresh.site.module);
   if (is_loader(fresh.site)) fresh.slot = slot_beyond_loader(frame);
   lock.lock();
   return known_.try_emplace(address, std::move(fresh)).first->second;

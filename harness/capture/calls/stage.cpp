@@ -9,7 +9,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "harness/capture/calls/recorder.hpp"
@@ -37,6 +39,7 @@ struct Stage {
   trace::Asker ask;
   std::atomic<Recorder*> recorder = nullptr;  ///< null after a fork, until the child makes a call
   std::mutex mutex;                           ///< for adding slots, and for that first call
+  std::unique_ptr<HostWatch> watch;           ///< null unless the host's accesses are wanted
   std::array<Slot, slot_count> slots;
   std::size_t used_slots = 0;
   std::atomic<std::uint32_t> threads = 0;
@@ -71,6 +74,21 @@ Recorder* current_recorder() {
     return nullptr;
   }
   return stage.recorder;
+}
+
+void record_host_accesses() {
+  Recorder* recorder = the_stage().recorder;
+  if (recorder == nullptr || !the_stage().watch) return;
+  for (const HostAccess& access : the_stage().watch->take(this_thread.depth > 0)) {
+    const trace::Site* site =
+        access.memory ? recorder->sites.find(access.next_instruction, nullptr) : nullptr;
+    // The C library's string functions read whole vectors, and so a little of their neighbours.
+    const bool is_sure =
+        access.is_interior || (site != nullptr && site->module.find("/libc.") == std::string::npos);
+    Recorder::Entry entry = recorder->begin(
+        Function::host_access, std::vector<Arg>{access.memory, is_sure}, thread_number(), site);
+    recorder->end(entry, {}, 0);
+  }
 }
 
 struct Registration {
@@ -140,6 +158,7 @@ void* extension_stand_in(const std::string& name, Word platform, void* address) 
 Word pass_on(const Slot& slot, Words words, Word caller, const Word* frame) {
   Recorder* recorder = this_thread.is_in_driver ? nullptr : current_recorder();
   if (recorder == nullptr) return trace::invoke(slot.inner, words);
+  record_host_accesses();
   const trace::Site* site = recorder->sites.find(caller, frame);
   if (slot.lacks_properties) {
     std::shift_right(words.begin() + 2, words.end(), 1);
@@ -157,7 +176,10 @@ Word pass_on(const Slot& slot, Words words, Word caller, const Word* frame) {
   Words passed = words;
   if (slot.lacks_properties) std::shift_left(passed.begin() + 2, passed.end(), 1);
   this_thread.is_in_driver = true;
-  const Word result = trace::invoke(slot.inner, passed);
+  HostWatch* watch = the_stage().watch.get();
+  if (watch != nullptr) watch->before(entry.call, passed);
+  Word result = trace::invoke(slot.inner, passed);
+  if (watch != nullptr && entry.is_written) result = watch->after(entry.call, words, result);
   recorder->end(entry, words, result);
   this_thread.is_in_driver = false;
   const bool has_platform = slot.function == Function::clGetExtensionFunctionAddressForPlatform;
@@ -201,6 +223,7 @@ template <class Table, class Visit>
 void for_each_entry(Table& table, Visit visit) {
 #define CALL(name, ...) \
   if constexpr (requires { table.name; }) visit(Function::name, static_cast<void*>(&table.name));
+#include "harness/capture/calls/host_watch.hpp"
 #include "plans/trace/calls.def"
 }
 
@@ -213,7 +236,8 @@ void replace(void* entry, Function function, const char* name) {
 
 }  // namespace
 
-void record_calls(cl_icd_dispatch& table, const cl_icd_dispatch& driver, LogLimits limits) {
+void record_calls(cl_icd_dispatch& table, const cl_icd_dispatch& driver, LogLimits limits,
+                  bool watches_host) {
   Stage& stage = the_stage();
   std::vector<void*> functions(trace::prototypes().size());
   cl_icd_dispatch copy = driver;
@@ -225,6 +249,10 @@ void record_calls(cl_icd_dispatch& table, const cl_icd_dispatch& driver, LogLimi
     return address == nullptr ? CL_INVALID_OPERATION
                               : static_cast<std::int32_t>(trace::invoke(address, words));
   };
+  if (watches_host) {
+    stage.watch = std::make_unique<HostWatch>(stage.ask);
+    std::atexit(record_host_accesses);
+  }
   stage.limits = std::move(limits);
   stage.recorder = new Recorder(stage.limits, stage.ask);
   // A child must not append to its parent's file. It starts a trace of its own if it calls OpenCL.

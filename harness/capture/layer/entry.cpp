@@ -41,7 +41,8 @@ void hook_calls([[maybe_unused]] Layer& layer, [[maybe_unused]] const char* fold
                        [&spool](std::uint64_t step, std::uint64_t size) {
                          return spool.has_disk_room(size) &&
                                 spool.reserve(step, spool.tallies().kernels[0]);
-                       }});
+                       }},
+                      choices.watches_host);
 #endif
 }
 

@@ -13,6 +13,7 @@
 #include "harness/run/drivers/host_trouble.hpp"
 #include "harness/run/drivers/loaded.hpp"
 #include "harness/run/jobs/command_end.hpp"
+#include "plans/trace/stream.hpp"
 #include "support/error.hpp"
 #include "support/output.hpp"
 
@@ -23,6 +24,7 @@ namespace fs = std::filesystem;
 
 /// The environment that the program would have if it were not recorded.
 Properties plain_environment(const RecordRequest& request, const fs::path& folder) {
+  if (request.background) return request.background->environment;
   Properties environment = supervisor::own_environment();
   if (request.driver) {
     // The program keeps the user's TMPDIR, because what it leaves there is its own.
@@ -131,12 +133,24 @@ std::vector<setup::Finding> setup_findings(supervisor::Supervisor& supervisor,
   }
 }
 
+/// The traces are read once for each time that the program stays in a call.
+std::function<bool()> deadlock_test(const RecordRequest& request, const Spool& spool,
+                                    const fs::path& folder) {
+  return [&request, folder, time_hung = HangDetector(spool.tallies()), was_hung = false]() mutable {
+    const bool is_hung = time_hung() > Seconds(10);
+    return !std::exchange(was_hung, is_hung) && is_hung &&
+           std::ranges::any_of(calls::collect_streams(folder, true), request.is_deadlocked,
+                               trace::trace_from);
+  };
+}
+
 std::optional<Failure> failure_at(const supervisor::ProcessEnd& end, const RecordRequest& request) {
   drivers::Driver loaded;
   if (const fs::path library = drivers::other_driver_among(end.modules, {}); !library.empty())
     loaded.files.emplace(library, library);
   drivers::ChildLimits limits = request.limits;
-  if (end.interrupted) limits.timeout = Seconds(std::round(end.wall.count()));
+  if (end.interrupted || end.wall < limits.timeout)
+    limits.timeout = Seconds(std::round(end.wall.count()));
   auto failure = jobs::command_failure(end, loaded, limits);
   if (end.interrupted && failure) failure->detail = "interrupted, and " + failure->detail;
   return failure;
@@ -153,17 +167,18 @@ void record_program(const RecordRequest& request) {
   const Spool spool = Spool::create(folder / "spool", request.choices);
   const Properties plain = plain_environment(request, folder);
   const Properties environment = recording_environment(plain, folder);
-  const supervisor::ProcessEnd end =
-      supervisor::Child(supervisor, {.argv = command_on_path(request.command, environment),
-                                     .environment = environment,
-                                     .folder = fs::current_path(),
-                                     .timeout = request.limits.timeout,
-                                     .trace = request.limits.trace,
-                                     .note_modules = true,
-                                     .foreground = true,
-                                     .stdout_to_stderr = request.stdout_is_ours,
-                                     .time_hung = HangDetector(spool.tallies())})
-          .wait();
+  supervisor::ProcessSpec spec = request.background.value_or(
+      supervisor::ProcessSpec{.argv = command_on_path(request.command, environment),
+                              .folder = fs::current_path(),
+                              .timeout = request.limits.timeout,
+                              .trace = request.limits.trace,
+                              .note_modules = true,
+                              .foreground = true,
+                              .stdout_to_stderr = request.stdout_is_ours,
+                              .time_hung = HangDetector(spool.tallies())});
+  spec.environment = environment;
+  if (request.is_deadlocked) spec.is_deadlocked = deadlock_test(request, spool, folder / "spool");
+  const supervisor::ProcessEnd end = supervisor::Child(supervisor, std::move(spec)).wait();
   require_layer(spool, end);
   Summary summary{.command = request.command,
                   .clbench_version = CLBENCH_VERSION,

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include "harness/capture/recording/spool.hpp"
 #include "harness/run/drivers/worker_process.hpp"
+#include "plans/trace/trace.hpp"
 
 namespace clbench::recording {
 
@@ -13,6 +15,10 @@ struct RecordRequest {
   Choices choices;
   drivers::ChildLimits limits;
   bool stdout_is_ours = false;  ///< The program's stdout then goes to stderr.
+  /// If this is set, it is started in place of `command`, and its output is not shown.
+  std::optional<supervisor::ProcessSpec> background;
+  /// If this is set, it is shown the calls of a program that has long been in one, and may end it.
+  std::function<bool(const trace::Trace&)> is_deadlocked;
 };
 
 /// Runs the program under the layer, and writes the file however that ends, Ctrl-C included. Throws

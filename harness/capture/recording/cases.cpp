@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <future>
 #include "harness/capture/recording/calls_case.hpp"
+#include "harness/capture/recording/misuse.hpp"
 #include "harness/judge/reference/referee.hpp"
 #include "harness/judge/reference/source_lines.hpp"
 #include "plans/pointers.hpp"
@@ -53,6 +55,8 @@ std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recordin
   const KernelCount total = recording->summary().total();
   const auto left_out =
       static_cast<std::int64_t>(total.launches - std::min(total.launches, total.recorded));
+  const auto misuse =
+      std::async(std::launch::deferred, [recording] { return first_misuse(*recording); }).share();
   std::vector<Case> cases;
   for (const RecordedLaunch& launch : recording->index()) {
     // What a program died in can take a GPU down.
@@ -61,8 +65,8 @@ std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recordin
               .parameters = {{"file", file.string()}, {"launches_left_out", left_out}},
               .suites = suites,
               .dangerous = launch.end == LaunchEnd::unfinished && !launch.kernel.empty()};
-    test.open_with = [recording, test, position = cases.size()](DevicePool& pool) {
-      return opened(recording->launches().at(position), test, pool);
+    test.open_with = [recording, misuse, test, position = cases.size()](DevicePool& pool) {
+      return opened(trusted_part(recording->launches().at(position), misuse.get()), test, pool);
     };
     cases.push_back(std::move(test));
   }

@@ -15,7 +15,7 @@
 
 namespace clbench::recording {
 
-CLBENCH_JSON(Choices, kernels, launches, bytes, calls_only)
+CLBENCH_JSON(Choices, kernels, launches, bytes, calls_only, watches_host)
 
 namespace {
 

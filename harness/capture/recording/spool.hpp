@@ -16,7 +16,8 @@ struct Choices {
   std::vector<std::string> kernels;  ///< globs
   std::uint64_t launches = 4;        ///< of each kernel
   std::uint64_t bytes = 150'000'000;
-  bool calls_only = false;  ///< no launch is kept, so nothing waits
+  bool calls_only = false;    ///< no launch is kept, so nothing waits
+  bool watches_host = false;  ///< some of the host's own loads and stores are recorded too
 };
 
 /// Returns about what the snapshots add to a recording: their frames, and the file's own structure.

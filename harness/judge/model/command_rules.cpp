@@ -220,12 +220,22 @@ void check_svm_free(Rules& rules) {
   if (svm == nullptr || pointer.number != 0)
     return rules.undefined(Mistake::unknown_handle, 0,
                            "clSVMFree is given a pointer that clSVMAlloc did not return", "5.6.1");
-  if (rules.left_out_if(is_busy(rules.state, *svm->storage) || svm->storage->views > 1,
-                        "a command or a buffer may still use it") &&
-      svm->storage->views == 1)
-    rules.report(Mistake::use_after_release, false, 0,
-                 trace::name_of(pointer.object) + " is freed while a command may still use it",
-                 "5.6.1");
+  const bool is_used = is_busy(rules.state, *svm->storage);
+  rules.left_out_if(is_used || svm->storage->views > 1, "a command or a buffer may still use it");
+  if (!is_used || svm->storage->views > 1) return;
+  const Storage::Access* user = nullptr;
+  for (const Storage::Access& access : svm->storage->accesses) {
+    if (!rules.state.order.is_done(access.command) && (user == nullptr || !user->certain))
+      user = &access;
+  }
+  const Command* command = user == nullptr ? nullptr : &rules.state.commands[user->command];
+  // Programs often free right after an unmap, and a command that frees calls this function itself.
+  const bool certain =
+      command != nullptr && user->certain && command->function != clEnqueueSVMUnmap;
+  if (command != nullptr && command->function == clEnqueueSVMFree) return;
+  rules.report(Mistake::use_after_release, certain, command == nullptr ? 0 : command->call,
+               trace::name_of(pointer.object) + " is freed while a command may still use it",
+               "5.6.1");
 }
 
 }  // namespace
@@ -252,7 +262,7 @@ void check_memory_command(Rules& rules) {
   check_operands(rules);
   if (!rules.may_go_on()) return;
   if (call.prototype().section == "5.6.1" || call.prototype().name.starts_with("clCommandSVM")) {
-    rules.unsupported_if(rules.limit(CL_DEVICE_SVM_CAPABILITIES) == 0, "the device lacks SVM");
+    rules.exceeds_device_if(rules.limit(CL_DEVICE_SVM_CAPABILITIES) == 0, "the device lacks SVM");
     bool is_system = call["svm_ptr"].object.kind != Kind::svm && !call["svm_ptr"].is_null();
     for (const Arg& pointer : call["svm_pointers"].items())
       is_system = is_system || (!pointer.is_null() && pointer.object.kind != Kind::svm);
@@ -283,6 +293,37 @@ void check_memory_command(Rules& rules) {
   if (call.prototype().find("map_flags")) check_map(rules, *one);
   if (call.prototype().find("pattern"))
     check_pattern(rules, call["offset"].number + call["svm_ptr"].number);
+}
+
+void check_host_access(Rules& rules) {
+  const State& state = rules.state;
+  const Object memory = rules.call["ptr"].object;
+  rules.left_out_if(true, "it is the host's own doing");
+  const auto* index = State::find(state.mapping_indices, memory);
+  const Mapping* mapping = index == nullptr ? nullptr : &state.mappings[*index];
+  const CommandId* command =
+      mapping != nullptr ? &mapping->command : State::find(state.host_sources, memory);
+  // Each finding belongs to the call, though the mistake shows only later.
+  const auto report = [&](Mistake kind, std::uint64_t call, std::string message,
+                          std::string_view section) {
+    rules.expected.findings.push_back({kind, rules.call["sure"].number != 0, call,
+                                       rules.call.number, std::move(message), section});
+  };
+  if (mapping != nullptr && mapping->unmapped_by != 0) {
+    // An unmap that waits for a user event has not happened yet. A watchpoint outlives its mapping.
+    if (mapping->blocked && std::ranges::count(mapping->place.storage->mapped, *index) == 0)
+      report(Mistake::not_mapped, mapping->unmapped_by,
+             fmt::format("the host uses a mapped pointer to {} after its unmap",
+                         trace::name_of(mapping->place.object)),
+             "5.5.4");
+  } else if (command != nullptr && !state.order.is_done(*command)) {
+    const trace::Prototype& transfer = trace::prototype_of(state.commands[*command].function);
+    report(Mistake::used_too_early, state.commands[*command].call,
+           fmt::format("the host uses the memory of a non-blocking {} before the command is known "
+                       "to be complete",
+                       transfer.name),
+           transfer.section);
+  }
 }
 
 void check_host_write(Rules& rules) {
@@ -317,7 +358,7 @@ void check_host_write(Rules& rules) {
   rules.report(Mistake::host_memory_changed, false, state.life(place->object)->made_by,
                fmt::format("the host changed the memory of {} without mapping it",
                            trace::name_of(place->object)),
-               memory.type == 0 ? "5.6.1" : "5.2");
+               memory.type == 0 ? "5.6.1" : "5.2.1");
 }
 
 }  // namespace clbench::model

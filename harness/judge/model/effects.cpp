@@ -96,7 +96,23 @@ Effect launch_effect(const State& state, const Call& call) {
     }
     if ((memory->flags & CL_MEM_READ_ONLY) != 0) touch.access.may_write = false;
     if (argument.number != 0) touch.access.certain = false;
-    effect.touches.push_back(std::move(touch));
+    const Footprint* footprint = state.next_launch.get();
+    // A footprint counts an image's bytes as packed rows.
+    if (footprint == nullptr || index >= footprint->arguments.size() ||
+        (memory->image && memory->image->whole().packed_size() != memory->size)) {
+      effect.touches.push_back(std::move(touch));
+      continue;
+    }
+    const Footprint::Use& use = footprint->arguments[index];
+    touch.access.may_read = touch.access.may_read && use.may_read;
+    touch.access.may_write = touch.access.may_write && use.may_write;
+    effect.touches.push_back(touch);
+    for (const Footprint::Part& part : use.parts) {
+      touch.place.region = part.region;
+      touch.place.region.offset += memory->offset + argument.number;
+      touch.access = {!part.writes, part.writes, part.certain};
+      effect.touches.push_back(touch);
+    }
   }
   for (const Arg& pointer : kernel->svm_pointers) {
     if (const auto place = rest_of(state, pointer.object)) effect.touches.push_back({*place});

@@ -33,6 +33,7 @@ class Execution {
   void run(const Effect& effect) {
     if (effect.maps) return map(effect);
     if (effect.unmaps) return unmap(*effect.unmaps);
+    if (effect.host) access_host(*effect.host);
     if (effect.from) access(*effect.from, false, true);
     if (effect.to) access(*effect.to, true, true);
     for (const Effect::Touch& touch : effect.touches) {
@@ -73,6 +74,7 @@ class Execution {
   void map(const Effect& effect) {
     const Mapping& mapping = state_.mappings[*effect.maps];
     note(mapping.place, is_for_writing(mapping), true);
+    if (is_for_writing(mapping)) mapping.place.storage->unmapped_change = 0;
     mapping.place.storage->mapped.push_back(*effect.maps);
     if (!state_.predicts_bytes) return;
     if ((mapping.flags & CL_MAP_WRITE_INVALIDATE_REGION) != 0) write(mapping.place, {});
@@ -91,7 +93,44 @@ class Execution {
     ++state_.epoch;
   }
 
+  void access_host(const Storage::Access& access) {
+    auto& accesses = state_.host_accesses;
+    std::erase_if(accesses, [&](const Storage::Access& earlier) {
+      return state_.order.is_done(earlier.command);
+    });
+    for (const Storage::Access& earlier : accesses) {
+      if ((access.writes || earlier.writes) && overlap(access.region, earlier.region) &&
+          state_.order.before(earlier.command, id_) == Order::Known::no)
+        report_hazard("the host's memory", access, earlier);
+    }
+    if (accesses.size() == most_accesses) accesses.pop_front();
+    accesses.push_back(access);
+  }
+
+  /// Only the host's change can have reached a command that reads all of the memory, unless a
+  /// driver wrote an earlier command's results back late.
+  void check_unmapped_change(const Place& place, bool writes, bool certain) {
+    Storage& storage = *place.storage;
+    const Memory& memory = *state_.memory(place.object);
+    if (storage.unmapped_change != 0 && certain && !writes && memory.offset == 0 &&
+        !state_.life(place.object)->parent && place.region.packed_size() >= memory.size) {
+      const trace::DeviceInfo* device =
+          state_.device_info(state_.queues.at(command_.queue.key()).device);
+      const bool is_cpu = device != nullptr && device->number(CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
+      state_.report(
+          {Mistake::host_memory_changed, is_cpu || !storage.was_written,
+           std::exchange(storage.unmapped_change, 0), state_.life(place.object)->made_by,
+           fmt::format("the host changed the memory of {} without mapping it, and {} reads it",
+                       trace::name_of(place.object), name()),
+           memory.type == 0 ? "5.6.1" : "5.2.1"});
+    }
+    if (!writes) return;
+    storage.unmapped_change = 0;
+    storage.was_written = true;
+  }
+
   void access(const Place& place, bool writes, bool certain) {
+    check_unmapped_change(place, writes, certain);
     const Memory& memory = *state_.memory(place.object);
     const bool is_fine_grained =
         memory.type == 0 && (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0;
@@ -148,16 +187,26 @@ class Execution {
       return;
     }
     doubt();
+    if (access.writes && earlier.writes)
+      state_.racing_writers.insert({command_.call, state_.commands[earlier.command].call});
+    if (ordered == Order::Known::no) report_hazard(trace::name_of(place.object), access, earlier);
+  }
+
+  /// A command has one finding at most, unless a certain one follows one that is not.
+  void report_hazard(std::string_view memory, const Storage::Access& access,
+                     const Storage::Access& earlier) {
     const Command& other = state_.commands[earlier.command];
-    if (ordered == Order::Known::unknown || other.contested || command_.contested ||
-        std::exchange(reported_, true))
+    const bool certain = access.certain && earlier.certain;
+    if (other.contested || command_.contested ||
+        std::exchange(certain ? reported_certain_ : reported_, true))
       return;
-    state_.report({Mistake::hazard, access.certain && earlier.certain, command_.call, other.call,
+    reported_ = true;
+    state_.report({Mistake::hazard, certain, command_.call, other.call,
                    fmt::format("{} {} bytes of {} that {} {}, and nothing orders the two", name(),
-                               verb(access.writes, access.certain), trace::name_of(place.object),
-                               trace::prototype_of(other.function).name,
+                               verb(access.writes, access.certain), memory, name_of(other),
                                verb(earlier.writes, earlier.certain)),
-                   "5.14"});
+                   other.queue == command_.queue ? "5.14" : "A.1",
+                   std::min(name(), name_of(other)) + ' ' + std::max(name(), name_of(other))});
   }
 
   /// Merges the oldest access into a later one of its in-order queue, or else stops tracking it.
@@ -175,7 +224,13 @@ class Execution {
     storage.untracked.push_back(oldest.command);
   }
 
-  std::string_view name() const { return trace::prototype_of(command_.function).name; }
+  std::string name_of(const Command& command) const {
+    const Kernel* kernel = State::find(state_.kernels, command.kernel);
+    return kernel != nullptr ? "the kernel " + kernel->name
+                             : std::string(trace::prototype_of(command.function).name);
+  }
+
+  std::string name() const { return name_of(command_); }
 
   static std::string_view verb(bool writes, bool certain) {
     if (certain) return writes ? "writes" : "reads";
@@ -187,6 +242,7 @@ class Execution {
   const Command& command_;
   bool doubtful_;
   bool reported_ = false;
+  bool reported_certain_ = false;
 };
 
 }  // namespace

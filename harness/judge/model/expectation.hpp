@@ -34,6 +34,10 @@ enum class Mistake : std::uint8_t {
   never_set,
   unflushed,
   blocking_in_callback,
+  used_too_early,  ///< the memory of a non-blocking read or map
+  shared_kernel,   ///< between threads
+  failed_call,     ///< for a cause that may not be the program's
+  portability,
 };
 
 /// As in "use_after_release".
@@ -47,7 +51,11 @@ struct Finding {
   std::uint64_t other_call = 0;
   std::string message;
   std::string_view section;  ///< of the OpenCL API specification, where the rule is
+  std::string subject;       ///< tells apart the findings of one kind that the same calls can have
 };
+
+/// The subject of a finding that shows only because the program ended without doing something.
+inline constexpr const char* left_undone = "left undone";
 
 /// What a driver may do with a call. A later one overrides an earlier.
 enum class Result : std::uint8_t {
@@ -78,6 +86,8 @@ struct Expectation {
   Result result = Result::succeeds;
   std::int32_t error = 0;
   std::string reason;  ///< for any result but `succeeds`: a clause with no capital or full stop
+  /// The reason is one of the device's limits or features, and not something that a replay lacks.
+  bool exceeds_device = false;
   std::optional<Answer> answer;
   /// For a map: where the pointer must point, if the object uses host memory.
   std::optional<Arg> pointer;

@@ -87,23 +87,26 @@ std::optional<Deviation> judge_answer(const Call& made, const Answer& answer) {
 }  // namespace
 
 std::string_view name_of(Mistake mistake) {
-  constexpr std::array<std::string_view,
-                       static_cast<std::size_t>(Mistake::blocking_in_callback) + 1>
-      names{"invalid_call",
-            "unknown_handle",
-            "use_after_release",
-            "released_too_often",
-            "released_while_held",
-            "leak",
-            "hazard",
-            "source_changed",
-            "host_memory_changed",
-            "used_while_mapped",
-            "not_mapped",
-            "out_of_bounds",
-            "never_set",
-            "unflushed",
-            "blocking_in_callback"};
+  constexpr std::array<std::string_view, static_cast<std::size_t>(Mistake::portability) + 1> names{
+      "invalid_call",
+      "unknown_handle",
+      "use_after_release",
+      "released_too_often",
+      "released_while_held",
+      "leak",
+      "hazard",
+      "source_changed",
+      "host_memory_changed",
+      "used_while_mapped",
+      "not_mapped",
+      "out_of_bounds",
+      "never_set",
+      "unflushed",
+      "blocking_in_callback",
+      "used_too_early",
+      "shared_kernel",
+      "failed_call",
+      "portability"};
   return names.at(static_cast<std::size_t>(mistake));
 }
 

@@ -43,8 +43,8 @@ void check_inherited_flags(Rules& rules, Word flags, const Memory& parent) {
 }
 
 void check_allocation_size(Rules& rules, Word size) {
-  rules.unsupported_if(size > rules.limit(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                       "it is larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+  rules.exceeds_device_if(size > rules.limit(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                          "it is larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE");
 }
 
 void check_sub_buffer(Rules& rules, Word flags) {
@@ -63,8 +63,8 @@ void check_sub_buffer(Rules& rules, Word flags) {
   rules.refused_if(trace::saturated_sum(origin, size) > parent.size, CL_INVALID_VALUE,
                    "its region is out of bounds");
   const Word alignment = std::max<Word>(1, rules.limit(CL_DEVICE_MEM_BASE_ADDR_ALIGN, 8) / 8);
-  rules.unsupported_if(origin % alignment != 0,
-                       "its origin is not a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN");
+  rules.exceeds_device_if(origin % alignment != 0,
+                          "its origin is not a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN");
 }
 
 void check_image_limits(Rules& rules, const trace::Image& image, Word flags) {
@@ -76,18 +76,19 @@ void check_image_limits(Rules& rules, const trace::Image& image, Word flags) {
   if (image.type == CL_MEM_OBJECT_IMAGE3D)
     most = {limit(CL_DEVICE_IMAGE3D_MAX_WIDTH), limit(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
             limit(CL_DEVICE_IMAGE3D_MAX_DEPTH)};
-  rules.unsupported_if(limit(CL_DEVICE_IMAGE_SUPPORT) == 0, "the device has no images");
+  rules.exceeds_device_if(limit(CL_DEVICE_IMAGE_SUPPORT) == 0, "the device has no images");
   if (rules.device != nullptr && rules.device->image_formats) {
     const Word access =
         (flags & kernel_access_flags) == 0 ? CL_MEM_READ_WRITE : flags & kernel_access_flags;
-    rules.unsupported_if(!rules.device->image_formats->contains(
-                             {access, image.type, image.order, image.channel_type}),
-                         "clGetSupportedImageFormats does not list its format");
+    rules.exceeds_device_if(!rules.device->image_formats->contains(
+                                {access, image.type, image.order, image.channel_type}),
+                            "clGetSupportedImageFormats does not list its format");
   }
   rules.unsupported_if(image.pixel_bytes == 0, "the size of its pixels is not known");
-  rules.unsupported_if(image.size[0] > most[0] || (image.size[1] > 1 && image.size[1] > most[1]) ||
-                           (image.size[2] > 1 && image.size[2] > most[2]),
-                       "it is larger than the device's images");
+  rules.exceeds_device_if(image.size[0] > most[0] ||
+                              (image.size[1] > 1 && image.size[1] > most[1]) ||
+                              (image.size[2] > 1 && image.size[2] > most[2]),
+                          "it is larger than the device's images");
   check_allocation_size(rules, image.whole().end());
 }
 
@@ -96,7 +97,7 @@ void check_image_parent(Rules& rules, const trace::Image& image, const Memory& p
     const Word alignment = rules.limit(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, 1);
     const Word pitch = image.row_pitch != 0 ? image.row_pitch : image.whole().width;
     const Word unit = trace::saturated_product(alignment, image.pixel_bytes);
-    rules.unsupported_if(
+    rules.exceeds_device_if(
         image.type != CL_MEM_OBJECT_IMAGE2D || (!parent.image && (unit == 0 || pitch % unit != 0)),
         "the device makes no such image from a buffer");
     rules.open_if(true, "the alignment that it needs depends on the device");
@@ -163,7 +164,7 @@ void check_svm(Rules& rules, Word flags, Word size) {
       CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
       ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0 ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0) |
       ((flags & CL_MEM_SVM_ATOMICS) != 0 ? CL_DEVICE_SVM_ATOMICS : 0);
-  rules.unsupported_if((needed & ~capabilities) != 0, "the device lacks this kind of SVM");
+  rules.exceeds_device_if((needed & ~capabilities) != 0, "the device lacks this kind of SVM");
   rules.refused_if(size == 0, CL_INVALID_VALUE, "its size is 0");
   rules.refused_if(std::popcount(rules.call["alignment"].number) > 1, CL_INVALID_VALUE,
                    "its alignment is not a power of two");

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "plans/trace/text.hpp"
 
@@ -61,6 +62,10 @@ void Model::describe(Object device, trace::DeviceInfo info) {
 
 void Model::describe(Object kernel, trace::KernelInfo info) {
   state_->kernel_infos[kernel] = std::move(info);
+}
+
+void Model::describe_next_launch(std::shared_ptr<const Footprint> footprint) {
+  state_->next_launch = std::move(footprint);
 }
 
 Expectation Model::expect(const Call& call) const {
@@ -125,6 +130,7 @@ bool Model::is_stuck(const Call& call) const {
 
 std::vector<Arrival> Model::end(const Call& call, const Expectation& expected) {
   State& state = *state_;
+  state.next_launch.reset();
   if (call.function == callback) state.running_callbacks.erase(call.thread);
   if (auto node =
           call.blocks() ? state.waits.extract(call.thread) : decltype(state.waits)::node_type()) {
@@ -172,6 +178,10 @@ std::vector<Arrival> Model::end(const Call& call, const Expectation& expected) {
 void Model::finish() {
   State& state = *state_;
   std::vector<Finding> found;
+  std::set<std::uint64_t> awaited_in_vain;
+  for (const Finding& finding : state.findings) {
+    if (finding.kind == Mistake::never_set) awaited_in_vain.insert(finding.other_call);
+  }
   for (const auto& [key, life] : state.lives) {
     const Object object{static_cast<Kind>(key >> 32), static_cast<std::uint32_t>(key)};
     if (life.references > 0)
@@ -179,12 +189,22 @@ void Model::finish() {
                        trace::name_of(object) + " is never released", ""});
     const CommandId* event = State::find(state.events, object);
     if (event != nullptr && !state.commands[*event].queue && state.commands[*event].error == 0 &&
-        !state.order.waiters(*event).empty())
+        !state.order.waiters(*event).empty() && !awaited_in_vain.contains(life.made_by))
       found.push_back({Mistake::never_set, false, life.made_by,
                        state.commands[state.order.waiters(*event)[0]].call,
                        fmt::format("commands wait for the user event {}, which is never set",
                                    trace::name_of(object)),
-                       "5.11"});
+                       "5.11", left_undone});
+  }
+  for (const Storage::Access& access : state.host_accesses) {
+    if (!access.writes || state.order.is_done(access.command) ||
+        state.order.is_held(access.command))
+      continue;
+    const Command& read = state.commands[access.command];
+    found.push_back({Mistake::used_too_early, false, read.call, 0,
+                     fmt::format("the program never waits for a non-blocking {}",
+                                 trace::prototype_of(read.function).name),
+                     trace::prototype_of(read.function).section, left_undone});
   }
   std::sort(found.begin(), found.end(), [](const Finding& a, const Finding& b) {
     return std::tie(a.call, a.message) < std::tie(b.call, b.message);
@@ -196,14 +216,17 @@ const std::vector<Finding>& Model::findings() const { return state_->findings; }
 
 bool Model::runs_kernel() const { return state_->running_kernels > 0; }
 
-std::vector<Finding> analyse(const trace::Trace& trace, const Visitor& visit) {
-  Model model(static_cast<bool>(visit));
+void follow(Model& model, const trace::Trace& trace, const Preview& preview, const Visitor& visit) {
   for (const auto& [device, info] : trace.devices) model.describe(device, info);
   for (const auto& [kernel, info] : trace.kernels) model.describe(kernel, info);
   std::map<std::size_t, Expectation> open;
   trace::for_each_step(
       trace,
-      [&](std::size_t i) { model.begin(trace.calls[i], open[i] = model.expect(trace.calls[i])); },
+      [&](std::size_t i) {
+        const Expectation& expected = open[i] = model.expect(trace.calls[i]);
+        if (preview) preview(trace.calls[i], expected);
+        model.begin(trace.calls[i], expected);
+      },
       [&](std::size_t i) {
         const auto expected = open.extract(i);
         // A trace that was cut short does not show how its last calls ended.
@@ -212,6 +235,11 @@ std::vector<Finding> analyse(const trace::Trace& trace, const Visitor& visit) {
         if (visit) visit(trace.calls[i], expected.mapped(), arrivals);
       });
   if (trace.calls_left_out == 0) model.finish();
+}
+
+std::vector<Finding> analyse(const trace::Trace& trace, const Visitor& visit) {
+  Model model(static_cast<bool>(visit));
+  follow(model, trace, {}, visit);
   return model.findings();
 }
 

@@ -11,6 +11,7 @@
 
 namespace clbench::model {
 
+struct Footprint;
 struct State;
 
 /// Follows one program. For each call: `expect`, then `begin`, then, when it has returned, `end`.
@@ -24,6 +25,9 @@ class Model {
   /// A device that is not described lacks nothing, and a kernel may have any parameters.
   void describe(Object device, trace::DeviceInfo info);
   void describe(Object kernel, trace::KernelInfo info);
+
+  /// Says which bytes the launch that is about to begin touches. Null stands for any of them.
+  void describe_next_launch(std::shared_ptr<const Footprint> footprint);
 
   /// What a right driver does with the call if it is made now. Changes nothing.
   Expectation expect(const Call& call) const;
@@ -53,6 +57,13 @@ class Model {
 /// What a check of one call is: `expected` as it begins, and `arrivals` once it has returned.
 using Visitor = std::function<void(const Call& call, const Expectation& expected,
                                    const std::vector<Arrival>& arrivals)>;
+
+/// Sees a call just before it begins.
+using Preview = std::function<void(const Call& call, const Expectation& expected)>;
+
+/// Takes a new model through the whole of a trace. Either function may be empty.
+void follow(Model& model, const trace::Trace& trace, const Preview& preview,
+            const Visitor& visit = {});
 
 /// The misuse in a trace, on the devices and kernels that it describes. `visit`, if given, sees
 /// each call as it returns. Time and memory are linear in the trace's length.

@@ -19,7 +19,7 @@ void check_work_sizes(Rules& rules, const trace::KernelInfo* info, const std::st
             &local = is_task ? one : call["local_work_size"];
   const Word dimensions = is_task ? 1 : call["work_dim"].number;
   if (rules.refused_if(dimensions == 0, CL_INVALID_WORK_DIMENSION, "work_dim is 0") ||
-      rules.unsupported_if(dimensions > 3, "work_dim is above 3"))
+      rules.exceeds_device_if(dimensions > 3, "work_dim is above 3"))
     return;
   const bool is_required = info != nullptr && info->required_group[0] != 0;
   Word items = 1, group = 1;
@@ -42,7 +42,7 @@ void check_work_sizes(Rules& rules, const trace::KernelInfo* info, const std::st
                                    info->required_group.at(axis)));
     if (rules.device != nullptr && axis < rules.device->max_work_item_sizes.size() &&
         size > rules.device->max_work_item_sizes[axis])
-      rules.unsupported_if(
+      rules.exceeds_device_if(
           true, fmt::format("local size {} is {}, above the {} of CL_DEVICE_MAX_WORK_ITEM_SIZES",
                             axis, size, rules.device->max_work_item_sizes[axis]));
     if (axis >= dimensions || global.item(axis).number % size == 0) continue;
@@ -56,13 +56,15 @@ void check_work_sizes(Rules& rules, const trace::KernelInfo* info, const std::st
                      CL_INVALID_WORK_GROUP_SIZE, uneven);
     rules.open_if(true, uneven);
   }
-  const Word most = info != nullptr && info->max_group_size != 0
-                        ? info->max_group_size
-                        : rules.limit(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  const Word of_device = rules.limit(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  const bool is_kernels =
+      info != nullptr && info->max_group_size != 0 && info->max_group_size <= of_device;
+  const Word most = is_kernels ? info->max_group_size : of_device;
   if (group > most)
-    rules.unsupported_if(true, fmt::format("its work-groups have {} items, above the {} of "
-                                           "CL_KERNEL_WORK_GROUP_SIZE",
-                                           group, most));
+    rules.exceeds_device_if(
+        true,
+        fmt::format("its work-groups have {} items, above the {} of {}", group, most,
+                    is_kernels ? "CL_KERNEL_WORK_GROUP_SIZE" : "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
 }
 
 /// The size of a scalar or a vector of OpenCL C; 0 for any other type.
@@ -98,9 +100,9 @@ void check_program_creation(Rules& rules) {
                     "it is no executable");
     }
   } else {
-    rules.unsupported_if(call.function == clCreateProgramWithIL && rules.device != nullptr &&
-                             !rules.device->takes_il,
-                         "the device takes no intermediate language");
+    rules.exceeds_device_if(call.function == clCreateProgramWithIL && rules.device != nullptr &&
+                                !rules.device->takes_il,
+                            "the device takes no intermediate language");
     rules.open_if(true, "the model does not judge programs");
   }
 }
@@ -161,6 +163,14 @@ void check_kernel_argument(Rules& rules) {
   if (is_pointer)
     rules.refused_if(!has_size && !value.is_null(), CL_INVALID_ARG_SIZE,
                      "arg_size is not that of a cl_mem");
+  // Drivers differ on vectors of three.
+  if (const Word needed = built_in_size(parameter.type);
+      needed != 0 && !parameter.type.ends_with('3') && call.function == clSetKernelArg &&
+      call["arg_size"].number != needed)
+    rules.refused_if(
+        true, CL_INVALID_ARG_SIZE,
+        fmt::format("argument {} of {} has the type {}, of {} bytes, but arg_size is {}", index,
+                    info->name, parameter.type, needed, call["arg_size"].number));
   if (parameter.address_space == CL_KERNEL_ARG_ADDRESS_LOCAL)
     rules.refused_if(!value.is_null(), CL_INVALID_ARG_VALUE,
                      "an argument in local memory has a value");
@@ -199,6 +209,22 @@ void check_launch(Rules& rules) {
                        (memory != nullptr && memory->image)),
                   "the device may not take one of its arguments");
   }
+  if (const auto undone = kernel.overwritten.find(rules.call.thread);
+      undone != kernel.overwritten.end())
+    rules.report(Mistake::shared_kernel, false, undone->second,
+                 fmt::format("another thread replaced an argument of {} between this thread's "
+                             "setting it and the launch",
+                             kernel.name),
+                 "A.2");
+  Word local_bytes = 0;
+  for (const auto& [index, size] : kernel.null_sizes)
+    local_bytes = trace::saturated_sum(local_bytes, size == sizeof(void*) ? 0 : size);
+  if (local_bytes > rules.limit(CL_DEVICE_LOCAL_MEM_SIZE))
+    rules.exceeds_device_if(
+        true,
+        fmt::format(
+            "its arguments take {} bytes of local memory, above the {} of CL_DEVICE_LOCAL_MEM_SIZE",
+            local_bytes, rules.limit(CL_DEVICE_LOCAL_MEM_SIZE)));
   const Program* program = State::find(rules.state.programs, rules.state.life(name)->parent);
   const Context* context = State::find(rules.state.contexts, rules.state.context_of(name));
   rules.open_if(context != nullptr && context->devices.size() > 1,

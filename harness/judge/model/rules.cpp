@@ -119,8 +119,8 @@ void check_queue_creation(Rules& rules, const Context* context) {
     if (!rules.open_if(may_be_there, "the context may not have the device"))
       rules.refused_if(true, CL_INVALID_DEVICE, "the device is not in the context");
   }
-  rules.unsupported_if((properties & ~rules.limit(CL_DEVICE_QUEUE_PROPERTIES, 3)) != 0,
-                       "the device has no queues with these properties");
+  rules.exceeds_device_if((properties & ~rules.limit(CL_DEVICE_QUEUE_PROPERTIES, 3)) != 0,
+                          "the device has no queues with these properties");
   const Arg& list = rules.call["properties"];
   rules.open_if(list.items().size() > (property(list, CL_QUEUE_PROPERTIES) ? 3 : 1),
                 "it has further properties");
@@ -130,8 +130,8 @@ void check_sub_devices(Rules& rules) {
   const Word scheme = rules.call["properties"].item(0).number;
   if (rules.device != nullptr) {
     const auto& schemes = rules.device->partition_types;
-    rules.unsupported_if(std::count(schemes.begin(), schemes.end(), scheme) == 0,
-                         "the device cannot be partitioned in this way");
+    rules.exceeds_device_if(std::count(schemes.begin(), schemes.end(), scheme) == 0,
+                            "the device cannot be partitioned in this way");
   }
   const Word units = rules.call["properties"].item(1).number;
   const Word most = rules.limit(CL_DEVICE_MAX_COMPUTE_UNITS, 0);
@@ -156,7 +156,7 @@ void check_sampler(Rules& rules) {
   const Word normalized = mode("normalized_coords", CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE);
   const Word addressing = mode("addressing_mode", CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP);
   const Word filter = mode("filter_mode", CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST);
-  rules.unsupported_if(rules.limit(CL_DEVICE_IMAGE_SUPPORT) == 0, "the device has no images");
+  rules.exceeds_device_if(rules.limit(CL_DEVICE_IMAGE_SUPPORT) == 0, "the device has no images");
   rules.open_if(
       list.items().size() > items || normalized > CL_TRUE || addressing < CL_ADDRESS_NONE ||
           addressing > (normalized == CL_TRUE ? CL_ADDRESS_MIRRORED_REPEAT : CL_ADDRESS_CLAMP) ||
@@ -208,15 +208,15 @@ void check_source_change(Rules& rules) {
                            "be complete",
                            trace::prototype_of(writer.function).name,
                            rules.call.args[1].number != 0 ? "freed" : "changed or freed"),
-               "5.2.1");
+               trace::prototype_of(writer.function).section);
   // The mistake shows later, but belongs to the call that began the command.
   std::swap(rules.expected.findings.back().call, rules.expected.findings.back().other_call);
 }
 
 void check_command_buffer(Rules& rules) {
   const Call& call = rules.call;
-  rules.unsupported_if(rules.device != nullptr && !rules.device->has("cl_khr_command_buffer"),
-                       "the device lacks cl_khr_command_buffer");
+  rules.exceeds_device_if(rules.device != nullptr && !rules.device->has("cl_khr_command_buffer"),
+                          "the device lacks cl_khr_command_buffer");
   // The extension is provisional, and its errors change from one revision to the next.
   const CommandBuffer* buffer =
       State::find(rules.state.command_buffers, call["command_buffer"].object);
@@ -240,6 +240,24 @@ void check_command_buffer(Rules& rules) {
                 "it is given other queues, or may still be pending");
 }
 
+void check_call_in_callback(Rules& rules) {
+  const Call& call = rules.call;
+  const auto running = rules.state.running_callbacks.find(call.thread);
+  if (running == rules.state.running_callbacks.end()) return;
+  const Function registrar = rules.state.callbacks.at(running->second.key()).function;
+  if (registrar != clSetEventCallback && registrar != clSetMemObjectDestructorCallback) return;
+  const bool builds = call.function == clBuildProgram || call.function == clCompileProgram ||
+                      call.function == clLinkProgram;
+  const Kind made = call.result.object.kind;
+  if (call.blocks() || (builds && call["pfn_notify"].is_null()) || made == Kind::context ||
+      made == Kind::queue)
+    rules.report(Mistake::blocking_in_callback, true,
+                 rules.state.callbacks.at(running->second.key()).registered_by,
+                 fmt::format("{} is called inside a callback, where it may never return",
+                             call.prototype().name),
+                 trace::prototype_of(registrar).section);
+}
+
 void check_waiting(Rules& rules) {
   const State& state = rules.state;
   const Call& call = rules.call;
@@ -251,12 +269,6 @@ void check_waiting(Rules& rules) {
                                                      {.waits_for_all = call.function == clFinish})
                          : std::any_of(waits.begin(), waits.end(),
                                        [&](CommandId id) { return state.order.is_held(id); });
-    const auto running = state.running_callbacks.find(call.thread);
-    if (running != state.running_callbacks.end() &&
-        state.callbacks.at(running->second.key()).function == clSetEventCallback)
-      rules.report(Mistake::blocking_in_callback, true, 0,
-                   fmt::format("{} blocks inside an event's callback", call.prototype().name),
-                   "5.11");
   }
   const auto flush = [&](Object other) {
     if (state.life(other)->references > 0) rules.expected.flushes.push_back(other);
@@ -278,6 +290,8 @@ void check_waiting(Rules& rules) {
                              "been flushed",
                              trace::name_of(other)),
                  "5.16");
+    // The mend belongs before the command that needs the event.
+    std::swap(rules.expected.findings.back().call, rules.expected.findings.back().other_call);
   }
 }
 
@@ -339,6 +353,8 @@ void check_particulars(Rules& rules, const Context* context) {
       return check_callback(rules);
     case host_changed:
       return check_source_change(rules);
+    case host_access:
+      return check_host_access(rules);
     case host_write:
       return check_host_write(rules);
     case clSetKernelArg:
@@ -367,6 +383,7 @@ bool Rules::settle_if(bool condition, Result result, std::string_view reason) {
   if (condition && result > expected.result) {
     expected.result = result;
     expected.reason = reason;
+    if (result > Result::unsupported) expected.exceeds_device = false;
   }
   return condition;
 }
@@ -378,6 +395,11 @@ bool Rules::refused_if(bool condition, std::int32_t error, std::string_view reas
 
 bool Rules::unsupported_if(bool condition, std::string_view reason) {
   return settle_if(condition, Result::unsupported, reason);
+}
+
+bool Rules::exceeds_device_if(bool condition, std::string_view reason) {
+  if (condition && expected.result < Result::unsupported) expected.exceeds_device = true;
+  return unsupported_if(condition, reason);
 }
 
 bool Rules::open_if(bool condition, std::string_view reason) {
@@ -438,8 +460,9 @@ void check_alive(Rules& rules, Object object) {
       rules.call.prototype().section);
 }
 
-Expectation expectation_of(const State& state, const Call& call) {
-  Rules rules(state, call);
+Expectation expectation_of(const State& state, const Call& call,
+                           const trace::DeviceInfo* other_device) {
+  Rules rules(state, call, other_device);
   const trace::Prototype& prototype = call.prototype();
   const Object context_name = state.context_of(call);
   const Context* context = State::find(state.contexts, context_name);
@@ -454,18 +477,21 @@ Expectation expectation_of(const State& state, const Call& call) {
       return std::move(rules.expected);
   }
   if (prototype.version > rules.version())
-    rules.unsupported_if(
+    rules.exceeds_device_if(
         true, fmt::format("it needs OpenCL {}.{}", prototype.version / 10, prototype.version % 10));
   check_parameters(rules, context_name);
   if (prototype.action == Action::release) check_release(rules, context);
   if (rules.may_go_on() && prototype.version == 0) check_command_buffer(rules);
   if (rules.may_go_on()) check_particulars(rules, context);
+  if (rules.may_go_on()) check_call_in_callback(rules);
   if (rules.may_go_on() && (call.blocks() || rules.expected.waits_for)) check_waiting(rules);
-  if (rules.expected.result == Result::refused)
+  if (rules.expected.result == Result::refused) {
     rules.report(Mistake::invalid_call, true, 0,
                  fmt::format("{} is invalid: {} ({})", prototype.name, rules.expected.reason,
                              trace::status_text(rules.expected.error)),
                  prototype.section);
+    rules.expected.findings.back().subject = trace::status_text(rules.expected.error);
+  }
   return std::move(rules.expected);
 }
 

@@ -21,11 +21,15 @@ inline constexpr Word host_pointer_flags =
 /// whose conditions hold, the one that overrides the others is kept.
 class Rules {
  public:
-  Rules(const State& known, const Call& judged)
-      : state(known), call(judged), device(known.device_info(judged)) {}
+  Rules(const State& known, const Call& judged, const trace::DeviceInfo* other_device)
+      : state(known),
+        call(judged),
+        device(other_device != nullptr ? other_device : known.device_info(judged)) {}
 
   bool refused_if(bool condition, std::int32_t error, std::string_view reason);
   bool unsupported_if(bool condition, std::string_view reason);
+  /// The call is unsupported because of the device itself.
+  bool exceeds_device_if(bool condition, std::string_view reason);
   bool open_if(bool condition, std::string_view reason);
   bool left_out_if(bool condition, std::string_view reason);
   /// Reports a misuse after which the driver may do anything.
@@ -56,12 +60,15 @@ void check_alive(Rules& rules, Object object);
 void check_memory_creation(Rules& rules);
 void check_memory_command(Rules& rules);
 void check_host_write(Rules& rules);
+void check_host_access(Rules& rules);
 void check_program_call(Rules& rules);
 void check_kernel_argument(Rules& rules);
 void check_launch(Rules& rules);
 void check_query(Rules& rules);
 
-Expectation expectation_of(const State& state, const Call& call);
+/// With `other_device`, that stands in for the call's own.
+Expectation expectation_of(const State& state, const Call& call,
+                           const trace::DeviceInfo* other_device = nullptr);
 
 /// The index of the open mapping that the call unmaps, if it is an unmap and there is one.
 std::optional<std::uint32_t> mapping_closed_by(const State& state, const Call& call);

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "harness/judge/model/expectation.hpp"
@@ -43,6 +44,9 @@ struct Storage {
   std::vector<std::uint32_t> mapped;  ///< indices into State::mappings
   std::uint32_t views = 0;            ///< the objects that have shared it
   std::uint32_t held_commands = 0;    ///< that will touch it
+  std::uint64_t unmapped_change =
+      0;                     ///< the host_write that changed it with no map, until a command writes
+  bool was_written = false;  ///< by a command
 };
 
 /// A buffer, an image, a pipe or an SVM allocation.
@@ -69,7 +73,23 @@ struct Mapping {
   Word flags = 0;
   CommandId command = 0;
   std::uint64_t mapped_by = 0;
+  bool blocked = false;  ///< the call that mapped it did
   std::uint64_t unmapped_by = 0;
+};
+
+/// What one launch does with the memory of each of its kernel's arguments.
+struct Footprint {
+  struct Part {
+    Region region;  ///< from where the argument points; its offset wraps round if it is before that
+    bool writes = false;
+    bool certain = true;
+  };
+  struct Use {
+    bool may_read = true;  ///< anywhere, besides the parts
+    bool may_write = true;
+    std::vector<Part> parts;
+  };
+  std::vector<Use> arguments;
 };
 
 /// What a command does to memory.
@@ -85,6 +105,7 @@ struct Effect {
   Arg arrives;                          ///< where the host finds the bytes of `from`
   std::vector<Touch> touches;           ///< their contents are unknown afterwards
   std::optional<std::uint32_t> maps, unmaps;
+  std::optional<Storage::Access> host;  ///< its source or target, by the address that it had
 };
 
 struct Command {
@@ -92,6 +113,7 @@ struct Command {
   Function function{};
   Object queue;  ///< none for a user event
   Object event;
+  Object kernel;                ///< that it launches
   std::vector<Effect> effects;  ///< until it is free; a command buffer's has several
   std::int32_t error = 0;       ///< that a user event was set to
   bool terminated = false;      ///< it was the first to wait for a user event that failed
@@ -126,6 +148,11 @@ struct Program {
 struct Kernel {
   std::string name;
   std::map<Word, Arg> arguments;
+  std::map<Word, Word> null_sizes;  ///< of the arguments that have no value, as in local memory
+  /// For each argument that was set since the last launch, the thread and the call that did it.
+  std::map<Word, std::pair<std::uint32_t, std::uint64_t>> setters;
+  std::map<std::uint32_t, std::uint64_t>
+      overwritten;                ///< by thread: another's call that undid its own
   std::vector<Arg> svm_pointers;  ///< that it may reach through others
 };
 
@@ -141,6 +168,7 @@ struct Callback {
   Object subject;
   Function function{};  ///< that registered it
   Word status = 0;      ///< that an event's callback waits for
+  std::uint64_t registered_by = 0;
   bool has_run = false;
 };
 
@@ -167,7 +195,7 @@ struct State {
   ByObject<Callback> callbacks;
   ByObject<std::vector<Object>> destructors;  ///< of each object, in the order of registration
   ByObject<std::uint32_t> mapping_indices;
-  ByObject<CommandId> host_sources;  ///< the command that reads that host memory
+  ByObject<CommandId> host_sources;  ///< the command that reads or writes that host memory
   ByObject<Object> host_owners;      ///< the object that uses it as its storage
   std::map<Object, trace::DeviceInfo> device_infos;
   std::map<Object, trace::KernelInfo> kernel_infos;
@@ -179,6 +207,11 @@ struct State {
   std::map<std::uint32_t, Object> running_callbacks;  ///< by thread
   /// For each queue, its last command that another queue waits for, and the call that does.
   std::map<Object, std::pair<CommandId, std::uint64_t>> awaited;
+
+  std::shared_ptr<const Footprint> next_launch;  ///< null if nothing is known of it
+  std::deque<Storage::Access> host_accesses;     ///< the latest of the commands that may be running
+  /// The calls whose commands may write bytes while another command does.
+  std::unordered_set<std::uint64_t> racing_writers;
 
   bool predicts_bytes = true;
   std::uint64_t epoch = 0;  ///< rises when a race makes every prediction void

@@ -196,7 +196,8 @@ void note_mapping(State& state, const Call& call, CommandId id, Effect& effect) 
       maps ? static_cast<std::uint32_t>(state.mappings.size()) : mapping_closed_by(state, call);
   if (!index || (maps && !effect.from)) return;
   if (maps) {
-    state.mappings.push_back({*effect.from, call["map_flags"].number, id, call.number});
+    state.mappings.push_back(
+        {*effect.from, call["map_flags"].number, id, call.number, call.blocks()});
     if (call.result.object) state.mapping_indices[call.result.object.key()] = *index;
   }
   Mapping& mapping = state.mappings[*index];
@@ -211,8 +212,22 @@ void note_mapping(State& state, const Call& call, CommandId id, Effect& effect) 
   mapping.unmapped_by = call.number;
 }
 
+std::optional<Storage::Access> host_side_of(const State& state, const Call& call, CommandId id) {
+  for (std::size_t i = 0; i < call.args.size(); ++i) {
+    const Word address = call.args[i].item(0).number;
+    if (call.args[i].object.kind != Kind::host || address == 0) continue;
+    const Memory* memory = state.memory(call.args[1]);
+    const Region region =
+        host_region(call, i, memory != nullptr && memory->image ? &*memory->image : nullptr);
+    return Storage::Access{id, region.moved(address).simplified(),
+                           call.prototype().parameters[i].direction == trace::Direction::out};
+  }
+  return std::nullopt;
+}
+
 void enqueue(State& state, const Call& call) {
-  Command command{call.number, call.function, state.queue_of(call), call.event()};
+  Command command{call.number, call.function, state.queue_of(call), call.event(),
+                  call["kernel"].object};
   const Queue* queue = State::find(state.queues, command.queue);
   if (queue == nullptr) return;
   const std::vector<CommandId> waits = state.awaited_by(call);
@@ -237,6 +252,11 @@ void enqueue(State& state, const Call& call) {
   } else {
     Effect& effect = command.effects.emplace_back(effect_of(state, call));
     note_mapping(state, call, id, effect);
+    effect.host = host_side_of(state, call, id);
+    if (Kernel* kernel = State::find(state.kernels, call["kernel"].object)) {
+      kernel->setters.clear();
+      kernel->overwritten.erase(call.thread);
+    }
     command.runs_kernel = call["kernel"].object && !effect.to;
   }
   state.running_kernels += command.runs_kernel ? 1 : 0;
@@ -284,19 +304,34 @@ void write_from_host(State& state, const Call& call, bool is_sure) {
                call.number, call.function}});
 }
 
+void set_argument(Kernel& kernel, const Call& call) {
+  const Word index = call.args[1].number;
+  kernel.arguments[index] = call.args.back();
+  kernel.null_sizes.erase(index);
+  if (call.args.back().is_null()) kernel.null_sizes[index] = call["arg_size"].number;
+  const auto [setter, is_first] = kernel.setters.try_emplace(index, call.thread, call.number);
+  if (!is_first && setter->second.first != call.thread)
+    kernel.overwritten[setter->second.first] = call.number;
+  setter->second = {call.thread, call.number};
+  if (is_first) kernel.overwritten.erase(call.thread);
+}
+
 void register_callback(State& state, const Call& call, Object callback) {
   const Object subject = call.result.object ? call.result.object : call.args[0].object;
   state.callbacks[callback.key()] = {subject, call.function,
-                                     call["command_exec_callback_type"].number};
+                                     call["command_exec_callback_type"].number, call.number};
   if (is_destructor(call.function)) state.destructors[subject.key()].push_back(callback);
 }
 
 }  // namespace
 
 void update(State& state, const Call& call, const Expectation& expected) {
-  if (call.function == host_write)
+  if (call.function == host_write) {
+    if (const auto place = written_place(state, call); place && !expected.findings.empty())
+      place->storage->unmapped_change = call.number;
     return write_from_host(state, call,
                            expected.result == Result::succeeds && expected.findings.empty());
+  }
   const Action action = call.prototype().action;
   if (action != Action::query && action != Action::retain && action != Action::release)
     trace::for_each_made(call, [&](Object object) {
@@ -321,7 +356,7 @@ void update(State& state, const Call& call, const Expectation& expected) {
   switch (call.function) {
     case clSetKernelArg:
     case clSetKernelArgSVMPointer:
-      if (kernel != nullptr) kernel->arguments[call.args[1].number] = call.args.back();
+      if (kernel != nullptr) set_argument(*kernel, call);
       break;
     case clSetKernelExecInfo:
       if (const auto items = call.args.back().items();

@@ -7,7 +7,7 @@ if(NOT OCLGRIND_INCLUDE_DIR OR NOT OCLGRIND_LIBRARY)
 endif()
 clbench_module(oclgrind
   SOURCES
-    call.cpp corrections.cpp error_bounds.cpp global_memory.cpp images.cpp kernel_facts.cpp
+    argument_use.cpp call.cpp corrections.cpp error_bounds.cpp global_memory.cpp images.cpp kernel_facts.cpp
     perturbation.cpp plugin.cpp races.cpp schedule.cpp undefined_values.cpp
   USES ${OCLGRIND_LIBRARY} clbench::plans)
 target_include_directories(clbench-oclgrind SYSTEM PRIVATE ${OCLGRIND_INCLUDE_DIR} ${OpenCL_INCLUDE_DIRS})

@@ -104,8 +104,10 @@ GlobalMemory::GlobalMemory(const oclgrind::Kernel& kernel, const oclgrind::Memor
   for (unsigned index = 0; index < argument_count_; ++index) {
     const llvm::Value* parameter = LLVMGetParam(kernel.getFunction(), index);
     const llvm::Type* type = LLVMTypeOf(parameter);
-    if (LLVMGetTypeKind(type) != pointer_type ||
-        LLVMGetPointerAddressSpace(type) != oclgrind::AddrSpaceGlobal)
+    if (LLVMGetTypeKind(type) != pointer_type) continue;
+    const unsigned space = LLVMGetPointerAddressSpace(type);
+    if (space != oclgrind::AddrSpaceGlobal &&
+        (space != oclgrind::AddrSpaceConstant || !lists_reads))
       continue;
     const llvm::Type* pointee = LLVMGetElementType(type);
     const oclgrind::Image* image = nullptr;

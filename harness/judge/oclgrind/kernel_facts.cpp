@@ -2,6 +2,7 @@
 
 #include <set>
 #include <vector>
+#include "harness/judge/oclgrind/argument_use.hpp"
 #include "harness/judge/oclgrind/error_bounds.hpp"
 
 namespace clbench::simulator {
@@ -84,6 +85,7 @@ void note_instruction(const llvm::Instruction* instruction, KernelFacts& facts) 
 
 KernelFacts facts_of(const llvm::Function* kernel) {
   KernelFacts facts;
+  std::vector<const llvm::Instruction*> instructions;
   std::set<const void*> seen{kernel};
   for (std::vector<const void*> pending{kernel}; !pending.empty();) {
     const void* block = LLVMGetFirstBasicBlock(pending.back());
@@ -92,12 +94,15 @@ KernelFacts facts_of(const llvm::Function* kernel) {
       for (const llvm::Instruction* instruction = LLVMGetFirstInstruction(block);
            instruction != nullptr; instruction = LLVMGetNextInstruction(instruction)) {
         note_instruction(instruction, facts);
+        instructions.push_back(instruction);
         if (LLVMGetInstructionOpcode(instruction) == op_call &&
             seen.insert(LLVMGetCalledValue(instruction)).second)
           pending.push_back(LLVMGetCalledValue(instruction));
       }
     }
   }
+  facts.arguments = argument_uses(kernel);
+  facts.accesses_depend_on_memory = can_steer_accesses(instructions);
   return facts;
 }
 

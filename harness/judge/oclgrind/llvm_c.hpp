@@ -77,6 +77,8 @@ using oclgrind::WorkItem;
 /// LLVMOpcode, whose numbers never change.
 enum Opcode {
   op_return = 1,
+  op_branch = 2,
+  op_switch = 3,
   op_add = 8,
   op_fadd = 9,
   op_sub = 10,
@@ -102,9 +104,13 @@ enum Opcode {
   op_widen_real = 38,
   op_pointer_to_integer = 39,
   op_bit_cast = 41,
+  op_compare_integers = 42,
   op_compare_reals = 43,
+  op_phi = 44,
   op_call = 45,
+  op_select = 46,
   op_shuffle = 52,
+  op_address_space_cast = 60,
 };
 
 /// LLVMTypeKind, whose numbers never change.

@@ -224,14 +224,13 @@ class ReferencePlugin final : public oclgrind::Plugin {
     if (!access.memory.isAddressValid(access.address, access.bytes))
       return run_->undefined.note_bad_read();
     const unsigned space = access.memory.getAddressSpace();
+    if (space == oclgrind::AddrSpaceGlobal) run_->memory.note_read(access.address, access.bytes);
     if (space == oclgrind::AddrSpacePrivate ||
         (space == oclgrind::AddrSpaceGlobal && !run_->memory.may_be_written(access.address)))
       return;
     run_->touched_shared_memory = true;
-    if (space == oclgrind::AddrSpaceGlobal) {
-      run_->memory.note_read(access.address, access.bytes);
+    if (space == oclgrind::AddrSpaceGlobal)
       access.is_shared_by_restrict = run_->memory.is_shared_by_restrict(access.address);
-    }
     if (run_->races) run_->races->note_read(access);
   }
 

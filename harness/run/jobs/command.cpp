@@ -14,43 +14,6 @@
 namespace clbench::jobs {
 namespace {
 
-supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
-                                     const std::filesystem::path& folder) {
-  const drivers::Driver& driver = *task.driver;
-  const std::filesystem::path out = folder / "out";
-  const auto filled_in = [&](const std::string& text) {
-    return boost::replace_all_copy(boost::replace_all_copy(text, "{clbench.out}", out.string()),
-                                   "{clbench.driver}", driver.build.name);
-  };
-  Properties environment = drivers::driver_environment(driver, folder);
-  create_directories(out);
-  environment["CLBENCH_OUT"] = out;
-  environment["CL_CONFORMANCE_RESULTS_FILENAME"] = out / "opencl-cts.json";
-  environment["BENCHMARK_OUT"] = folder / "benchmarks.json";
-  environment["CLBENCH_DRIVER"] = driver.build.name;
-  environment["CLBENCH_DEVICE"] = std::to_string(task.device->identity.index);
-  // A desktop sets XDG_CACHE_HOME for every program, so only the settings count as a choice.
-  if (!driver.build.environment.contains("XDG_CACHE_HOME")) {
-    create_directories(folder / "program-cache");
-    environment["XDG_CACHE_HOME"] = folder / "program-cache";
-  }
-  for (const auto& [name, value] : command.env) environment[name] = filled_in(value);
-
-  std::vector<std::string> argv;
-  for (const std::string& argument : command.argv)
-    argv.push_back(
-        filled_in(!argv.empty() && argv.back() == "-c" ? argument : with_home(argument)));
-  const drivers::ChildLimits& limits = task.limits;
-  return {.argv = supervisor::searched_on_path(argv, environment),
-          .environment = std::move(environment),
-          .folder = command.cwd,
-          .timeout = limits.timeout,
-          .memory_limit = limits.memory,
-          .trace = limits.trace && driver.trace && command.trace,
-          .keep_stdout = true,
-          .note_modules = true};
-}
-
 std::vector<std::string> words_of(const Command& command) {
   std::vector<std::string> words = command.argv;
   for (const auto& variable : command.env) words.push_back(variable.second);
@@ -110,6 +73,43 @@ bool has_failure(const Outcome& outcome) {
 }
 
 }  // namespace
+
+supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
+                                     const std::filesystem::path& folder) {
+  const drivers::Driver& driver = *task.driver;
+  const std::filesystem::path out = folder / "out";
+  const auto filled_in = [&](const std::string& text) {
+    return boost::replace_all_copy(boost::replace_all_copy(text, "{clbench.out}", out.string()),
+                                   "{clbench.driver}", driver.build.name);
+  };
+  Properties environment = drivers::driver_environment(driver, folder);
+  create_directories(out);
+  environment["CLBENCH_OUT"] = out;
+  environment["CL_CONFORMANCE_RESULTS_FILENAME"] = out / "opencl-cts.json";
+  environment["BENCHMARK_OUT"] = folder / "benchmarks.json";
+  environment["CLBENCH_DRIVER"] = driver.build.name;
+  environment["CLBENCH_DEVICE"] = std::to_string(task.device->identity.index);
+  // A desktop sets XDG_CACHE_HOME for every program, so only the settings count as a choice.
+  if (!driver.build.environment.contains("XDG_CACHE_HOME")) {
+    create_directories(folder / "program-cache");
+    environment["XDG_CACHE_HOME"] = folder / "program-cache";
+  }
+  for (const auto& [name, value] : command.env) environment[name] = filled_in(value);
+
+  std::vector<std::string> argv;
+  for (const std::string& argument : command.argv)
+    argv.push_back(
+        filled_in(!argv.empty() && argv.back() == "-c" ? argument : with_home(argument)));
+  const drivers::ChildLimits& limits = task.limits;
+  return {.argv = supervisor::searched_on_path(argv, environment),
+          .environment = std::move(environment),
+          .folder = command.cwd,
+          .timeout = limits.timeout,
+          .memory_limit = limits.memory,
+          .trace = limits.trace && driver.trace && command.trace,
+          .keep_stdout = true,
+          .note_modules = true};
+}
 
 Outcome run_command_job(RunContext& context, Task task) {
   const auto& command = std::get<Command>(task.job->payload);

@@ -199,7 +199,8 @@ void Child::enforce_limits() {
     since_measuring_ = {};
     measure_usage();
   }
-  if (waited_ > spec_.timeout || seen_.interrupted) {
+  if (waited_ > spec_.timeout || seen_.interrupted ||
+      (spec_.is_deadlocked && spec_.is_deadlocked())) {
     limit_passed_ = ProcessEnd::Cause::timed_out;
     seen_.stopped = watcher_->is_stopped();
   }

@@ -34,6 +34,8 @@ struct ProcessSpec {
   /// Returns how long a foreground process has seemed hung. One that was hung already when it was
   /// interrupted, and then stays silent for five seconds, is ended as at its timeout.
   std::function<Seconds()> time_hung;
+  /// Is asked several times a second, and ends the process as at its timeout by returning true.
+  std::function<bool()> is_deadlocked;
 };
 
 /// A fault that ended a process which the child had started.
