@@ -187,7 +187,13 @@ void HostMemory::note_transfer(const Call& call, const trace::Words& words, std:
         blocks_.lower_bound(transfer.address) != blocks_.lower_bound(end) ||
         std::any_of(targets_.begin(), targets_.end(),
                     [&](const Transfer& target) { return target.meets(transfer.address, end); });
-    if (!is_target && (is_shared || transfer.arg.data().empty())) continue;
+    const auto is_source = [&](const auto& mapping) {
+      return transfer.meets(mapping.first.second,
+                            mapping.first.second + mapping.second.region.end());
+    };
+    if (!is_target && (is_shared || std::any_of(mappings_.begin(), mappings_.end(), is_source) ||
+                       transfer.arg.data().empty()))
+      continue;
     auto& transfers = is_target ? targets_ : sources_;
     if (transfers.size() == most_transfers) transfers.pop_front();
     transfers.push_back(transfer);

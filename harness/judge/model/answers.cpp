@@ -163,7 +163,8 @@ MaybeAnswer program_answer(const Rules& rules, const Program& program, const Lif
                     {program.kernel_names->size() - program.kernel_names->count("")},
                     "a program counts each kernel that can be made from it"};
     case CL_PROGRAM_BINARY_SIZES:
-      if (program.built != executable) return std::nullopt;
+      if (program.built != executable || creation.function == clCreateProgramWithBuiltInKernels)
+        return std::nullopt;
       return Answer{Match::at_least, {1}, "a program that has been built has a binary"};
     case CL_PROGRAM_BUILD_STATUS:
       if (program.built == unknown) return std::nullopt;

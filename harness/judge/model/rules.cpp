@@ -441,14 +441,14 @@ void check_alive(Rules& rules, Object object) {
                            rules.call.prototype().section);
   }
   if (life->references > 0 || life->dependents > 0) return;
-  // A driver keeps an event for its callbacks, and an event's queue and context for the event.
+  // A driver keeps an event for its callbacks, an event's queue and context for the event, and a
+  // sub-device for its queues.
   const auto running = rules.state.running_callbacks.find(rules.call.thread);
   const bool is_lent = running != rules.state.running_callbacks.end() &&
                        rules.state.callbacks.at(running->second.key()).subject == object;
-  const bool may_be_kept =
-      object.kind == Kind::queue || object.kind == Kind::context || object.kind == Kind::device;
+  const bool may_be_kept = object.kind == Kind::queue || object.kind == Kind::context;
   const Action action = rules.call.prototype().action;
-  if (is_lent || (may_be_kept && life->answered_since_release)) {
+  if (is_lent || object.kind == Kind::device || (may_be_kept && life->answered_since_release)) {
     if (!rules.left_out_if(action == Action::query, "the program holds no reference to it"))
       rules.unsupported_if(true, "a replay holds no reference to " + trace::name_of(object));
     return;
