@@ -161,12 +161,51 @@ class Prober {
     add_before(position + 1);
   }
 
+  /// Reads the buffers that the trace leaves behind with known bytes, which a program that died may
+  /// not have.
+  void probe_buffers() {
+    constexpr Word most_bytes = 1 << 20;
+    constexpr std::size_t most_buffers = 16;
+    const State& state = model_.state();
+    std::map<Object, Object> queues;
+    for (const auto& [key, queue] : state.queues) {
+      const Object name{Kind::queue, static_cast<std::uint32_t>(key)};
+      if (is_referenced(name))
+        queues[state.context_of(name)] = std::max(name, queues[state.context_of(name)]);
+    }
+    std::set<Object> buffers;
+    for (const auto& [key, memory] : state.memories) {
+      const Object name{Kind::mem, static_cast<std::uint32_t>(key)};
+      const Storage& storage = *memory.storage;
+      if (memory.type != CL_MEM_OBJECT_BUFFER || memory.size > most_bytes || !is_referenced(name) ||
+          state.life(name)->parent || memory.host_pointer.object ||
+          (memory.flags & host_access_flags) != 0 || !storage.mapped.empty() ||
+          storage.epoch != state.epoch || !queues.contains(state.context_of(name)))
+        continue;
+      const Pieces bytes = storage.contents.read({memory.offset, memory.size});
+      if (std::any_of(bytes.begin(), bytes.end(), [](const Piece& piece) {
+            return piece.source && trace::prototype_of(piece.function).command_type != 0;
+          }))
+        buffers.insert(name);
+      if (buffers.size() > most_buffers) buffers.erase(buffers.begin());
+    }
+    for (const Object name : buffers)
+      builder_.add(clEnqueueReadBuffer, {{"command_queue", queues.at(state.context_of(name))},
+                                         {"buffer", name},
+                                         {"blocking_read", CL_TRUE},
+                                         {"size", state.memory(name)->size},
+                                         {"ptr", builder_.host()}});
+  }
+
   void probe_ending() {
     const State& state = model_.state();
     std::set<Object> queues, callbacks;
+    bool finishes_all = true;
     for (CommandId id = 0; id < state.commands.size(); ++id) {
-      if (!state.order.is_done(id) && is_referenced(state.commands[id].queue))
-        queues.insert(state.commands[id].queue);
+      const Object queue = state.commands[id].queue;
+      if (state.order.is_done(id) || !queue) continue;
+      if (is_referenced(queue)) queues.insert(queue);
+      finishes_all = finishes_all && is_referenced(queue) && !state.order.is_held(id);
     }
     for (const Object name : queues) {
       const QueueId queue = state.queues.at(name.key()).id;
@@ -178,12 +217,13 @@ class Prober {
         callbacks.insert({Kind::callback, static_cast<std::uint32_t>(key)});
     }
     for (const Object name : callbacks) builder_.add(callback, {{"function", name}});
+    if (finishes_all) probe_buffers();
     add_before(trace_.calls.size());
   }
 
   trace::Trace& trace_;
   Builder builder_;
-  Model model_{false};
+  Model model_;
   std::map<std::size_t, Expectation> open_;
   std::vector<std::pair<CommandId, std::size_t>> held_;  ///< with the positions of their calls
   std::multimap<std::size_t, Call> added_;

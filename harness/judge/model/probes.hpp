@@ -8,7 +8,8 @@ namespace clbench::model {
 /// leave that to luck or to a kernel's values. Each has the number of the call before it.
 /// - Before a user event is set, the commands that it holds are asked whether they have started.
 /// - A launch that leaves a required work-group size open is followed by one that reports its ids.
-/// - At the end each queue is finished, and each callback that is due is waited for.
+/// - At the end each queue is finished, each callback that is due is waited for, and the buffers
+/// that commands have left with known bytes are read.
 trace::Trace with_probes(trace::Trace trace);
 
 }  // namespace clbench::model

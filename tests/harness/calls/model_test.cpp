@@ -155,11 +155,12 @@ TEST_F(ApiModel, ProbesAskWhetherAHeldCommandHasStartedAndFinishItsQueue) {
   b.last().at("event") = {};
   b.add(F::clSetUserEventStatus, {{"event", gate}});
   const auto calls = with_probes(b.trace()).calls;
-  const auto tail = std::span(calls).last(5);
+  const auto tail = std::span(calls).last(6);
   EXPECT_EQ(tail[1].function, F::clFlush);
   EXPECT_EQ(tail[2]["event"].object, tail[0].event());
   EXPECT_GT(tail[2].pause_ms, 0);
   EXPECT_EQ(tail[4].function, F::clFinish);
+  EXPECT_EQ(tail[5]["buffer"].object, buffer);
 }
 
 TEST_F(ApiModel, PredictsTheLocalIdsOfALaunchThatLeavesARequiredSizeOpen) {
