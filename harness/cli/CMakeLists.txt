@@ -3,6 +3,7 @@ add_executable(bench
   compare.cpp
   crashes.cpp
   devices.cpp
+  diagnose.cpp
   doctor.cpp
   exclude.cpp
   export.cpp
@@ -34,6 +35,7 @@ add_executable(bench
 )
 target_link_libraries(bench PRIVATE
   clbench::config
+  clbench::diagnose
   clbench::export
   clbench::fuzz
   clbench::matrix

@@ -10,6 +10,7 @@ namespace clbench::cli {
 std::vector<Subcommand> all_subcommands();
 
 // Each is in the file of its name.
+Subcommand diagnose_command();
 Subcommand doctor_command();
 Subcommand devices_command();
 Subcommand list_command();

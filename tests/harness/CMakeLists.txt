@@ -15,6 +15,7 @@ gtest_discover_tests(harness_test DISCOVERY_MODE PRE_TEST TEST_PREFIX Posix/
 file(CREATE_LINK ../bench-worker ${PROJECT_BINARY_DIR}/tests/bench-worker SYMBOLIC)
 add_subdirectory(repro)
 add_subdirectory(setup)
+add_subdirectory(diagnose)
 add_subdirectory(calls)
 add_subdirectory(record)
 add_subdirectory(referee)

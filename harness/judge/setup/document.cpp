@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/judge/setup/checks.hpp"
+#include "results/driver_variables.hpp"
 #include "results/report/format.hpp"
 #include "results/setup_finding_json.hpp"
 #include "support/text.hpp"
@@ -25,6 +26,7 @@ Properties variables_that_matter(const Facts& facts) {
   }
   Properties variables = facts.environment;
   std::erase_if(variables, [&](const auto& one) { return !passes_filter(patterns, one.first); });
+  hide_credentials(variables);
   return variables;
 }
 

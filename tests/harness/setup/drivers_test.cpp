@@ -27,7 +27,10 @@ TEST(Doctor, ASoundMachineGetsAFewLinesInEachFormat) {
   EXPECT_EQ(text.status, 0) << text.out;
   EXPECT_THAT(text.out, HasSubstr("runs a kernel"));
   const std::string markdown =
-      machine.shell("HOME=$PWD MY_TOKEN=secret POCL_DEBUG=0 bench doctor --format markdown").out;
+      machine
+          .shell(
+              "HOME=$PWD MINE=secret CUDA_TOKEN=secret POCL_DEBUG=0 bench doctor --format markdown")
+          .out;
   EXPECT_THAT(markdown, HasSubstr("DEBUG=0"));
   EXPECT_THAT(markdown, ::testing::Not(HasSubstr("secret")));
 }

@@ -1,0 +1,47 @@
+#pragma once
+
+// Deciding whose fault it is. This does no I/O.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/capture/recording/recording.hpp"
+#include "results/result.hpp"
+#include "results/setup_finding.hpp"
+
+namespace clbench::diagnose {
+
+enum class Party { setup, program, driver, undecided, none };
+
+/// What the steps have found so far.
+struct Evidence {
+  std::vector<setup::Finding> setup;
+  bool gpu_is_unusable = false;  ///< The machine has a GPU, and the loader offers none.
+  /// How the program ended when it was not recorded, if that was a failure.
+  std::string plain_failure;
+  std::optional<recording::Summary> recorded;
+  std::vector<std::string> misuses;  ///< Errors in its calls after which a driver may do anything.
+  std::vector<std::string>
+      invalid_calls;  ///< Those that a driver refuses, and a program may survive.
+  std::string
+      unfound_header;  ///< A build missed this file, although an -I option named its folder.
+  std::vector<Result> results;  ///< of the replay
+  bool is_complete = false;     ///< The replay ran every case.
+  std::string obstacle;         ///< Why a step could not be made or finished, as a sentence.
+};
+
+struct Conclusion {
+  Party party = Party::undecided;
+  std::vector<std::string> reasons;  ///< whole sentences
+  std::vector<std::string> advice;   ///< whole sentences
+  std::optional<std::size_t>
+      blamed;  ///< A result of the blamed driver, which shows its fault if it failed.
+};
+
+/// Whether the set-up alone accounts for the trouble, so that no further step is needed.
+bool setup_is_at_fault(const Evidence& evidence);
+
+Conclusion conclude(const Evidence& evidence);
+
+}  // namespace clbench::diagnose
