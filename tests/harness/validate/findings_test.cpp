@@ -4,9 +4,13 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/capture/recording/misuse.hpp"
 #include "harness/judge/validate/portability.hpp"
 #include "harness/judge/validate/validate.hpp"
 #include "plans/trace/builder.hpp"
+#include "plans/trace/stream.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
 
 namespace clbench::validate {
 namespace {
@@ -58,8 +62,7 @@ TEST_F(Findings, OfAKernelThatNothingIsKnownOfAreWarnings) {
             {{"kernel", kernel}, {"arg_size", 8}, {"arg_value", calls.buffer(context, 64)}});
   launch(queue, kernel);
   launch(calls.queue(context), kernel);
-  EXPECT_THAT(messages("hazard"),
-              ElementsAre(HasSubstr("warning: clEnqueueNDRangeKernel may write")));
+  EXPECT_THAT(messages("hazard"), ElementsAre(HasSubstr("warning: the kernel k may write")));
 }
 
 TEST_F(Findings, CountLeaksUnlessTheProgramCrashed) {
@@ -100,6 +103,30 @@ TEST_F(Findings, WarnOfDoublesQuotedPathsAndNewerCalls) {
   EXPECT_THAT(messages("portability"),
               ElementsAre(HasSubstr("doubles"), HasSubstr("path in quotes"),
                           HasSubstr("needs OpenCL 2.0")));
+}
+
+TEST_F(Findings, SpoilTheRecordedLaunchesThatFollowThem) {
+  using recording::LaunchEnd;
+  const TemporaryFolder folder;
+  const auto misuse = [&] {
+    recording::write_recording(folder.path() / "a.clrec", {}, {}, {stream_of(calls.trace())});
+    return first_misuse(recording::RecordingFile(folder.path() / "a.clrec"));
+  };
+  const auto keeps_output = [&](std::uint64_t number, LaunchEnd end) {
+    return !trusted_part({.number = number, .kernel = "k", .after = {Snapshot()}, .end = end},
+                         misuse())
+                .after.empty();
+  };
+  launch(queue, calls.kernel(context, "kernel void k() {}", "k"));
+  EXPECT_TRUE(keeps_output(2, LaunchEnd::unfinished));
+
+  const Object buffer = calls.buffer(context, 64);
+  for (int i = 0; i < 2; ++i) calls.add(clReleaseMemObject, {{"memobj", buffer}});
+  EXPECT_TRUE(keeps_output(1, LaunchEnd::finished));
+  EXPECT_TRUE(keeps_output(1, LaunchEnd::failed));
+  EXPECT_FALSE(keeps_output(2, LaunchEnd::finished));
+  EXPECT_THROW(keeps_output(2, LaunchEnd::failed), InputError);
+  EXPECT_THROW(keeps_output(2, LaunchEnd::unfinished), InputError);
 }
 
 }  // namespace
