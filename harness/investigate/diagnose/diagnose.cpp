@@ -17,6 +17,7 @@
 #include "harness/run/drivers/host.hpp"
 #include "harness/run/matrix/run_matrix.hpp"
 #include "plans/build_options.hpp"
+#include "results/report/format.hpp"
 #include "support/output.hpp"
 #include "support/text.hpp"
 
@@ -246,7 +247,7 @@ class Diagnoser {
       jobs::RunContext context{supervisor};
       const shrink::Extent extent = shrink::shrink_to_folder(
           context, settings_, {.time = limit_.left() * 0.6}, reproducer, log_);
-      found_.kernel_lines = extent.size_after;
+      found_.shrunk_size = report::counted(extent.size_after, extent.of_calls ? "call" : "line");
       found_.was_cut_short |= extent.stopped;
     });
     const bool is_written =

@@ -27,7 +27,7 @@ struct Diagnosis {
   std::string signature;             ///< of the driver's fault
   std::vector<Remedy> remedies;      ///< for the driver's fault, the cheapest first
   std::filesystem::path bug_report;  ///< The folder for the driver's maintainers, or empty.
-  std::size_t kernel_lines = 0;      ///< of the shrunk kernel; 0 if it was not shrunk
+  std::string shrunk_size;           ///< as in "9 lines"; empty if it was not shrunk
   bool was_cut_short = false;        ///< by the time or by Ctrl-C
 };
 

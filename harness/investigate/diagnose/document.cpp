@@ -7,7 +7,6 @@
 
 #include "harness/judge/setup/document.hpp"
 #include "results/record_json.hpp"
-#include "results/report/format.hpp"
 #include "results/report/views/json_fields.hpp"
 #include "results/report/views/workarounds.hpp"
 #include "results/setup_finding_json.hpp"
@@ -61,9 +60,8 @@ void add_files(report::Document& document, const Diagnosis& diagnosis) {
   if (!diagnosis.bug_report.empty()) {
     document.line(fmt::format(
         "Send: the folder {} to {}. Its report.md {}.", diagnosis.bug_report.string(), whom,
-        diagnosis.kernel_lines == 0
-            ? "describes the fault"
-            : "shows the fault in " + report::counted(diagnosis.kernel_lines, "line")));
+        diagnosis.shrunk_size.empty() ? "describes the fault"
+                                      : "shows the fault in " + diagnosis.shrunk_size));
   } else if (party != Party::none && party != Party::setup && !diagnosis.recording.empty()) {
     document.line(fmt::format("Send: {} to {}. It holds the program's kernels and their data.",
                               diagnosis.recording.string(), whom));
