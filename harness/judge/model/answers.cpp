@@ -312,6 +312,12 @@ void check_query(Rules& rules) {
   if (rules.refused_if(wants_value && type->has_fixed_size() && room < type->type.bytes,
                        CL_INVALID_VALUE, "param_value_size is too small for the answer"))
     return;
+  const Memory* memory = rules.state.memory(object);
+  if (memory != nullptr &&
+      rules.refused_if((call.function == clGetPipeInfo && memory->type != CL_MEM_OBJECT_PIPE) ||
+                           (call.function == clGetImageInfo && !memory->image),
+                       CL_INVALID_MEM_OBJECT, "the object is of another type"))
+    return;
   if (call.function == clGetEventProfilingInfo)
     return check_profiling(rules, rules.state.events.at(object.key()), name);
   MaybeAnswer answer = life == nullptr ? std::nullopt : common_answer(rules, *life, name);

@@ -89,7 +89,10 @@ class Player {
     if (expected.result == Result::unsupported && !is_tried) {
       if (!call.failed() && call.prototype().action != Action::query)
         throw skip_at(call, expected.reason);
-      return account_for(position, call, expected);
+      // A creation that is not tried here may have failed for another reason, or with the wrong
+      // error.
+      if (call.prototype().action != Action::create) account_for(position, call, expected);
+      return;
     }
     if (expected.result == Result::left_out || is_hosts) {
       if (expected.result != Result::left_out) do_hosts_part(call, expected);

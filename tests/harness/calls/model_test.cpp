@@ -174,6 +174,11 @@ TEST_F(ApiModel, PredictsTheLocalIdsOfALaunchThatLeavesARequiredSizeOpen) {
   EXPECT_EQ(predicted.bytes, bytes_of(std::array{0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0}));
 }
 
+TEST_F(ApiModel, ABufferHasNoAnswerToAQueryOfPipes) {
+  b.query(F::clGetPipeInfo, buffer, CL_PIPE_PACKET_SIZE);
+  EXPECT_THAT(errors(), ElementsAre("invalid_call"));
+}
+
 TEST_F(ApiModel, FollowsReferences) {
   const Object child = part(0, 8);
   b.add(F::clReleaseMemObject, {{"memobj", buffer}});
