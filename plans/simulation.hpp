@@ -26,6 +26,10 @@ struct Variation {
     stale_reads,       ///< A read that races with a write sees the value before that write.
     group_size,        ///< The launch gets work-groups of another size.
   };
+  /// From this seed on, `rounding` moves only what is about to be compared or made whole, all one
+  /// way.
+  static constexpr unsigned first_threshold_seed = 14;
+
   Kind kind = Kind::none;
   unsigned seed = 0;
   unsigned line = 0;  ///< Unless it is 0, only this line's undefined values change.

@@ -37,6 +37,14 @@ bool is_arithmetic(const Executed& executed) {
          opcode == op_narrow_real || opcode == op_widen_real || executed.builtin.is({"mad", "fma"});
 }
 
+bool has_threshold(const Executed& executed) {
+  const int opcode = executed.opcode;
+  return opcode == op_to_signed || opcode == op_to_unsigned || opcode == op_compare_reals ||
+         (executed.builtin.takes_reals() &&
+          (executed.builtin.converts_to_integer() ||
+           executed.builtin.is({"floor", "ceil", "trunc", "round", "rint"})));
+}
+
 /// Calls `visit(operand)` for each operand that is made of reals.
 template <class Visit>
 void for_each_real_operand(const Executed& executed, Visit visit) {
@@ -83,6 +91,7 @@ std::uint64_t Perturbation::next_bits() {
 }
 
 double Perturbation::next_factor(bool is_biased) {
+  if (seed_ >= Variation::first_threshold_seed) return 0;
   const std::uint64_t bits = next_bits();
   const double sign = seed_ % 2 == 0 ? 1 : -1;
   // A driver's function may always err to one side, and so does every such move of the first pair.
@@ -114,6 +123,26 @@ void Perturbation::make_arbitrary(TypedValue value, unsigned lane) {
 
 bool Perturbation::has_moved_operand(const Executed& executed, unsigned lane) const {
   return any_real_operand(executed, lane, [&](double value) { return moved_.holds(value); });
+}
+
+/// Many terms of a sum may lie on a threshold, as whole numbers do that were divided and multiplied
+/// again. A driver can tip them all one way, which random moves would never do.
+void Perturbation::cross_threshold(const Executed& executed) {
+  TypedValue operand = executed.operand(0);
+  const SavedOperand saved(operand);
+  const double ulps = operand.size == 4 ? 32 : 1024;
+  for (unsigned lane = 0; lane < operand.num; ++lane) {
+    const double value = operand.getFloat(lane);
+    if (!std::isfinite(value) || !has_moved_operand(executed, lane)) continue;
+    // A small whole number may be what is left of a difference of large ones.
+    const double size =
+        std::abs(value) + (executed.opcode == op_compare_reals || value == 0 ? 0 : 256);
+    operand.setFloat(
+        value + (seed_ % 2 == 0 ? ulps : -ulps) * ulp_of(size, precision_of(operand.size)), lane);
+    ++count_;
+  }
+  executed.run_again();
+  correct(executed);
 }
 
 void Perturbation::flush_denormals(const Executed& executed) {
@@ -287,6 +316,8 @@ void Perturbation::apply(const Executed& executed) {
   item_ = executed.item.getGlobalIndex();
   const TypedValue& result = executed.result;
   const Builtin& builtin = executed.builtin;
+  if (seed_ >= Variation::first_threshold_seed && has_threshold(executed))
+    return cross_threshold(executed);
   if (executed.opcode == op_shuffle) {
     for (unsigned lane = 0; lane < result.num; ++lane) {
       if (LLVMGetMaskValue(executed.instruction, lane) < 0) leave_open(result, lane);

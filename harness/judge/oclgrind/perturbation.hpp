@@ -38,6 +38,7 @@ class Perturbation {
   std::uint64_t count() const { return count_; }
 
  private:
+  void cross_threshold(const Executed& executed);
   void flush_denormals(const Executed& executed);
   void perturb_arithmetic(const Executed& executed, unsigned lane);
   void perturb_function(const Executed& call, unsigned lane);

@@ -259,8 +259,12 @@ class ReferencePlugin final : public oclgrind::Plugin {
 
 // Oclgrind never unloads a plugin before its context ends, and has no way to free one.
 extern "C" [[gnu::visibility("default")]] void initializePlugins(oclgrind::Context* context) {
-  if (const char* folder = std::getenv(clbench::simulation_folder_variable))
-    context->registerPlugin(new clbench::simulator::ReferencePlugin(context, folder));
+  const char* folder = std::getenv(clbench::simulation_folder_variable);
+  if (folder == nullptr) return;
+  context->registerPlugin(new clbench::simulator::ReferencePlugin(context, folder));
+  // Oclgrind refuses a kernel that calls these hints, which do nothing, as its fences do.
+  for (const char* hint : {"llvm.experimental.noalias.scope.decl", "llvm.assume"})
+    oclgrind::workItemBuiltins[hint] = oclgrind::workItemBuiltins.at("mem_fence");
 }
 
 extern "C" [[gnu::visibility("default")]] void releasePlugins(oclgrind::Context* /*unused*/) {}

@@ -12,8 +12,8 @@ namespace {
 
 using VariationKind = Variation::Kind;
 
-/// With this many, a number's spread is too small for honest rounding about once in 10^10 numbers.
-constexpr unsigned rounding_variations = 14;
+/// There is one pair that errs to one side, six random pairs, and one pair for thresholds.
+constexpr unsigned rounding_variations = Variation::first_threshold_seed + 2;
 
 FloatingPointRules rules_for(Program program, const std::vector<PoolDevice>& devices) {
   std::string options = program.options;

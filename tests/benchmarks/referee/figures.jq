@@ -5,7 +5,7 @@ def figure($text; $count; $total; $target):
 
 [.[] | .results // empty | .[]] as $rows
 | [$known | splits("\n") | select(test("^[^#]")) | split(" ")] as $true_blames
-| ($rows | group_by(.case)) as $launches
+| ($rows | map(select(.case | test("/build-[0-9]+$") | not)) | group_by(.case)) as $launches
 | [$launches[] | select(any(.[]; .status == "pass" or .status == "wrong")) | .[0].case] as $checked
 | [.[] | select(.alone) | select(.case | IN($checked[]))] as $planted
 | [$rows[] | select(.signature or .status == "error")] as $blames

@@ -145,6 +145,13 @@ TEST_F(Refereeing, AllowsWhatTheSpecificationAllowsOfEachOperation) {
       });
 }
 
+TEST_F(Refereeing, AllowsEveryTermOfASumToTipTheSameWay) {
+  const std::string sum =
+      "for (int j = 0; j < 300; ++j) out[i] += ODD ? j + i : (int)((j + i) / 255.0f * 255 - 1e-7f "
+      "* (j + i));";
+  EXPECT_THAT(row({"int", sum, "", 4, {4}}), StartsWith("pass"));
+}
+
 TEST_F(Refereeing, GivesExactOperationsNoToleranceAndOthersLittle) {
   expect_all("^wrong",
              {
@@ -263,6 +270,13 @@ TEST_F(Refereeing, CorrectsOclgrindsOwnMistakes) {
     const Bytes out = memory_of(reference.simulation().buffers[0]);
     EXPECT_EQ(view_as<int>(out)[0], value) << expression;
   }
+}
+
+TEST_F(Refereeing, RunsAnInlinedFunctionWithRestrictParameters) {
+  Plan plan = plan_of({"int", "set(out + i);"});
+  plan.programs[0].source.insert(
+      0, "__attribute__((always_inline)) void set(global int* restrict p) { *p = 1; }\n");
+  EXPECT_FALSE(Reference(pool, plan, {}).failure());
 }
 
 TEST_F(Refereeing, SamplesALargeLaunchFirstWhereDriversDiffer) {
