@@ -13,6 +13,7 @@ constexpr std::uint8_t first_junk = 0x5b;
 /// As bytes of a number, these give zero, a NaN or -1, and large and small ones of both signs.
 constexpr std::array<std::uint8_t, 6> other_junk{0x00, 0xff, 0x7e, 0xc6, 0x01, 0x3e};
 
+constexpr const char* bad_read_text = "reads out of bounds";
 constexpr const char* unfit_conversion = "converts a real that its integer type cannot hold";
 
 bool overflows(int opcode, std::int64_t a, std::int64_t b, std::int64_t result) {
@@ -51,6 +52,9 @@ const char* undefined_argument(const Executed& call, unsigned lane) {
              : nullptr;
 }
 
+/// Returns the position of the pointer among the operands of a load or of a call to vload.
+unsigned pointer_operand(const Executed& load) { return load.opcode == op_load ? 0 : 1; }
+
 }  // namespace
 
 UndefinedValues::UndefinedValues(const Variation& variation, DiagnosticSink report)
@@ -85,9 +89,27 @@ void UndefinedValues::check_load(const Executed& executed) {
     const unsigned char* start = result.data + std::size_t{lane} * result.size;
     if (std::all_of(start, start + result.size,
                     [](unsigned char byte) { return byte == first_junk; }) &&
-        (executed.opcode != op_load ||
-         executed.memory_of(0).getAddressSpace() != oclgrind::AddrSpaceGlobal))
+        executed.memory_of(pointer_operand(executed)).getAddressSpace() !=
+            oclgrind::AddrSpaceGlobal)
       found(executed, lane, Diagnostic::Kind::undefined_value, unset_read_text);
+  }
+}
+
+/// Libraries read a last pixel of three bytes as a vector of four, and use only the lanes that
+/// exist.
+void UndefinedValues::load_valid_lanes(const Executed& executed) {
+  const TypedValue& result = executed.result;
+  const unsigned pointer = pointer_operand(executed);
+  const oclgrind::Memory& memory = executed.memory_of(pointer);
+  std::size_t address = executed.operand(pointer).getPointer();
+  if (pointer == 1) address += executed.operand(0).getUInt() * result.size * result.num;
+  for (unsigned lane = 0; lane < result.num; ++lane, address += result.size) {
+    if (memory.isAddressValid(address, result.size)) {
+      std::memcpy(result.data + std::size_t{lane} * result.size, memory.getPointer(address),
+                  result.size);
+    } else {
+      found(executed, lane, Diagnostic::Kind::bad_read, bad_read_text);
+    }
   }
 }
 
@@ -156,8 +178,13 @@ void UndefinedValues::check(const Executed& executed) {
     for (unsigned lane = 0; lane < executed.result.num; ++lane) found(executed, lane, kind, text);
   };
   const std::string_view name = executed.builtin.name;
-  if (std::exchange(has_read_badly_, false))
-    return found_in_all_lanes(Diagnostic::Kind::bad_read, "reads out of bounds");
+  if (std::exchange(has_read_badly_, false)) {
+    const bool copies_lanes =
+        executed.opcode == op_load ||
+        (name.starts_with("vload") && name.find("half") == std::string_view::npos);
+    return copies_lanes ? load_valid_lanes(executed)
+                        : found_in_all_lanes(Diagnostic::Kind::bad_read, bad_read_text);
+  }
   if (executed.opcode == op_load || name.starts_with("vload")) return check_load(executed);
   if (executed.opcode == op_element_pointer) return check_pointer(executed);
   if (executed.opcode == op_alloca) {

@@ -33,6 +33,7 @@ class UndefinedValues {
 
   void found(const Executed& executed, unsigned lane, Diagnostic::Kind kind, const char* text);
   void check_load(const Executed& executed);
+  void load_valid_lanes(const Executed& executed);
   void check_arithmetic(const Executed& executed, unsigned lane);
   void check_pointer(const Executed& executed);
 
