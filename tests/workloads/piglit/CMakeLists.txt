@@ -3,3 +3,4 @@ clbench_test(piglit
           writer_test.cpp
   USES clbench::workloads rapidcheck)
 add_dependencies(piglit_test bench bench-worker)
+target_compile_definitions(piglit_test PRIVATE CL_TARGET_OPENCL_VERSION=120)
