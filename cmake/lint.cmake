@@ -14,11 +14,13 @@ list(TRANSFORM targets REPLACE ".+" "$<TARGET_PROPERTY:\\0,COMPILE_DEFINITIONS>"
      OUTPUT_VARIABLE definitions)
 list(TRANSFORM targets REPLACE ".+" "$<TARGET_PROPERTY:\\0,INCLUDE_DIRECTORIES>"
      OUTPUT_VARIABLE folders)
+# The plugin reads private members of Oclgrind. The build still checks access everywhere else.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/lint/compile_flags.txt CONTENT "-std=c++20
 -Wall
 -Wextra
 -Wshadow
 -Wno-missing-field-initializers
+-fno-access-control
 -D$<JOIN:$<FILTER:$<REMOVE_DUPLICATES:${definitions}>,INCLUDE,.>,\n-D>
 -I$<JOIN:$<FILTER:$<REMOVE_DUPLICATES:${folders}>,INCLUDE,.>,\n-I>
 ")

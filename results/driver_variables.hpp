@@ -16,6 +16,7 @@ namespace clbench {
 /// The settings that drivers are known to read. Each entry is a prefix, and then the rests of the
 /// names. A rest may be a glob.
 inline constexpr std::string_view known_driver_variables[] = {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): each list is one literal over several lines.
     "OPENCL_ LAYERS",
     "POCL_ AFFINITY ARGS_CLANG ARGS_LD ARGS_LLVM_* BINARY_SPECIALIZE_WG BITCODE_FINALIZER BUILDING "
     "CPU_LOCAL_MEM_SIZE CPU_MAX_CU_COUNT CPU_MIN_CU_COUNT CPU_VENDOR_ID_OVERRIDE "
@@ -63,6 +64,7 @@ inline constexpr std::string_view known_driver_variables[] = {
     "GPU_ DEVICE_ORDINAL MAX_ALLOC_PERCENT MAX_COMMAND_BUFFERS MAX_HEAP_SIZE MAX_HW_QUEUES "
     "MAX_SUBALLOC_SIZE MAX_WORKGROUP_SIZE FORCE_BLIT_COPY_SIZE SINGLE_ALLOC_PERCENT",
     "CUDA_ CACHE_DISABLE DEVICE_MAX_CONNECTIONS DEVICE_ORDER LAUNCH_BLOCKING VISIBLE_DEVICES"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 /// Whether the name begins as a driver's settings do. Release 1.1.0 stored every such variable.
 inline bool has_driver_prefix(const std::string& name) {

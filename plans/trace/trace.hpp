@@ -28,6 +28,7 @@ struct Object {
 
   explicit operator bool() const { return kind != Kind::none; }
   bool operator==(const Object&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): Clang 14 takes the ordering's 0 for a pointer.
   std::strong_ordering operator<=>(const Object&) const = default;
   Word key() const { return Word{static_cast<std::uint8_t>(kind)} << 32 | number; }
 };

@@ -6,8 +6,8 @@
 namespace clbench {
 namespace {
 
-using testing::ElementsAre;
-using testing::FieldsAre;
+using ::testing::ElementsAre;
+using ::testing::FieldsAre;
 
 TEST(BuildOptions, AQuotedOperandStaysWhole) {
   EXPECT_THAT(

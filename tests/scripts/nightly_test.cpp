@@ -47,9 +47,10 @@ TEST_F(NightlyScript, BadFlagsAreNeverAGreenNight) {
 TEST_F(NightlyScript, AFileOfTheUsersIsRefusedBeforeTheRun) {
   sandbox.write("bench.toml", pocl_driver());
   for (const std::string name : {"summary.md", "index.html"}) {
-    sandbox.write(name + ".d/" + name, "mine");
+    const std::string file = fmt::format("{0}.d/{0}", name);
+    sandbox.write(file, "mine");
     EXPECT_EQ(night("--out " + name + ".d").status, 2);
-    EXPECT_EQ(sandbox.read(name + ".d/" + name), "mine");
+    EXPECT_EQ(sandbox.read(file), "mine");
   }
   EXPECT_FALSE(exists(sandbox.path() / "bench.db"));
 }

@@ -84,7 +84,7 @@ class HostMemory {
   Blocks::iterator block_at(Word address);
   std::optional<Word> address_of(const Arg& arg) const;
   void use(const Arg& arg, Object queue, bool looks);
-  void write(const Arg& pointer, Word address, const Region& region);
+  void write(const Arg& to, Word address, const Region& region);
   void check_sources();
   void note_creation(const Call& call, const trace::Words& words, Word result);
   void note_map(const Call& call, const trace::Words& words, Word result);

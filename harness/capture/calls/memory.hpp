@@ -18,7 +18,7 @@ bool copy_memory(Word address, std::span<std::uint8_t> into, bool is_fresh);
 
 /// The region as packed rows. Chunks that `writer` has are not compressed again, and with no writer
 /// none is, which serves only for `hash_of`.
-std::optional<trace::Data> read_memory(Word address, const Region& region, bool is_fresh,
+std::optional<trace::Data> read_memory(Word address, const Region& given, bool is_fresh,
                                        const trace::StreamWriter* writer);
 
 Word hash_of(const trace::Data& data);

@@ -42,7 +42,7 @@ bool has_integer_channels(const trace::Image& image) {
 
 std::string CText::define(std::string_view type, const std::string& name,
                           const std::string& declarator) {
-  const std::string whole = fmt::format("{} {}", type, declarator.empty() ? name : declarator);
+  std::string whole = fmt::format("{} {}", type, declarator.empty() ? name : declarator);
   if (!shares_variables) return whole;
   definitions += fmt::format("static {};\n", whole);
   return name;
@@ -72,7 +72,7 @@ std::string ArgumentWriter::pointer(const trace::Arg& arg) const {
 }
 
 std::string ArgumentWriter::binary_of(trace::Object program) {
-  const std::string name = trace::name_of(program) + "_binary";
+  std::string name = trace::name_of(program) + "_binary";
   if (binaries_.insert(program).second)
     text_.before +=
         fmt::format("{} = binary_of({});\n", text_.define("struct binary", name), pointer(program));
@@ -128,7 +128,7 @@ std::string ArgumentWriter::output_array(const trace::Call& call, std::size_t po
   const std::string type = element_type(parameter);
   const Word length = call.length_of(position);
   const bool is_named = parameter.creates && length == 1 && arg.item(0).object;
-  const std::string name =
+  std::string name =
       is_named ? trace::name_of(arg.item(0).object) : output_name(call, parameter.name);
   if (is_named || !parameter.length) {
     text_.define_zeroed(type, name);
@@ -185,7 +185,7 @@ std::string ArgumentWriter::answer(const trace::Call& call, std::size_t position
     return compound_literal(c_type_of(known->type), texts);
   }
   const Word unit = !known || known->type.is == Class::text ? 1 : known->type.bytes;
-  const std::string name = output_name(call, parameter.name);
+  std::string name = output_name(call, parameter.name);
   text_.define_zeroed(
       known ? c_type_of(known->type) : "unsigned char",
       fmt::format("{}[{}]", name, std::max<Word>((call.length_of(position) + unit - 1) / unit, 1)));
@@ -201,7 +201,7 @@ std::string ArgumentWriter::host_memory(const trace::Call& call, std::size_t pos
   constexpr Word page = 4096;
   const trace::Arg& arg = call.args[position];
   const trace::Region region = trace::host_region(call, position, image_of(call));
-  const std::string name = trace::name_of(arg.object);
+  std::string name = trace::name_of(arg.object);
   // A driver may treat memory by its alignment, so that is kept.
   text_.before +=
       fmt::format("{} = allocate({}, {});\n", text_.define("unsigned char", name, '*' + name),
@@ -217,7 +217,7 @@ std::string ArgumentWriter::host_memory(const trace::Call& call, std::size_t pos
 }
 
 std::string ArgumentWriter::callback(const trace::Parameter& parameter, trace::Object object) {
-  const std::string name = trace::name_of(object);
+  std::string name = trace::name_of(object);
   const std::string_view list =
       std::string_view(parameter.c_type).substr(parameter.c_type.rfind('(') + 1);
   std::vector<std::string> parameters;

@@ -145,13 +145,12 @@ class CheckWriter {
     const trace::Call& command = script_.trace.calls.at(arrival.call - 1);
     if (command.function == trace::Function::clEnqueueMapImage)
       return fmt::format("copy_from_rows({}, {})", mapped_rows(command, script_.trace), size);
-    const std::string start = arguments_.pointer(arrival.pointer);
+    std::string start = arguments_.pointer(arrival.pointer);
     const auto position = command.prototype().find("ptr");
     if (!position) return start;
     const trace::Region region =
         trace::host_region(command, *position, arguments_.image_of(command)).simplified();
-    const std::string first =
-        region.offset == 0 ? start : fmt::format("{} + {}", start, region.offset);
+    std::string first = region.offset == 0 ? start : fmt::format("{} + {}", start, region.offset);
     if (region.row_count() == 1) return first;
     return fmt::format("copy_from_rows((struct rows){{{}, {}, {}, {}, {}}}, {})", first,
                        region.width, region.rows, region.row_pitch, region.slice_pitch, size);

@@ -37,9 +37,9 @@ Prediction prediction_of(const Pieces& pieces);
 class Contents {
  public:
   /// As packed rows.
-  Pieces read(const Region& region) const;
+  Pieces read(const Region& given) const;
   /// Bytes beyond the pieces become unknown.
-  void write(const Region& region, const Pieces& pieces);
+  void write(const Region& given, const Pieces& pieces);
   void clear() { runs_.clear(); }
 
  private:

@@ -29,14 +29,14 @@ class Order {
   CommandId add_user_event();
   CommandId add_command(QueueId queue, std::vector<CommandId> waits, Kind kind);
   /// Whether a command that was added like that would be held.
-  bool would_be_held(QueueId queue, const std::vector<CommandId>& waits, Kind kind) const;
+  bool would_be_held(QueueId id, const std::vector<CommandId>& waits, Kind kind) const;
 
   /// Frees a user event. Returns the commands that this frees, each after all that it waits for.
   std::vector<CommandId> set(CommandId user_event);
   /// Marks a free command as done, with all that it waits for, and appends those to `newly`.
-  void complete(CommandId command, std::vector<CommandId>& newly);
+  void complete(CommandId id, std::vector<CommandId>& newly);
   /// The same for all that the queue had when its length was `length`. False if some are held.
-  bool finish(QueueId queue, std::uint32_t length, std::vector<CommandId>& newly);
+  bool finish(QueueId id, std::uint32_t length, std::vector<CommandId>& newly);
 
   /// Whether `earlier` must be complete before `later` starts. Both are free.
   Known before(CommandId earlier, CommandId later) const;
@@ -48,7 +48,7 @@ class Order {
     return commands_[command].waiters;
   }
   /// A user event that holds the command.
-  CommandId holder(CommandId command) const;
+  CommandId holder(CommandId id) const;
   /// A held command among the first `length` of the queue.
   std::optional<CommandId> held_in(QueueId queue, std::uint32_t length) const;
   std::uint32_t length(QueueId queue) const { return queues_[queue].length; }

@@ -135,7 +135,7 @@ bool writes_regularly(const Plan& plan, const SimulationReport& sample) {
 }
 
 Plan with_sampled_groups_only(Plan plan, const SimulationReport& sample) {
-  Launch& launch = std::get<Launch>(plan.steps.back());
+  auto& launch = std::get<Launch>(plan.steps.back());
   std::uint64_t groups = sample.groups.size();
   for (std::size_t axis = 0; axis < launch.global.size(); ++axis) {
     const std::size_t local = launch.local.empty()

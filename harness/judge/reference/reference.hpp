@@ -94,7 +94,7 @@ class Reference {
   void vary_choices();
   /// Applies a variation to those of `groups` that have not had it. Returns whether it changed any
   /// result beyond rounding.
-  bool vary(const Variation& variation, const Groups& groups);
+  bool vary(const Variation& variation, const Groups& wanted);
   std::vector<Deviation> beyond_rounding(std::vector<Deviation> deviations, const Groups& groups);
   std::vector<Variation> variations() const;
   bool are_groups_entangled() const;

@@ -70,7 +70,7 @@ std::string quoted_line(const Program& program, unsigned line) {
 }
 
 std::string description_of(const Diagnostic& diagnostic, const Program& program) {
-  const std::string access = quoted_line(program, diagnostic.line) + ' ' + diagnostic.text;
+  std::string access = quoted_line(program, diagnostic.line) + ' ' + diagnostic.text;
   if (diagnostic.earlier_text.empty()) return access;
   return fmt::format("a data race: {} that {} at {}{}", access, diagnostic.earlier_text,
                      quoted_line(program, diagnostic.earlier_line),

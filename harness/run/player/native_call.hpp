@@ -31,7 +31,7 @@ class NativeCall {
  private:
   std::uint8_t* room(Word bytes);
   Word word(const trace::Type& type, const Arg& arg);
-  void store(const trace::Type& type, const Arg& arg, std::uint8_t* memory);
+  void store(const trace::Type& type, const Arg& arg, std::uint8_t* into);
   Word list(const trace::Type& type, std::span<const Arg> items);
   Word output(std::size_t position);
   Word memory(std::size_t position);

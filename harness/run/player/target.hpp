@@ -41,15 +41,15 @@ class HostBlock {
 
 class Target {
  public:
-  explicit Target(Word device);
+  explicit Target(Word root);
 
   /// Null if the loader or the driver lacks it.
-  void* function(Function function);
+  void* function(Function wanted);
   const trace::Asker ask;
 
   Word handle(Object object) const;
   bool has(Object object) const;
-  void bind(Object object, Word handle);
+  void bind(Object object, Word value);
   /// Binds SVM or an object's host memory, so that pointers into it have names.
   void bind_memory(Object object, Word address, Word size);
   Arg named(const trace::Type& type, Word value) const;

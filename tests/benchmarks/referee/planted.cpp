@@ -127,4 +127,5 @@ int main(int argc, char** argv) {
   jobs::RunContext context{supervisor};
   jobs::WorkerPool real(context, {}, {}, {}, Seconds(10));
   for (const char* file : std::span(argv + 1, argv + argc)) measure(real, file);
+  return 0;
 }

@@ -82,4 +82,5 @@ int main(int argc, char** argv) {
   std::vector<std::string> counts(argv + 1, argv + argc);
   if (counts.empty()) counts = {"100000", "1000000"};
   for (const std::string& count : counts) clbench::measure(std::stoul(count));
+  return 0;
 }

@@ -12,13 +12,13 @@ namespace clbench::model {
 namespace {
 
 using F = Function;
-using testing::ElementsAre;
-using testing::IsEmpty;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
 using trace::Builder;
 
-class ApiModel : public testing::Test {
+class ApiModel : public ::testing::Test {
  protected:
-  Object fill(Object on, Object target, std::uint8_t byte, std::vector<Arg> waits = {},
+  Object fill(Object on, Object target, std::uint8_t byte, const std::vector<Arg>& waits = {},
               Word offset = 0, Word size = 16) {
     return b.add(F::clEnqueueFillBuffer,
                  {{"command_queue", on},
@@ -124,7 +124,7 @@ TEST_F(ApiModel, AHeldCommandMustNotHaveStarted) {
   made.at("param_value") = Arg::list({CL_QUEUED});
   EXPECT_FALSE(judge(made, last));
   made.at("param_value") = Arg::list({CL_COMPLETE});
-  EXPECT_THAT(judge(made, last).value().rule, testing::StartsWith("no command starts before"));
+  EXPECT_THAT(judge(made, last).value().rule, ::testing::StartsWith("no command starts before"));
 }
 
 TEST_F(ApiModel, AWaitOnAUserEventNeedsAnotherThread) {
@@ -238,7 +238,7 @@ TEST_F(ApiModel, AFillMayRoundEitherWayOnlyNearHalfAStep) {
   b.add(F::clEnqueueReadImage, box);
   EXPECT_THAT(errors(), IsEmpty());
   EXPECT_THAT(predicted.known, ElementsAre(1, 0, 1, 1));
-  EXPECT_THAT(predicted.bytes, ElementsAre(0, testing::_, 11, 255));
+  EXPECT_THAT(predicted.bytes, ElementsAre(0, ::testing::_, 11, 255));
 }
 
 TEST_F(ApiModel, FollowsAMappingAndFindsACommandOnIt) {
@@ -270,7 +270,7 @@ TEST_F(ApiModel, AKernelMakesItsBuffersUnknownAndItsHazardsUncertain) {
   EXPECT_THAT(errors(), IsEmpty());
   EXPECT_THAT(predicted.bytes, IsEmpty());
   EXPECT_THAT(analyse(b.trace()),
-              testing::Contains(testing::Field(&Finding::kind, Mistake::hazard)));
+              ::testing::Contains(::testing::Field(&Finding::kind, Mistake::hazard)));
 }
 
 TEST_F(ApiModel, ASourceMayChangeOnlyOnceItsWriteIsComplete) {

@@ -251,6 +251,12 @@ TEST_F(Refereeing, AHarmlessMistakeExcusesNoWrongValue) {
               ContainsRegex("^pass.*data race: line 3.*at line 3"));
 }
 
+TEST_F(Refereeing, AVectorThatOverhangsItsBufferSpoilsOnlyTheLanesBeyondIt) {
+  expect_all("^pass", {{"float", "out[i] = ODD ? in[4 * i + 1] : vload4(0, in + 4 * i + 1).x;"}});
+  expect_all("^error.*reads out of bounds",
+             {{"float", "out[i] = ODD ? 1 : vload4(0, in + 4 * i + 1).w;"}});
+}
+
 TEST_F(Refereeing, CorrectsOclgrindsOwnMistakes) {
   const std::vector<std::pair<const char*, int>> expressions{
       {"max((int4)(i), 5).w + clamp((char4)(i), (char)3, (char)9).y", 8},

@@ -57,7 +57,7 @@ TEST(Reducer, TriesNoValueTwiceAndFarFewerThanThereAreChanges) {
                                }));
   reducer.run({.coarse = {{"drop", drop_letters, true}}});
   EXPECT_EQ(reducer.best(), "xy");
-  EXPECT_THAT(tries, testing::Each(testing::Pair(testing::_, 1)));
+  EXPECT_THAT(tries, ::testing::Each(::testing::Pair(::testing::_, 1)));
   EXPECT_LT(tries.size(), 100U);
 }
 

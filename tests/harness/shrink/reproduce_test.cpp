@@ -116,18 +116,18 @@ std::vector<Properties> variables_for(const std::string& version) {
 
 TEST(Switches, AVariableThatChangesCodeTurnsTheKernelCacheOff) {
   EXPECT_THAT(variables_for("7.1"),
-              testing::IsSupersetOf(
+              ::testing::IsSupersetOf(
                   {Properties{{"POCL_KERNEL_CACHE", "0"}, {"POCL_PREGION_VALUE_REMAT", "0"}},
                    Properties{{"POCL_MAX_PTHREAD_COUNT", "1"}}}));
 }
 
 TEST(Switches, NoneIsAlreadyTheDefault) {
   const auto sets = [](const char* value) {
-    return testing::Contains(
-        testing::Contains(testing::Pair("POCL_FORCE_PARALLEL_OUTER_LOOP", value)));
+    return ::testing::Contains(
+        ::testing::Contains(::testing::Pair("POCL_FORCE_PARALLEL_OUTER_LOOP", value)));
   };
-  EXPECT_THAT(variables_for("3.1+debian"), testing::AllOf(sets("1"), testing::Not(sets("0"))));
-  EXPECT_THAT(variables_for("7.1"), testing::AllOf(sets("0"), testing::Not(sets("1"))));
+  EXPECT_THAT(variables_for("3.1+debian"), ::testing::AllOf(sets("1"), ::testing::Not(sets("0"))));
+  EXPECT_THAT(variables_for("7.1"), ::testing::AllOf(sets("0"), ::testing::Not(sets("1"))));
 }
 
 TEST(Switches, AChangeReachesTheOptionsAndTheLaunch) {

@@ -209,7 +209,7 @@ TEST_F(SuiteRunners, OneAbortHasOneIdWhateverRanTheProgram) {
   ASSERT_EQ(box.shell("cc app.c -o app").status, 0);
   run({{"alone", "exec ./app full"},
        {"dash", "./app full; status=$?; echo done; echo tidying >&2; exit $status"},
-       {"bash", "bash -c \"./app \\$'full\\n'; exit \\$?\""},
+       {"bash", R"(bash -c "./app \$'full\n'; exit \$?")"},
        {"other", "./app empty; exit $?"}});
   const auto id_of = [&](const char* name) {
     return signatures::signature_of(row(name), {}).value().id;

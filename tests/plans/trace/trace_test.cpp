@@ -15,7 +15,7 @@ namespace clbench::trace {
 namespace {
 
 using enum Function;
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 Trace sample_trace() {
   Builder trace;
@@ -92,7 +92,7 @@ TEST(TraceStream, RefusesAListThatIsShorterThanItsCount) {
   Trace trace = sample_trace();
   trace.calls[4].at("num_events_in_wait_list") = 1000;
   EXPECT_THAT([&] { trace_from(stream_of(trace)); },
-              testing::ThrowsMessage<InputError>(HasSubstr("malformed event_wait_list")));
+              ::testing::ThrowsMessage<InputError>(HasSubstr("malformed event_wait_list")));
 }
 
 TEST(TraceStream, DamageIsRefusedOrHarmless) {
@@ -116,8 +116,8 @@ TEST(TraceCalls, SayWhatTheyMakeAndUse) {
   const Call read = sample_trace().calls[4];
   for_each_made(read, [&](Object object) { made.insert(name_of(object)); });
   for_each_used(read, [&](Object object) { used.insert(name_of(object)); });
-  EXPECT_THAT(made, testing::ElementsAre("event2", "host2"));
-  EXPECT_THAT(used, testing::ElementsAre("event1", "mem1", "queue1"));
+  EXPECT_THAT(made, ::testing::ElementsAre("event2", "host2"));
+  EXPECT_THAT(used, ::testing::ElementsAre("event1", "mem1", "queue1"));
 }
 
 TEST(Regions, OverlapOnlyWhereTheyShareAByte) {
