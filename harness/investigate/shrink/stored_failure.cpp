@@ -114,7 +114,8 @@ Extent shrink_calls(const reproduce::Bug& bug, jobs::Runner& runner, const Shrin
   example.failure = shrunk.failure;
   reproducer.findings.block(trace::trace_text(shrunk.calls), "The fewest calls");
   reproducer.findings.line(
-      fmt::format("{} calls, from {}. They keep their numbers in the recording.",
+      fmt::format("{} calls, from {}. They keep their numbers in the recording, and the results "
+                  "that they had on its driver.",
                   shrunk.extent.size_after, shrunk.extent.size_before));
   return shrunk.extent;
 }

@@ -71,8 +71,29 @@ class Execution {
                             {command_.call, command_.function, effect.arrives, std::move(bytes)}};
   }
 
+  /// The specification calls this an error, but drivers let it pass. It makes no such rule for SVM.
+  void check_overlapping_maps(const Mapping& mapping) {
+    if (!is_for_writing(mapping) || state_.memory(mapping.place.object)->type == 0) return;
+    for (const std::uint32_t index : mapping.place.storage->mapped) {
+      const Mapping& other = state_.mappings[index];
+      if (other.unmapped_by != 0 || !is_for_writing(other) ||
+          state_.memory(other.place.object)->type == 0 ||
+          !overlap(other.place.region, mapping.place.region))
+        continue;
+      doubt();
+      const std::string code = trace::status_text(CL_INVALID_OPERATION);
+      state_.report({Mistake::invalid_call, true, command_.call, other.mapped_by,
+                     fmt::format("{} is invalid: it maps bytes of {} for writing that are already "
+                                 "mapped for writing ({})",
+                                 name(), trace::name_of(mapping.place.object), code),
+                     "5.5.4", code});
+      return;
+    }
+  }
+
   void map(const Effect& effect) {
     const Mapping& mapping = state_.mappings[*effect.maps];
+    check_overlapping_maps(mapping);
     note(mapping.place, is_for_writing(mapping), true);
     if (is_for_writing(mapping)) mapping.place.storage->unmapped_change = 0;
     mapping.place.storage->mapped.push_back(*effect.maps);

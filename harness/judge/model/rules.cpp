@@ -43,8 +43,11 @@ void check_handle(Rules& rules, const Parameter& parameter, const Arg& handle, O
     if (kind == Kind::queue && rules.call.prototype().action == Action::record) return;
     const bool is_optional =
         kind == Kind::platform || (kind == Kind::device && rules.call["kernel"].object);
-    if (!rules.open_if(is_optional, "a null platform or device may stand for the only one"))
-      rules.refused_if(true, invalid_code(kind), fmt::format("{} is NULL", parameter.name));
+    if (rules.open_if(is_optional, "a null platform or device may stand for the only one")) return;
+    rules.refused_if(
+        true, parameter.name == "event_wait_list" ? CL_INVALID_EVENT_WAIT_LIST : invalid_code(kind),
+        fmt::format("{}{} is NULL", parameter.form == Form::array ? "an item of " : "",
+                    parameter.name));
   } else if (!handle.object) {
     rules.undefined(Mistake::unknown_handle, 0,
                     fmt::format("{} is given a {} that no call returned",
@@ -108,6 +111,23 @@ void check_release(Rules& rules, const Context* context) {
     rules.report(Mistake::released_while_held, false, 0,
                  trace::name_of(object) + " is released while commands wait for a user event",
                  "5.11");
+}
+
+void check_context_creation(Rules& rules) {
+  const Call& call = rules.call;
+  rules.refused_if(call["pfn_notify"].is_null() && !call["user_data"].is_null(), CL_INVALID_VALUE,
+                   "there is user_data but no callback");
+  const Arg& list = call["properties"];
+  std::size_t platforms = 0;
+  for (std::size_t i = 0; i + 1 < list.items().size(); i += 2) {
+    if (list.item(i).number != CL_CONTEXT_PLATFORM) continue;
+    ++platforms;
+    rules.open_if(!list.item(i + 1).object, "a null platform may stand for the only one");
+  }
+  if (!rules.unsupported_if(list.items().size() > 2 * platforms + 1,
+                            "the context has properties that a replay cannot give it"))
+    rules.refused_if(platforms > 1, CL_INVALID_PROPERTY, "CL_CONTEXT_PLATFORM is given twice");
+  rules.open_if(call.function == clCreateContextFromType, "the platform may lack the type");
 }
 
 void check_queue_creation(Rules& rules, const Context* context) {
@@ -302,13 +322,7 @@ void check_particulars(Rules& rules, const Context* context) {
       rules.refused_if(call["devices"].is_null(), CL_INVALID_VALUE, "it has no devices");
       [[fallthrough]];
     case clCreateContextFromType:
-      rules.refused_if(call["pfn_notify"].is_null() && !call["user_data"].is_null(),
-                       CL_INVALID_VALUE, "there is user_data but no callback");
-      rules.unsupported_if(call["properties"].items().size() >
-                               (property(call["properties"], CL_CONTEXT_PLATFORM) ? 3 : 1),
-                           "the context has properties that a replay cannot give it");
-      rules.open_if(call.function == clCreateContextFromType, "the platform may lack the type");
-      return;
+      return check_context_creation(rules);
     case clCreateCommandQueue:
     case clCreateCommandQueueWithProperties:
       return check_queue_creation(rules, context);

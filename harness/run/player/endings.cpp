@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "plans/trace/text.hpp"
 
 namespace clbench::player {
@@ -36,10 +38,14 @@ Ending programs_fault(std::string_view words) {
 std::optional<std::size_t> fatal_call(const trace::Trace& trace) {
   using trace::Action;
   if (!trace.program_failed || trace.calls_left_out > 0) return std::nullopt;
+  std::set<std::uint32_t> ended_in_driver;
   for (std::size_t position = trace.calls.size(); position-- > 0;) {
     const trace::Call& call = trace.calls[position];
     const Action action = call.prototype().action;
-    if (call.failed() && action != Action::query) return position;
+    if (call.returns_after == trace::Call::never && action != Action::host)
+      ended_in_driver.insert(call.thread);
+    if (call.failed() && action != Action::query)
+      return ended_in_driver.contains(call.thread) ? std::nullopt : std::optional(position);
     if (call.status && (action == Action::create || action == Action::enqueue)) break;
   }
   return std::nullopt;

@@ -22,7 +22,8 @@ Ending drivers_fault(const model::Deviation& deviation);
 Ending programs_fault(std::string_view words);
 
 /// The position of the call whose failure the recorded program gave up at, if it did: after that it
-/// only asked, waited and released.
+/// only asked, waited and released. A thread that then crashed or hung inside a call did not give
+/// up.
 std::optional<std::size_t> fatal_call(const trace::Trace& trace);
 
 }  // namespace clbench::player

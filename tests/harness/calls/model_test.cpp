@@ -6,6 +6,7 @@
 
 #include "harness/judge/model/model.hpp"
 #include "harness/judge/model/probes.hpp"
+#include "harness/run/player/endings.hpp"
 #include "plans/trace/builder.hpp"
 
 namespace clbench::model {
@@ -257,6 +258,67 @@ TEST_F(ApiModel, FollowsAMappingAndFindsACommandOnIt) {
   b = mapped;
   read(queue, buffer);
   EXPECT_THAT(errors(), ElementsAre("used_while_mapped"));
+}
+
+TEST_F(ApiModel, OpenMapsForWritingMayTouchButNotOverlap) {
+  const auto map = [&](Object memory, Word flags, Word offset, Word size) {
+    return b.add(F::clEnqueueMapBuffer, {{"command_queue", queue},
+                                         {"buffer", memory},
+                                         {"blocking_map", CL_TRUE},
+                                         {"map_flags", flags},
+                                         {"offset", offset},
+                                         {"size", size}});
+  };
+  const Object tail = part(4, 12);
+  const Object head = map(buffer, CL_MAP_WRITE, 0, 8);
+  const Builder mapped = b;
+  map(buffer, CL_MAP_WRITE, 8, 8);
+  map(buffer, CL_MAP_READ, 0, 8);
+  b.add(F::clEnqueueUnmapMemObject,
+        {{"command_queue", queue}, {"memobj", buffer}, {"mapped_ptr", head}});
+  map(buffer, CL_MAP_WRITE, 0, 8);
+  EXPECT_THAT(errors(), IsEmpty());
+  b = mapped;
+  map(tail, CL_MAP_WRITE_INVALIDATE_REGION, 3, 4);
+  EXPECT_THAT(errors(), ElementsAre("invalid_call"));
+  EXPECT_EQ(last.result, Result::open);
+}
+
+TEST_F(ApiModel, AContextNeedsOnePlatformThatIsNotNull) {
+  const auto result_with = [&](std::vector<Arg> properties) {
+    properties.emplace_back(0);
+    b.add(F::clCreateContext,
+          {{"properties", Arg::list(properties)}, {"devices", Arg::list({b.device})}});
+    errors();
+    return last.result;
+  };
+  const Object platform{Kind::platform, 1};
+  EXPECT_EQ(result_with({CL_CONTEXT_PLATFORM, platform}), Result::succeeds);
+  EXPECT_EQ(result_with({CL_CONTEXT_PLATFORM, Arg()}), Result::open);
+  EXPECT_EQ(result_with({CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM, platform}),
+            Result::refused);
+  EXPECT_EQ(result_with({CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_INTEROP_USER_SYNC, 1}),
+            Result::unsupported);
+}
+
+TEST_F(ApiModel, AProgramThatEndsInsideALaterCallDidNotGiveUpAtAFailedOne) {
+  b.buffer(context, 0);
+  b.last().status = CL_INVALID_BUFFER_SIZE;
+  b.add(F::clReleaseContext, {{"context", context}});
+  trace::Trace calls = b.take();
+  calls.program_failed = true;
+  EXPECT_EQ(player::fatal_call(calls), calls.calls.size() - 2);
+  calls.calls.back().returns_after = Call::never;
+  EXPECT_EQ(player::fatal_call(calls), std::nullopt);
+  calls.calls.back().thread = 1;
+  EXPECT_EQ(player::fatal_call(calls), calls.calls.size() - 2);
+}
+
+TEST_F(ApiModel, NamesANullItemOfAWaitList) {
+  fill(queue, buffer, 1, {Arg()});
+  EXPECT_THAT(errors(), ElementsAre("invalid_call"));
+  EXPECT_EQ(last.reason, "an item of event_wait_list is NULL");
+  EXPECT_EQ(last.error, CL_INVALID_EVENT_WAIT_LIST);
 }
 
 TEST_F(ApiModel, AKernelMakesItsBuffersUnknownAndItsHazardsUncertain) {
