@@ -192,7 +192,11 @@ AllowedOutputs::Coverage AllowedOutputs::coverage() const {
   double written = 0;
   double loose = 0;
   double checked = 0;
-  for (const std::vector<Number>& numbers : numbers_) {
+  double all_rounding = 0;
+  bool writes_padding = false;
+  for (std::size_t buffer = 0; buffer < numbers_.size(); ++buffer) {
+    const std::vector<Number>& numbers = numbers_[buffer];
+    const bool holds_structs = layouts_[buffer].fields.size() > 1;
     double largest = 0;
     for (const Number& number : numbers) {
       const double size = number.spread > 0 ? std::abs(value_of(number.type, number.value)) : 0;
@@ -202,14 +206,24 @@ AllowedOutputs::Coverage AllowedOutputs::coverage() const {
       // Where a whole buffer cancels to nothing, what is left of the rounding is still a close
       // check.
       const double close = std::max(largest / 10, is_floating(number.type) ? 1e-3 : 1);
+      // Clang gives a struct with a vector in it some of its padding as a member of bytes.
+      if (holds_structs && size_of(number.type) == 1 && number.openness == Openness::undefined) {
+        writes_padding = true;
+        continue;
+      }
       ++written;
       if (number.openness != Openness::none || tolerance_of(number) == any_distance) continue;
+      // A tolerance above the buffer's largest value would let a driver pass that wrote only zeros.
+      if (tolerance_of(number) > 10 * close) {
+        ++all_rounding;
+        continue;
+      }
       ++checked;
       if (tolerance_of(number) > close) ++loose;
     }
   }
-  if (written == 0) return {is_complete_ ? 1.0 : 0.0};
-  return {checked / written, loose / written};
+  if (written == 0) return {is_complete_ && !writes_padding ? 1.0 : 0.0};
+  return {checked / written, loose / written, all_rounding / written};
 }
 
 Snapshot AllowedOutputs::slack_of(std::size_t buffer, const Groups* groups) const {

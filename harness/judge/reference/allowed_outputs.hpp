@@ -64,8 +64,9 @@ class AllowedOutputs {
 
   /// Shares of the numbers that the launch writes.
   struct Coverage {
-    double checked = 0;  ///< These have a finite tolerance. It is 1 if the launch writes nothing.
-    double loose = 0;    ///< These have one that is large beside the buffer's values.
+    double checked = 0;  ///< A wrong value would show in these. It is 1 if nothing is written.
+    double loose = 0;    ///< These are checked, with a tolerance that is large beside the values.
+    double all_rounding = 0;  ///< These are unchecked, as their tolerance exceeds the values.
   };
   Coverage coverage() const;
 

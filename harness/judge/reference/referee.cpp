@@ -45,7 +45,8 @@ std::string notes_on(const Reference& reference) {
   }
   if (!reference.dependence().empty())
     notes.push_back("some values are not checked, as they depend on " + reference.dependence());
-  if (const double loose = reference.allowed().coverage().loose; loose > 0.25)
+  const AllowedOutputs::Coverage coverage = reference.allowed().coverage();
+  if (const double loose = coverage.loose + coverage.all_rounding; loose > 0.25)
     notes.push_back(fmt::format(
         "{:.0f}% of its values are too sensitive to rounding to be checked closely", 100 * loose));
   if (!reference.allowed().is_complete()) {

@@ -255,10 +255,13 @@ std::string Reference::described(Diagnostic::Kind kind) const {
 }
 
 std::string Reference::why_unchecked() const {
-  const double share = allowed_->coverage().checked;
+  const AllowedOutputs::Coverage coverage = allowed_->coverage();
+  const double share = coverage.checked;
   if (share >= 0.5) return {};
   const std::string which =
       share == 0 ? "its values" : fmt::format("{:.0f}% of its values", 100 * (1 - share));
+  if (coverage.all_rounding > (1 - share) / 2)
+    return which + " are not checked, as rounding may change them by more than their size";
   if (!dependence_.empty())
     return fmt::format("{} are not checked, as they depend on {}", which, dependence_);
   if (!writes())

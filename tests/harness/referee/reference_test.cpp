@@ -167,6 +167,25 @@ TEST_F(Refereeing, GivesExactOperationsNoToleranceAndOthersLittle) {
              });
 }
 
+TEST_F(Refereeing, PassesNoValuesWhoseToleranceExceedsThem) {
+  expect_all(
+      "^unchecked: .* rounding may change them by more than their size",
+      {{"float", "float f; out[i] = ODD ? 0 : fract(native_sin(in[i] / 10) * 43758.5f, &f);"},
+       {"float", "out[i] = ODD ? 0 : in[i] + 1e8f - 1e8f;", relaxed}});
+}
+
+TEST_F(Refereeing, CountsNoPaddingAmongTheValues) {
+  Plan plan = plan_of({"Wide",
+                       "Wide w; w.v = in[i]; w.c = 1; out[i] = w; if (ODD) ((global char*)out)[32 "
+                       "* i + 20] = 9;"});
+  plan.programs[0].source.insert(0, "typedef struct { float4 v; char c; } Wide;");
+  std::get<Launch>(plan.steps[0]).global = {32};
+  Reference reference(pool, plan, sampling_options(pool));
+  EXPECT_EQ(reference.assess(pool.run(pool.devices[0], plan).buffers).kind,
+            Assessment::Kind::allowed);
+  EXPECT_EQ(reference.why_unchecked(), "");
+}
+
 TEST_F(Refereeing, LeavesOpenBitsOpenAndChecksTheRest) {
   expect_all(
       "^pass",
