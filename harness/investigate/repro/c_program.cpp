@@ -89,13 +89,13 @@ std::string c_program(const std::string& id, CScript& script, const Target& targ
   const std::string users =
       functions + " same" +
       (definitions.find("#define cl") == std::string::npos ? "" : definitions);
-  return fmt::format("{}\n{}\n{}{}{}\n{}", head, embedded_text(repro_runtime_files(), "start.c"),
+  return fmt::format("{}\n{}\n{}{}{}\n{}", head, embedded_text(repro_runtime_files(), "preamble.c"),
                      helpers_for(users), definitions, functions,
                      embedded_text(repro_runtime_files(), "main.c"));
 }
 
 std::optional<Status> status_of_repro_exit(int exit_code) {
-  // As the enum in runtime/start.c has them.
+  // As the enum in runtime/preamble.c has them.
   constexpr std::array<std::optional<Status>, 7> statuses{
       Status::pass,      Status::wrong, std::nullopt,   Status::build_error,
       Status::api_error, Status::crash, Status::timeout};
