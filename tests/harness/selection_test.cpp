@@ -35,7 +35,7 @@ TEST(Selection, WhatMatchesNothingExitsTwoWithASuggestion) {
                                               {"--driver pcl", "did you mean 'pocl'"},
                                               {"--device gpu", "pocl has cpu 0"},
                                               {"--round 3", "did you mean '--rounds'"},
-                                              {"--rounds 0", "--rounds must be from 1"},
+                                              {"--rounds -1", "--rounds must be from 0"},
                                               {"--timeout nan", "--timeout must be"},
                                               {"--shard 3/2", "--shard must be I/N"}}) {
     const Finished finished = box.shell("bench run " + flags);

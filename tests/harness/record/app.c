@@ -104,6 +104,10 @@ static void linked_list(void) {
     long value;
   } *first = clSVMAlloc(context, 0, 64, 0), *second = clSVMAlloc(context, 0, 64, 0);
   const struct node nodes[] = {{second + 1, 5}, {NULL, 37}};
+  /* A stale heap address in a block would look like an undeclared pointer. */
+  const char zeros[64] = {0};
+  clEnqueueSVMMemcpy(queue, CL_TRUE, first, zeros, sizeof zeros, 0, NULL, NULL);
+  clEnqueueSVMMemcpy(queue, CL_TRUE, second, zeros, sizeof zeros, 0, NULL, NULL);
   clEnqueueSVMMemcpy(queue, CL_TRUE, first + 2, nodes, sizeof *nodes, 0, NULL, NULL);
   clEnqueueSVMMemcpy(queue, CL_TRUE, second + 1, nodes + 1, sizeof *nodes, 0, NULL, NULL);
   cl_kernel kernel = built(from("struct n { global struct n* next; long value; };\n"

@@ -29,7 +29,7 @@ inline std::string app_running(const std::string& body, const std::string& out =
 
 /// Returns the rows of the launches and the builds.
 inline nlohmann::json replayed(const Sandbox& box, std::string flags = "") {
-  if (flags.find("--case") == std::string::npos) flags += " --case '*/[0-9]*' --case '*/build-*'";
+  if (flags.find("--case") == std::string::npos) flags += " --case '*/[0-9b]*'";
   return box.shell("bench replay a.clrec --rounds 0 --retries 0 --format json " + flags)
       .json()["results"];
 }

@@ -273,7 +273,7 @@ TEST_F(Refereeing, AHarmlessMistakeExcusesNoWrongValue) {
 TEST_F(Refereeing, AVectorThatOverhangsItsBufferSpoilsOnlyTheLanesBeyondIt) {
   expect_all("^pass", {{"float", "out[i] = ODD ? in[4 * i + 1] : vload4(0, in + 4 * i + 1).x;"}});
   expect_all("^error.*reads out of bounds",
-             {{"float", "out[i] = ODD ? 1 : vload4(0, in + 4 * i + 1).w;"}});
+             {{"float", "out[i] = ODD && i == 63 ? 1 : vload4(0, in + 4 * i + 1).w;"}});
 }
 
 TEST_F(Refereeing, CorrectsOclgrindsOwnMistakes) {
