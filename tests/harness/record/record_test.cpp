@@ -20,8 +20,8 @@ TEST(Record, KeepsEveryKindOfMemoryAndChangesNoResult) {
   box.shell("rm -r headers");
   EXPECT_THAT(verdicts(replayed(box)),
               ElementsAre("pass by oclgrind", "pass by oclgrind", "pass by oclgrind"));
-  // With no other referee, a pass shows that each replay gives what the program got.
-  EXPECT_THAT(verdicts(replayed(box, "--referee-timeout 0")), Each("pass by recording"));
+  // One platform cannot vouch for itself. A replay unlike what the program got would be `differs`.
+  EXPECT_THAT(verdicts(replayed(box, "--referee-timeout 0")), Each("unchecked by none"));
 }
 
 TEST(Record, FollowsSvmPointersLinkedUnitsThreadsChildrenAndUserEvents) {
@@ -33,7 +33,7 @@ TEST(Record, FollowsSvmPointersLinkedUnitsThreadsChildrenAndUserEvents) {
   EXPECT_EQ(summary["recorded"], 6);
   const auto rows = replayed(box, "--referee-timeout 0");
   EXPECT_EQ(rows.size(), 6U);
-  EXPECT_THAT(verdicts(rows), Each("pass by recording")) << rows.dump(1);
+  EXPECT_THAT(verdicts(rows), Each("unchecked by none")) << rows.dump(1);
 }
 
 TEST(Record, FindsTheSourceOfABinaryOrReplaysItWhereItLoads) {
