@@ -114,6 +114,8 @@ void Examiner::assess(Run& run, DriverEvidence& evidence) {
   evidence.assessment.reset();
   evidence.why_not_simulated =
       reference.failure() ? "Oclgrind did not run it (" + reference.failure()->detail + ")" : "";
+  evidence.is_refused_by_simulator =
+      reference.failure() && reference.failure()->status == Status::build_error;
   if (reference.failure() || plan_.steps.empty() || run.lacks_doubles || !evidence.mistake.empty())
     return;
   evidence.mistake = reference.fault();

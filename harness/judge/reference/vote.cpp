@@ -106,6 +106,9 @@ std::optional<Verdict> excuse_for_failure(const Evidence& evidence, const Driver
   if (is_vouched_for || std::ranges::any_of(evidence.runs, passes)) return std::nullopt;
   const Platforms failing = platforms_where(evidence, has_failed);
   const bool none_builds = std::ranges::none_of(evidence.runs, has_built);
+  if (failure.status == Status::build_error && none_builds && run.is_refused_by_simulator)
+    return Verdict{VerdictKind::not_its_fault,
+                   "probably the program's bug, as Oclgrind refuses it too: " + failure.detail};
   if (failing.size() > 1 && (failure.status != Status::build_error || none_builds) &&
       (failure.status != Status::crash || is_in_kernel(failure))) {
     return Verdict{VerdictKind::not_its_fault,

@@ -22,6 +22,8 @@ struct DriverEvidence {
   std::string why_not_simulated;
   /// If the driver refused the source, whether Oclgrind's compiler takes it.
   bool is_portable = false;
+  /// Oclgrind's compiler was asked, and refused the source.
+  bool is_refused_by_simulator = false;
   /// What the reference makes of its outputs. It is empty if the launch was not simulated.
   std::optional<Assessment> assessment;
   /// Why the reference could check too little of them; empty if it checked most.
