@@ -19,7 +19,8 @@ void expect_working_install(const Sandbox& sandbox, const std::string& install) 
   EXPECT_THAT(sandbox.read("é prefix/share/bash-completion/completions/bench"),
               HasSubstr("_bench"));
   EXPECT_THAT(sandbox.read("é prefix/share/doc/clbench/LICENSE"), HasSubstr("MIT"));
-  EXPECT_THAT(sandbox.read("é prefix/share/doc/clbench/docs/workloads.md"), HasSubstr("matmul"));
+  EXPECT_THAT(sandbox.read("é prefix/share/doc/clbench/docs/reference/workloads.md"),
+              HasSubstr("matmul"));
   EXPECT_THAT(sandbox.shell("'é prefix/share/clbench/scripts/nightly' --help").out,
               HasSubstr("usage"));
 

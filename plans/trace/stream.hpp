@@ -1,7 +1,7 @@
 #pragma once
 
-// A trace as a stream of bytes, which docs/recording-format.md specifies. The recorder appends to
-// one as the program runs, and recordings, workers and the database all hold the same form.
+// A trace as a stream of bytes, which docs/reference/recording-format.md specifies. The recorder
+// appends to one as the program runs. Recordings, workers and the database all hold the same form.
 
 #include <string>
 #include <string_view>

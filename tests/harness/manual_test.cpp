@@ -9,7 +9,7 @@ using ::testing::HasSubstr;
 TEST(Manual, EveryCommandHasExamplesAndEveryFlagIsInTheDocs) {
   const Sandbox box;
   EXPECT_EQ(box.bench({"--version"}).out, "clbench " CLBENCH_VERSION "\n");
-  const std::string docs = box.shell("cat " CLBENCH_SOURCE_DIR "/docs/*.md").out;
+  const std::string docs = box.shell("cat " CLBENCH_SOURCE_DIR "/docs/*/*.md").out;
   const std::string commands = box.shell("bench manual | sed -n 's/^.SS bench //p'").out;
   ASSERT_GE(split(commands, "\n").size(), 12U);
   for (const auto command : split(commands, "\n")) {
