@@ -95,6 +95,19 @@ Verdict verdict_by_vote(const Evidence& evidence, const DriverEvidence& run,
                       others_than(evidence, run), run.difference, why)};
 }
 
+/// Returns the platforms that fail, if a mistake of the program's could make them all fail as this
+/// run does. Oclgrind's compiler counts as one.
+Platforms platforms_that_fail_like(const Evidence& evidence, const DriverEvidence& run) {
+  const Failure& failure = *run.failure;
+  const bool is_refusal = failure.status == Status::build_error;
+  if (is_refusal ? std::ranges::any_of(evidence.runs, has_built)
+                 : failure.status == Status::crash && !is_in_kernel(failure))
+    return {};
+  Platforms failing = platforms_where(evidence, has_failed);
+  if (is_refusal && run.is_refused_by_simulator) failing.insert("Oclgrind");
+  return failing;
+}
+
 /// Judges a failure that the reference has not laid to the program.
 std::optional<Verdict> excuse_for_failure(const Evidence& evidence, const DriverEvidence& run) {
   const Failure& failure = *run.failure;
@@ -104,13 +117,8 @@ std::optional<Verdict> excuse_for_failure(const Evidence& evidence, const Driver
     return !other.is_recording && !other.failure;
   };
   if (is_vouched_for || std::ranges::any_of(evidence.runs, passes)) return std::nullopt;
-  const Platforms failing = platforms_where(evidence, has_failed);
-  const bool none_builds = std::ranges::none_of(evidence.runs, has_built);
-  if (failure.status == Status::build_error && none_builds && run.is_refused_by_simulator)
-    return Verdict{VerdictKind::not_its_fault,
-                   "probably the program's bug, as Oclgrind refuses it too: " + failure.detail};
-  if (failing.size() > 1 && (failure.status != Status::build_error || none_builds) &&
-      (failure.status != Status::crash || is_in_kernel(failure))) {
+  const Platforms failing = platforms_that_fail_like(evidence, run);
+  if (failing.size() > 1) {
     return Verdict{VerdictKind::not_its_fault,
                    fmt::format("probably the program's bug, as it fails on every platform ({}): {}",
                                fmt::join(failing, ", "), failure.detail)};

@@ -124,6 +124,20 @@ TEST(Vote, ACrashInAKernelNeedsOclgrindOrAnotherPlatformToVouchForTheKernel) {
             not_its_fault);
 }
 
+TEST(Vote, OclgrindsCompilerCountsAmongThePlatformsThatAllRefuseASource) {
+  const DriverEvidence alone = failing("a", Status::build_error, Phase::build, "not built");
+  DriverEvidence with_oclgrind = alone;
+  with_oclgrind.is_refused_by_simulator = true;
+  EXPECT_NE(kinds({.runs = {alone}}).front(), not_its_fault);
+  const Verdict verdict = decide({.runs = {with_oclgrind}}).verdicts[0];
+  EXPECT_EQ(verdict.kind, not_its_fault);
+  EXPECT_THAT(verdict.reason, HasSubstr("fails on every platform (Oclgrind, a)"));
+  const DriverEvidence builds = failing("b", Status::crash, Phase::launch, "not built");
+  EXPECT_NE(kinds({.runs = {with_oclgrind, builds}}).front(), not_its_fault);
+  with_oclgrind.failure->status = Status::crash;
+  EXPECT_NE(kinds({.runs = {with_oclgrind}}).front(), not_its_fault) << "its compiler crashed";
+}
+
 TEST(Vote, ARefusalCountsOnlyIfTheSourceIsKnownToBePortable) {
   Evidence evidence{
       .runs = {failing("a", Status::build_error, Phase::build), right("b"), right("c")},
