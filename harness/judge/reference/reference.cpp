@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <array>
 #include <utility>
 #include "harness/judge/reference/source_edits.hpp"
 #include "harness/judge/reference/source_lines.hpp"
@@ -35,6 +36,31 @@ FloatingPointRules rules_for(Program program, const std::vector<PoolDevice>& dev
           .exact_division = has("-cl-fp32-correctly-rounded-divide-sqrt"),
           .single_literals =
               any_device([](const DeviceFacts& facts) { return !facts.has("cl_khr_fp64"); })};
+}
+
+/// The fourth lane of as_float4(float3) may be anything. Oclgrind drops that lane from a store that
+/// takes such a value straight, and the plugin would never see it. So these macros put a double
+/// complement between the two.
+std::string reinterpretations_of_four_lanes() {
+  constexpr std::array<std::pair<const char*, const char*>, 11> types{{{"char", "char"},
+                                                                       {"uchar", "char"},
+                                                                       {"short", "short"},
+                                                                       {"ushort", "short"},
+                                                                       {"half", "short"},
+                                                                       {"int", "int"},
+                                                                       {"uint", "int"},
+                                                                       {"float", "int"},
+                                                                       {"long", "long"},
+                                                                       {"ulong", "long"},
+                                                                       {"double", "long"}}};
+  std::string directives;
+  for (const auto& [type, bits] : types) {
+    directives += fmt::format(
+        "#undef as_{0}4\n"
+        "#define as_{0}4(x) __builtin_astype(~~__builtin_astype((x), {1}4), {0}4)\n",
+        type, bits);
+  }
+  return directives;
 }
 
 }  // namespace
@@ -99,7 +125,7 @@ void Reference::simulate_first() {
   // Oclgrind drops the option that would define this macro.
   const std::string prelude =
       (rules_.relaxed && rules_.finite_only ? "#define __FAST_RELAXED_MATH__ 1\n" : "") +
-      options_.prelude;
+      (may_mention(whole, {"as_"}) ? reinterpretations_of_four_lanes() : "") + options_.prelude;
   Program source = with_literals_as_built(plan_.programs[0]);
   const auto attempt = [&](const Program& program, const std::string& directives) {
     simulated_.programs[0] = with_prelude(program, directives);

@@ -191,6 +191,9 @@ TEST_F(Refereeing, LeavesOpenBitsOpenAndChecksTheRest) {
       "^pass",
       {
           {"float", "((global float3*)out)[i] = vload3(i, in); if (ODD) out[4 * i + 3] = NAN;"},
+          {"float4", "float3 v = vload3(i, in); out[i] = as_float4(v); if (ODD) out[i].w = 7;"},
+          {"float4",
+           "float4 w = as_float4(vload3(i, in) * 2); out[i] = w * 2; if (ODD) out[i].w = 7;"},
           {"uint",
            "out[i] = as_uint(i < 9 ? log(-1 - in[i]) : in[i]) ^ (i < 9 ? ODD * 0x80000123 : 0);"},
           {"int",
@@ -204,6 +207,8 @@ TEST_F(Refereeing, LeavesOpenBitsOpenAndChecksTheRest) {
   expect_all(
       "^wrong",
       {{"float", "((global float3*)out)[i] = vload3(i, in) + (float3)(0, 0, ODD);"},
+       {"float4", "float3 v = vload3(i, in); out[i] = as_float4(v); out[i].z += ODD;"},
+       {"float4", "out[i].xyz = vload3(i, in); if (ODD) out[i].w = 7;"},
        {"Padded", "out[i].c = 1; out[i].n = 2; if (ODD) ((global char*)out)[8 * i + 5] = 9;"}});
 }
 
