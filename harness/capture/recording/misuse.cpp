@@ -11,7 +11,13 @@ namespace clbench::recording {
 
 std::optional<Misuse> first_misuse(const RecordingFile& recording) {
   for (std::size_t index = 0; index < recording.trace_count(); ++index) {
-    const trace::Trace trace = recording.trace(index);
+    trace::Trace trace;
+    try {
+      trace = recording.trace(index);
+    } catch (const InputError&) {
+      // The row of the calls reports that. The launches are judged as if there were no trace.
+      continue;
+    }
     std::vector<model::Finding> findings = model::analyse(trace);
     // A wait that the program died in looks like one for an event that is never set.
     std::erase_if(findings, [](const model::Finding& finding) {

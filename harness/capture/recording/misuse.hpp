@@ -13,6 +13,7 @@ struct Misuse {
   std::uint64_t launches_before = 0;  ///< that surely came before it
 };
 
+/// Looks in each trace that can be read.
 std::optional<Misuse> first_misuse(const RecordingFile& recording);
 
 /// Returns the launch without what misuse may have spoilt, which is its recorded output. Throws

@@ -1,4 +1,5 @@
 #include <boost/algorithm/string.hpp>
+#include "harness/capture/recording/file.hpp"
 #include "tests/harness/record/recorded.hpp"
 
 namespace clbench::testing {
@@ -30,6 +31,18 @@ TEST(Replay, BlamesTheFaultyDriverEvenIfItMadeTheRecording) {
             true);
   EXPECT_EQ(box.shell("cd bug && cc repro.c -lOpenCL && OCL_ICD_VENDORS=pocl.icd ./a.out").status,
             0);
+}
+
+TEST(Replay, JudgesTheLaunchesOfARecordingWhoseTraceIsDamaged) {
+  const Sandbox box;
+  recorded(box, "recorded-app add");
+  recording::RecordingFile sound(box.path() / "a.clrec");
+  recording::write_recording(box.path() / "b.clrec", sound.summary(), sound.launches(),
+                             {"\x04\x07"});
+  box.shell("mv b.clrec a.clrec");
+  EXPECT_THAT(verdicts(replayed(box)), ElementsAre("pass by oclgrind"));
+  EXPECT_THAT(replayed(box, "--case '*/calls'")[0]["detail"].get<std::string>(),
+              HasSubstr("the trace is damaged"));
 }
 
 TEST(Replay, WithNoMajorityBlamesNoneAndTwoPlatformsOutvoteOne) {
