@@ -117,22 +117,25 @@ bool GuardedMaps::is_lent(Word copy) {
   return found != open_.end() && found->second.is_lent;
 }
 
-Word GuardedMaps::write_back(Word copy) {
+void GuardedMaps::write_back(Word copy) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = open_.find(copy); found != open_.end()) {
-    if (found->second.writes) copy_rows(copy, found->second.original, found->second.region);
-    return found->second.original;
-  }
+  if (const auto found = open_.find(copy); found != open_.end() && found->second.writes)
+    copy_rows(copy, found->second.original, found->second.region);
+}
+
+Word GuardedMaps::original_of(Word copy) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = open_.find(copy); found != open_.end()) return found->second.original;
   for (const Closed& closed : closed_) {
     if (closed.is_valid && closed.copy.address == copy) return closed.copy.original;
   }
   return copy;
 }
 
-void GuardedMaps::close(Word copy, bool stays_open) {
+void GuardedMaps::close(Word copy) {
   const std::lock_guard lock(mutex_);
   const auto node = open_.extract(copy);
-  if (!node || stays_open) return;
+  if (!node) return;
   if (closings_ == 0) handle_faults(*this);
   Closed& closed = closed_.at(closings_++ % closed_.size());
   if (closed.is_valid.exchange(false)) on_pages(closed.copy.address, closed.copy.region, munmap);

@@ -24,12 +24,14 @@ class GuardedMaps {
   void lend(trace::Word address);
   bool is_lent(trace::Word copy);
 
-  /// Hands the copy's contents to the driver, and returns the driver's pointer. Any other pointer
-  /// is returned as it is.
-  trace::Word write_back(trace::Word copy);
+  /// Returns the driver's pointer for a copy. Any other pointer is returned as it is.
+  trace::Word original_of(trace::Word copy);
 
-  /// Closes the copy's pages. One that `stays_open` is merely forgotten.
-  void close(trace::Word copy, bool stays_open);
+  /// Hands an open copy's contents to the driver.
+  void write_back(trace::Word copy);
+
+  /// Closes the copy's pages.
+  void close(trace::Word copy);
 
   /// Hands on what was written after an unmap, which is right if that waits for a user event.
   void write_back_late_changes();

@@ -5,6 +5,8 @@
 #include <malloc.h>
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
+#include <utility>
 
 namespace clbench::calls {
 namespace {
@@ -17,6 +19,18 @@ using trace::Word;
 Watchpoints& own_watchpoints() {
   thread_local Watchpoints& watchpoints = *new Watchpoints;
   return watchpoints;
+}
+
+/// Does the work when the event completes or fails, or at once if the driver takes no callback.
+void when_complete(const trace::Asker& ask, Word event, std::function<void()> work) {
+  using Work = std::function<void()>;
+  void (*const run)(Word, cl_int, Work*) = [](Word /*event*/, cl_int /*status*/, Work* given) {
+    (*std::unique_ptr<Work>(given))();
+  };
+  auto* kept = new Work(std::move(work));
+  if (ask(clSetEventCallback,
+          {event, CL_COMPLETE, reinterpret_cast<Word>(run), trace::word_of(kept)}) != CL_SUCCESS)
+    run(event, CL_COMPLETE, kept);
 }
 
 }  // namespace
@@ -54,18 +68,69 @@ std::vector<HostAccess> HostWatch::take(bool is_in_callback) {
   return accesses;
 }
 
-void HostWatch::before(const Call& call, trace::Words& words) {
+Word HostWatch::invoke(const Call& call, void* function, const trace::Words& words) {
+  if (call.function == clEnqueueUnmapMemObject)
+    return maps_.is_lent(words[2]) ? unmap_after_commands(function, words) : unmap(function, words);
   if (call.function == clSetUserEventStatus) maps_.write_back_late_changes();
-  for (std::size_t i = 0; i < call.args.size(); ++i) {
-    if (call.args[i].object.kind == trace::Kind::host) maps_.lend(words.at(i));
+  for (std::size_t i = 0; i < call.prototype().parameters.size(); ++i) {
+    if (i >= call.args.size() || call.args[i].object.kind == trace::Kind::host)
+      maps_.lend(words.at(i));
   }
-  if (call.function != clEnqueueUnmapMemObject) return;
-  // A command that the unmap follows may still be using the copy.
-  if (maps_.is_lent(words[2]) && unset_user_events_ == 0) {
-    if (words[4] != 0) ask_(clWaitForEvents, {words[3], words[4]});
-    ask_(clFinish, {words[0]});
+  return trace::invoke(function, words);
+}
+
+Word HostWatch::unmap(void* function, trace::Words words) {
+  const Word copy = words[2];
+  maps_.write_back(copy);
+  words[2] = maps_.original_of(copy);
+  const Word result = trace::invoke(function, words);
+  if (static_cast<cl_int>(result) == CL_SUCCESS) maps_.close(copy);
+  return result;
+}
+
+/// The commands that an unmap follows may still use the copy, and the host cannot wait for them,
+/// since they may need a user event that the program sets later. So a marker waits for what the
+/// unmap does, and its callback writes the copy back and then lets the unmap start.
+Word HostWatch::unmap_after_commands(void* function, trace::Words words) {
+  const Word queue = words[0];
+  const auto count = static_cast<cl_uint>(words[3]);
+  const bool has_valid_list = (count == 0) == (words[4] == 0);
+  const Word context = number(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+  const Word written_back = has_valid_list && context != 0 ? make_user_event_(context) : 0;
+  if (written_back == 0) return unmap(function, words);
+  const auto complete = [this](Word user_event) {
+    ask_(clSetUserEventStatus, {user_event, CL_COMPLETE});
+    ask_(clReleaseEvent, {user_event});
+  };
+
+  // With an empty list, a marker would wait for every command of an out-of-order queue.
+  std::vector<Word> events(trace::pointer_of<Word>(words[4]),
+                           trace::pointer_of<Word>(words[4]) + count);
+  events.push_back(make_user_event_(context));
+  Word marker = 0;
+  ask_(clEnqueueMarkerWithWaitList,
+       {queue, events.size(), trace::word_of(events.data()), trace::word_of(&marker)});
+  if (events.back() != 0) complete(events.back());
+  if (marker == 0) {
+    complete(written_back);
+    return unmap(function, words);
   }
-  words[2] = maps_.write_back(words[2]);
+
+  const Word copy = std::exchange(words[2], maps_.original_of(words[2]));
+  events.back() = written_back;
+  words[3] = events.size();
+  words[4] = trace::word_of(events.data());
+  const Word result = trace::invoke(function, words);
+  const bool is_enqueued = static_cast<cl_int>(result) == CL_SUCCESS;
+  when_complete(ask_, marker, [this, complete, copy, written_back, is_enqueued] {
+    if (is_enqueued) {
+      maps_.write_back(copy);
+      maps_.close(copy);
+    }
+    complete(written_back);
+  });
+  ask_(clReleaseEvent, {marker});
+  return result;
 }
 
 Word HostWatch::note_map(const Call& call, const trace::Words& words, Word pointer) {
@@ -118,10 +183,6 @@ Word HostWatch::after(const Call& call, const trace::Words& words, Word result) 
   own_watchpoints().discard();
   if (status_of(call, words, result) != CL_SUCCESS) return result;
   if (call.blocks()) mark_freed_memory(false);
-  if (call.function == clCreateUserEvent) ++unset_user_events_;
-  if (call.function == clSetUserEventStatus) --unset_user_events_;
-  if (call.function == clEnqueueUnmapMemObject)
-    maps_.close(words[2], unset_user_events_ > 0 && maps_.is_lent(words[2]));
   if (call.result.object.kind == trace::Kind::mapping) return note_map(call, words, result);
   if (call.prototype().blocking && !call.blocks()) note_transfer(call, words);
   return result;

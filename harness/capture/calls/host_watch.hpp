@@ -3,6 +3,7 @@
 // Sees some of the host's own accesses to memory that OpenCL is using, or has taken back.
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <unordered_map>
 
@@ -15,16 +16,19 @@ namespace clbench::calls {
 /// that it sees, and the model decides whether the program had the right to make that.
 class HostWatch {
  public:
-  /// `ask` makes its own calls, which are not in the trace.
-  explicit HostWatch(trace::Asker ask) : ask_(std::move(ask)) {}
+  using UserEventMaker = std::function<trace::Word(trace::Word context)>;
+
+  /// The two functions make its own calls, which are not in the trace.
+  HostWatch(trace::Asker ask, UserEventMaker make_user_event)
+      : ask_(std::move(ask)), make_user_event_(std::move(make_user_event)) {}
 
   /// Returns the accesses since the thread's last call. In a callback, those may be the driver's.
   /// One with no memory says that the system refused a watchpoint.
   std::vector<HostAccess> take(bool is_in_callback);
 
-  /// Changes `words` to what the driver is to be given. Once the trace has stopped, the call has no
+  /// Makes the program's call of the driver's `function`. Once the trace has stopped, `call` has no
   /// arguments, but copies that are still mapped are written back all the same.
-  void before(const trace::Call& call, trace::Words& words);
+  trace::Word invoke(const trace::Call& call, void* function, const trace::Words& words);
 
   /// Returns what the program is to be given. `words` are the program's own.
   trace::Word after(const trace::Call& call, const trace::Words& words, trace::Word result);
@@ -32,6 +36,8 @@ class HostWatch {
  private:
   trace::Word number(trace::Function query, trace::Word memory, trace::Word name) const;
   trace::Image image_at(trace::Word memory) const;
+  trace::Word unmap(void* function, trace::Words words);
+  trace::Word unmap_after_commands(void* function, trace::Words words);
   trace::Word note_map(const trace::Call& call, const trace::Words& words, trace::Word pointer);
   void mark_freed_memory(bool marks);
   void note_transfer(const trace::Call& call, const trace::Words& words);
@@ -39,8 +45,8 @@ class HostWatch {
              const trace::Region& region);
 
   trace::Asker ask_;
+  UserEventMaker make_user_event_;
   GuardedMaps maps_;
-  std::atomic<std::int64_t> unset_user_events_ = 0;
   std::atomic<bool> lacks_watchpoints_ = false;
   std::atomic<bool> marks_freed_memory_ = false;
   std::mutex mutex_;

@@ -12,8 +12,11 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <utility>
 
+#include "harness/capture/calls/entries.hpp"
+#include "harness/capture/calls/host_watch.hpp"
 #include "harness/capture/calls/recorder.hpp"
 
 namespace clbench::calls {
@@ -28,7 +31,7 @@ constexpr std::size_t slot_count = 384;
 struct Slot {
   void* inner = nullptr;
   Function function{};
-  std::string name;  ///< of one that is not in the table
+  std::string name;
   bool lacks_properties = false;
 };
 
@@ -177,8 +180,8 @@ Word pass_on(const Slot& slot, Words words, Word caller, const Word* frame) {
   if (slot.lacks_properties) std::shift_left(passed.begin() + 2, passed.end(), 1);
   this_thread.is_in_driver = true;
   HostWatch* watch = the_stage().watch.get();
-  if (watch != nullptr) watch->before(entry.call, passed);
-  Word result = trace::invoke(slot.inner, passed);
+  Word result = watch != nullptr ? watch->invoke(entry.call, slot.inner, passed)
+                                 : trace::invoke(slot.inner, passed);
   if (watch != nullptr && entry.is_written) result = watch->after(entry.call, words, result);
   recorder->end(entry, words, result);
   this_thread.is_in_driver = false;
@@ -218,19 +221,22 @@ void* stand_in_for(Slot slot) {
   return reinterpret_cast<void*>(stand_ins[index]);
 }
 
-/// Visits each entry of a dispatch table that the table of calls has.
-template <class Table, class Visit>
-void for_each_entry(Table& table, Visit visit) {
-#define CALL(name, ...) \
-  if constexpr (requires { table.name; }) visit(Function::name, static_cast<void*>(&table.name));
-#include "harness/capture/calls/host_watch.hpp"
-#include "plans/trace/calls.def"
+/// Returns the functions of a dispatch table, in the order of the table of calls.
+std::vector<void*> functions_of(const cl_icd_dispatch& table) {
+  std::vector<void*> functions(trace::prototypes().size());
+  for_each_entry<cl_icd_dispatch>([&](auto entry, const char* name) {
+    if (const auto function = trace::function_named(name))
+      std::memcpy(&functions[static_cast<std::size_t>(*function)], &(table.*entry.value),
+                  sizeof(void*));
+  });
+  return functions;
 }
 
-void replace(void* entry, Function function, const char* name) {
+void replace(void* entry, const char* name) {
   void* inner = nullptr;
   std::memcpy(&inner, entry, sizeof inner);
-  void* outer = stand_in_for({inner, function, name});
+  void* outer =
+      stand_in_for({inner, trace::function_named(name).value_or(Function::extension_call), name});
   std::memcpy(entry, &outer, sizeof outer);
 }
 
@@ -239,36 +245,28 @@ void replace(void* entry, Function function, const char* name) {
 void record_calls(cl_icd_dispatch& table, const cl_icd_dispatch& driver, LogLimits limits,
                   bool watches_host) {
   Stage& stage = the_stage();
-  std::vector<void*> functions(trace::prototypes().size());
-  cl_icd_dispatch copy = driver;
-  for_each_entry(copy, [&](Function function, void* entry) {
-    std::memcpy(&functions[static_cast<std::size_t>(function)], entry, sizeof(void*));
-  });
-  stage.ask = [functions](Function function, const Words& words) {
+  const std::vector<void*> functions = functions_of(driver);
+  const auto call = [functions](Function function, const Words& words) {
     void* address = functions[static_cast<std::size_t>(function)];
-    return address == nullptr ? CL_INVALID_OPERATION
-                              : static_cast<std::int32_t>(trace::invoke(address, words));
+    return address == nullptr ? std::nullopt : std::optional(trace::invoke(address, words));
+  };
+  stage.ask = [call](Function function, const Words& words) {
+    const std::optional<Word> result = call(function, words);
+    return result ? static_cast<std::int32_t>(*result) : CL_INVALID_OPERATION;
   };
   if (watches_host) {
-    stage.watch = std::make_unique<HostWatch>(stage.ask);
+    stage.watch = std::make_unique<HostWatch>(stage.ask, [call](Word context) {
+      return call(Function::clCreateUserEvent, {context}).value_or(0);
+    });
     std::atexit(record_host_accesses);
   }
   stage.limits = std::move(limits);
   stage.recorder = new Recorder(stage.limits, stage.ask);
   // A child must not append to its parent's file. It starts a trace of its own if it calls OpenCL.
   pthread_atfork(nullptr, nullptr, [] { the_stage().recorder = nullptr; });
-  for_each_entry(table, [](Function function, void* entry) { replace(entry, function, ""); });
-#define NOTICE(name) replace(static_cast<void*>(&table.name), Function::extension_call, #name)
-  // clang-format off
-  NOTICE(clCreateFromGLBuffer); NOTICE(clCreateFromGLTexture); NOTICE(clCreateFromGLTexture2D);
-  NOTICE(clCreateFromGLTexture3D); NOTICE(clCreateFromGLRenderbuffer); NOTICE(clGetGLObjectInfo);
-  NOTICE(clGetGLTextureInfo); NOTICE(clEnqueueAcquireGLObjects); NOTICE(clEnqueueReleaseGLObjects);
-  NOTICE(clGetGLContextInfoKHR); NOTICE(clCreateEventFromGLsyncKHR); NOTICE(clCreateSubDevicesEXT);
-  NOTICE(clRetainDeviceEXT); NOTICE(clReleaseDeviceEXT); NOTICE(clCreateFromEGLImageKHR);
-  NOTICE(clEnqueueAcquireEGLObjectsKHR); NOTICE(clEnqueueReleaseEGLObjectsKHR);
-  NOTICE(clCreateEventFromEGLSyncKHR); NOTICE(clGetKernelSubGroupInfoKHR);
-  // clang-format on
-#undef NOTICE
+  for_each_entry<cl_icd_dispatch>([&](auto entry, const char* name) {
+    replace(static_cast<void*>(&(table.*entry.value)), name);
+  });
 }
 
 }  // namespace clbench::calls

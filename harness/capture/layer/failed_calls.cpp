@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <cstring>
 #include <tuple>
+#include <type_traits>
+#include "harness/capture/calls/entries.hpp"
 #include "harness/capture/layer/process.hpp"
 #include "opencl/error_name.hpp"
 
@@ -76,6 +78,14 @@ void note_failure(const char* name, cl_int code, Result result, Arguments... arg
       [](Objects& objects) { return std::exchange(objects.callback_text, {}); });
   process().spool.put(std::move(call));
 }
+
+/// Whether a function takes arguments, and gives an error code as its result or through the last.
+template <class Function>
+constexpr bool reports_errors = false;
+template <class Result, class First, class... Rest>
+constexpr bool reports_errors<Result (*)(First, Rest...)> =
+    std::is_same_v<Result, cl_int> ||
+    std::is_same_v<std::tuple_element_t<sizeof...(Rest), std::tuple<First, Rest...>>, cl_int*>;
 
 template <auto entry>
 void watch(cl_icd_dispatch& table, const char* call_name) {
@@ -152,44 +162,11 @@ void hook_failed_calls(cl_icd_dispatch& table) {
       return inner(properties, type, own, own_data, error);
     });
   });
-#define WATCH(call) watch<&Table::call>(table, #call)
-  // clang-format off
-  WATCH(clGetPlatformInfo); WATCH(clGetDeviceInfo); WATCH(clGetContextInfo); WATCH(clCreateContext);
-  WATCH(clCreateContextFromType); WATCH(clGetDeviceIDs); WATCH(clRetainContext);
-  WATCH(clReleaseContext); WATCH(clCreateCommandQueue); WATCH(clRetainCommandQueue);
-  WATCH(clReleaseCommandQueue); WATCH(clGetCommandQueueInfo); WATCH(clCreateBuffer);
-  WATCH(clCreateImage2D); WATCH(clCreateImage3D); WATCH(clRetainMemObject);
-  WATCH(clReleaseMemObject); WATCH(clGetSupportedImageFormats); WATCH(clGetMemObjectInfo);
-  WATCH(clGetImageInfo); WATCH(clCreateSampler); WATCH(clReleaseSampler);
-  WATCH(clCreateProgramWithSource); WATCH(clCreateProgramWithBinary); WATCH(clRetainProgram);
-  WATCH(clReleaseProgram); WATCH(clBuildProgram); WATCH(clGetProgramInfo);
-  WATCH(clGetProgramBuildInfo); WATCH(clCreateKernel); WATCH(clCreateKernelsInProgram);
-  WATCH(clRetainKernel); WATCH(clReleaseKernel); WATCH(clSetKernelArg); WATCH(clGetKernelInfo);
-  WATCH(clGetKernelWorkGroupInfo); WATCH(clWaitForEvents); WATCH(clGetEventInfo);
-  WATCH(clRetainEvent); WATCH(clReleaseEvent); WATCH(clGetEventProfilingInfo); WATCH(clFlush);
-  WATCH(clFinish); WATCH(clEnqueueReadBuffer); WATCH(clEnqueueWriteBuffer);
-  WATCH(clEnqueueCopyBuffer); WATCH(clEnqueueReadImage); WATCH(clEnqueueWriteImage);
-  WATCH(clEnqueueCopyImage); WATCH(clEnqueueCopyImageToBuffer); WATCH(clEnqueueCopyBufferToImage);
-  WATCH(clEnqueueMapBuffer); WATCH(clEnqueueMapImage); WATCH(clEnqueueUnmapMemObject);
-  WATCH(clEnqueueNDRangeKernel); WATCH(clEnqueueTask); WATCH(clEnqueueNativeKernel);
-  WATCH(clEnqueueMarker); WATCH(clEnqueueWaitForEvents); WATCH(clEnqueueBarrier);
-  WATCH(clSetEventCallback); WATCH(clCreateSubBuffer); WATCH(clSetMemObjectDestructorCallback);
-  WATCH(clCreateUserEvent); WATCH(clSetUserEventStatus); WATCH(clEnqueueReadBufferRect);
-  WATCH(clEnqueueWriteBufferRect); WATCH(clEnqueueCopyBufferRect); WATCH(clCreateSubDevices);
-  WATCH(clCreateImage); WATCH(clCreateProgramWithBuiltInKernels); WATCH(clCompileProgram);
-  WATCH(clLinkProgram); WATCH(clGetKernelArgInfo); WATCH(clEnqueueFillBuffer);
-  WATCH(clEnqueueFillImage); WATCH(clEnqueueMigrateMemObjects); WATCH(clEnqueueMarkerWithWaitList);
-  WATCH(clEnqueueBarrierWithWaitList); WATCH(clCreateFromGLBuffer); WATCH(clCreateFromGLTexture);
-  WATCH(clEnqueueAcquireGLObjects); WATCH(clEnqueueReleaseGLObjects);
-  WATCH(clCreateCommandQueueWithProperties); WATCH(clCreatePipe); WATCH(clEnqueueSVMFree);
-  WATCH(clEnqueueSVMMemcpy); WATCH(clEnqueueSVMMemFill); WATCH(clEnqueueSVMMap);
-  WATCH(clEnqueueSVMUnmap); WATCH(clCreateSamplerWithProperties); WATCH(clSetKernelArgSVMPointer);
-  WATCH(clSetKernelExecInfo); WATCH(clCloneKernel); WATCH(clCreateProgramWithIL);
-  WATCH(clEnqueueSVMMigrateMem); WATCH(clGetKernelSubGroupInfo);
-  WATCH(clSetProgramSpecializationConstant); WATCH(clCreateBufferWithProperties);
-  WATCH(clCreateImageWithProperties);
-  // clang-format on
-#undef WATCH
+  calls::for_each_entry<Table>([&](auto entry, const char* name) {
+    constexpr auto member = decltype(entry)::value;
+    if constexpr (reports_errors<std::remove_reference_t<decltype(table.*member)>>)
+      watch<member>(table, name);
+  });
 }
 
 }  // namespace clbench::layer

@@ -1,6 +1,8 @@
 // Follows each kernel's arguments, and the objects that can be arguments.
 
+#include <algorithm>
 #include <cstring>
+#include "harness/capture/layer/host_pointers.hpp"
 #include "harness/capture/layer/process.hpp"
 #include "plans/build_options.hpp"
 
@@ -40,6 +42,17 @@ void note_kernel(cl_kernel kernel, cl_program program) {
       process().with_objects([&](Objects& objects) { return objects.programs[program].built; });
   state.always_left_out = lack_of(program, state);
   process().with_objects([&](Objects& objects) { objects.kernels[kernel] = std::move(state); });
+}
+
+/// The SVM of such a context comes from the heap, and the host can touch it with no map.
+bool has_only_cpus(cl_context context) {
+  std::array<cl_device_id, 256> devices{};
+  below().clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices.data(), nullptr);
+  return devices[0] != nullptr && std::ranges::all_of(devices, [](cl_device_id device) {
+           return device == nullptr ||
+                  (asked<cl_device_type>(below().clGetDeviceInfo, device, CL_DEVICE_TYPE) &
+                   CL_DEVICE_TYPE_CPU) != 0;
+         });
 }
 
 void forget_svm(Objects& objects, const void* start) {
@@ -96,6 +109,8 @@ void hook_memory(cl_icd_dispatch& table) {
                                      size_t bytes, cl_uint alignment) {
     void* block = inner(context, flags, bytes, alignment);
     if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) process().device_may_need_host = true;
+    if (block != nullptr && !process().spool.choices().calls_only && has_only_cpus(context))
+      quietly([&] { spoil_stale_addresses({static_cast<std::uint8_t*>(block), bytes}); });
     if (block != nullptr)
       changing(CL_SUCCESS, [&](Objects& objects) {
         forget_svm(objects, block);

@@ -40,6 +40,16 @@ TEST(Selection, WhatARecordingWouldLackLeavesALaunchOutWithItsReason) {
   EXPECT_EQ(rows.at(0)["status"], "pass") << rows.dump(1);
 }
 
+TEST(Selection, WhatTheHeapLeftInNewSvmIsNoPointerOfThePrograms) {
+  EXPECT_EQ(recorded(Sandbox(), "unusual-app stale-addresses")["recorded"], 1);
+}
+
+TEST(Selection, AFailureOfAnyFunctionIsKept) {
+  EXPECT_THAT(
+      recorded(Sandbox(), "unusual-app rare-failures")["failed_calls"].dump(),
+      ::testing::AllOf(HasSubstr("clRetainSampler"), HasSubstr("clCreateFromGLRenderbuffer")));
+}
+
 TEST(Selection, AKernelThatWaitsForTheHostIsNotDeadlocked) {
   const auto summary =
       recorded(Sandbox(), "unusual-app plain-flag atomic-flag", "--driver pocl --timeout 25");

@@ -1,6 +1,7 @@
 /* A program to record that does what a recording cannot simply copy. Each argument names one thing
    to do. With AS_LAYER it is instead a user's own layer, which adds Intel's USM to any driver. */
 #define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_gl.h>
 #include <CL/cl_layer.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,6 +111,18 @@ static void pointer_to_the_host(void) {
   clSetKernelArgSVMPointer(kernel, 0, link), launch(kernel);
 }
 
+/* The kernel fills in a list, in SVM that the heap last used for addresses. */
+static void stale_addresses(void) {
+  enum { WORDS = 4096 };
+  cl_kernel kernel = built("struct link { global struct link* to; };\n"
+                           "kernel void k(global struct link* a) { a->to = 0; }", "");
+  void *volatile *used = clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, WORDS * sizeof *used, 0);
+  for (int i = 0; i < WORDS; ++i) used[i] = kernel;
+  clSVMFree(context, (void *)used);
+  clSetKernelArgSVMPointer(kernel, 0, clSVMAlloc(context, 0, WORDS * sizeof *used / 2, 0));
+  launch(kernel);
+}
+
 /* A kernel spins until the host sets a flag, which the host does only after another launch. */
 static void handshake(cl_svm_mem_flags flags) {
   volatile int *flag = clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER | flags, 4, 0);
@@ -150,6 +163,8 @@ int main(int argc, char **argv) {
     if (IS("usm")) usm();
     if (IS("command-buffer")) command_buffer();
     if (IS("host-pointer")) pointer_to_the_host();
+    if (IS("stale-addresses")) stale_addresses();
+    if (IS("rare-failures")) clRetainSampler(NULL), clCreateFromGLRenderbuffer(NULL, 0, 0, NULL);
     if (IS("atomic-flag")) handshake(CL_MEM_SVM_ATOMICS);
     if (IS("plain-flag")) handshake(0);
     if (IS("variable"))

@@ -425,7 +425,23 @@ static void write_after_unmap(void) {
   if (!bad && (other_data[16] & 0xff) != 42) abort();
 }
 
+/* The read into the mapping has not begun when the program enqueues the unmap. */
+static void read_into_mapping_behind_gate(cl_command_queue queue) {
+  cl_mem from = buffer_of((int[N]){7}), pinned = buffer();
+  cl_event gate = clCreateUserEvent(context, NULL), read, unmapped;
+  void* mapped = MAP(pinned, CL_TRUE, CL_MAP_WRITE);
+  clEnqueueReadBuffer(queue, from, CL_FALSE, 0, BYTES, mapped, 1, &gate, &read);
+  clEnqueueUnmapMemObject(queue, pinned, mapped, queue == unordered, queue == unordered ? &read : NULL,
+                          &unmapped);
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  clWaitForEvents(1, &unmapped);
+  READ(first, pinned);
+  if (other_data[0] != 7) abort();
+}
+
 static void unmapped_twice(void) {
+  read_into_mapping_behind_gate(first);
+  read_into_mapping_behind_gate(unordered);
   cl_mem from = buffer_of((int[N]){5}), pinned = buffer();
   void* mapped = MAP(pinned, CL_TRUE, CL_MAP_WRITE);
   clEnqueueReadBuffer(first, from, CL_FALSE, 0, BYTES, mapped, NO_EVENTS);
