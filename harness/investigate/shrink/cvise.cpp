@@ -7,6 +7,7 @@
 #include <atomic>
 #include <future>
 #include "harness/investigate/shrink/code.hpp"
+#include "harness/investigate/shrink/tools.hpp"
 #include "harness/run/supervisor/child.hpp"
 #include "support/text.hpp"
 
@@ -57,6 +58,7 @@ void answer(const fs::path& folder, Reducer<Plan>& reducer, std::size_t thread) 
 
 void run_cvise(supervisor::Supervisor& supervisor, Reducer<Plan>& reducer, Seconds limit,
                bool brief) {
+  if (!is_installed("cvise")) return;
   const TemporaryFolder folder(supervisor.scratch());
   const fs::path& home = folder.path();
   write_file(home / "kernel.cl", reducer.history().back().programs[0].source);

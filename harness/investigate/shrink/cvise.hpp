@@ -13,7 +13,8 @@ struct CviseFailed : std::runtime_error {
 };
 
 /// Lets C-Vise work on the best source for at most `limit`. Its test script only passes each
-/// candidate to the reducer. A `brief` run has only the passes that ours lack.
+/// candidate to the reducer. A `brief` run has only the passes that ours lack. It does nothing if
+/// C-Vise is not installed.
 void run_cvise(supervisor::Supervisor& supervisor, Reducer<Plan>& reducer, Seconds limit,
                bool brief);
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <algorithm>
 #include "harness/investigate/shrink/code.hpp"
+#include "harness/investigate/shrink/layout.hpp"
 #include "harness/run/drivers/simulator.hpp"
 #include "harness/run/supervisor/child.hpp"
 #include "plans/build_options.hpp"
@@ -35,22 +36,19 @@ std::optional<std::string> filtered(supervisor::Supervisor& supervisor,
 void require_tools() {
   if (const std::string problem = drivers::simulator_problem(); !problem.empty())
     throw InputError(problem);
+}
+
+bool is_installed(const std::string& program) {
   const std::string path = supervisor::own_environment()["PATH"];
-  for (const auto& [program, name] :
-       {std::pair{"cvise", "C-Vise"}, {"clang-format", "clang-format"}}) {
-    const auto holds = [file = program](const std::filesystem::path& folder) {
-      return access((folder / file).c_str(), X_OK) == 0;
-    };
-    if (std::ranges::none_of(split(path, ":"), holds))
-      throw InputError(
-          fmt::format("{} is not installed (on Debian, `apt install {}`)", name, program));
-  }
+  return std::ranges::any_of(split(path, ":"), [&](const std::filesystem::path& folder) {
+    return access((folder / program).c_str(), X_OK) == 0;
+  });
 }
 
 std::string formatted(supervisor::Supervisor& supervisor, std::string_view source) {
-  const auto text =
-      filtered(supervisor, {"clang-format", "--style=LLVM"}, text_of(code_of(source)));
-  if (!text) throw InputError("clang-format does not work here");
+  const Code code = code_of(source);
+  const auto text = filtered(supervisor, {"clang-format", "--style=LLVM"}, text_of(code));
+  if (!text) return laid_out(code);
   std::string lines;
   for (const std::string_view line : split(*text, "\n")) lines.append(line).push_back('\n');
   return lines;

@@ -7,10 +7,14 @@
 
 namespace clbench::shrink {
 
-/// Throws InputError, naming the package, for each program that shrinking needs and PATH lacks.
+/// Throws InputError, naming the package, if Oclgrind or its plugin is missing.
 void require_tools();
 
-/// In clang-format's LLVM style, with no comment and no blank line.
+/// Returns whether PATH has the program.
+bool is_installed(const std::string& program);
+
+/// Returns the source with no comment and no blank line, in clang-format's LLVM style. Where that
+/// program is missing, the layout is clbench's own.
 std::string formatted(supervisor::Supervisor& supervisor, std::string_view source);
 
 /// With its macros and conditions resolved as on `device`. Nothing if `cc` cannot do that.

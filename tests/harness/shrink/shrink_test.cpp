@@ -37,8 +37,24 @@ TEST(Shrink, RefusesAnInvalidKernelAWrongExpectationAndMissingTools) {
               ::testing::ContainsRegex("invalid.*line 10.*overflow"));
   const std::string id = failing_signature(box, driver, "results[get_global_id(0)] = given;", 5);
   EXPECT_THAT(refusal(id), HasSubstr("quirk agrees with Oclgrind"));
-  EXPECT_THAT(refusal(id, "mkdir bin; ln -s $(which bench oclgrind ld) bin; PATH=$PWD/bin"),
-              HasSubstr("apt install cvise"));
+  EXPECT_THAT(refusal(id, "mkdir bin; ln -s $(which bench ld) bin; PATH=$PWD/bin"),
+              HasSubstr("apt install oclgrind"));
+}
+
+TEST(Shrink, GoesOnWithoutCViseClangFormatAndACCompiler) {
+  const Sandbox box;
+  const std::string id =
+      failing_signature(box, quirk_driver("replace:max:min"),
+                        "int unused = given; results[get_global_id(0)] = max(given, 1);", 6);
+  const Finished shrunk = box.shell(
+      "mkdir bin; ln -s $(which bench oclgrind ld) bin; "
+      "PATH=$PWD/bin bench shrink --format json --out bug --minutes 0.05 " +
+      id);
+  ASSERT_EQ(shrunk.status, 0) << shrunk.err;
+  EXPECT_EQ(shrunk.json()["lines_before"], 4);
+  EXPECT_EQ(shrunk.json()["reproduced"], nullptr) << "repro.c cannot be tried with no compiler";
+  EXPECT_THAT(box.read("bug/test.cl"), ::testing::ContainsRegex("[{]\n  [^ ].*max[(]"));
+  EXPECT_THAT(shrunk.err, Not(HasSubstr("C-Vise")));
 }
 
 TEST(Shrink, ComparesOutputsDespiteSubGroupsInDeadCode) {
