@@ -56,6 +56,20 @@ TEST(Devices, AnNvidiaLibraryThatNoIcdNamesIsUsed) {
   EXPECT_THAT(drivers[0]["note"], HasSubstr("nvidia.icd"));
 }
 
+TEST(Devices, TheCondaEnvironmentThatHoldsBenchGivesItsDriversFirst) {
+  const Sandbox box;
+  ASSERT_EQ(box.shell("mkdir -p env/bin env/conda-meta env/etc/OpenCL/vendors none && "
+                      "cp $(which bench bench-worker clbench-load-test) env/bin")
+                .status,
+            0);
+  box.write("env/etc/OpenCL/vendors/own.icd", "/no/such/library.so");
+  const std::string devices = "env/bin/bench devices --format json";
+  EXPECT_THAT(box.shell("OCL_ICD_VENDORS=none " + devices).out,
+              ::testing::Not(HasSubstr("/no/such")));
+  EXPECT_EQ(box.shell("unset OCL_ICD_VENDORS; " + devices).json().at("drivers").at(0)["name"],
+            "own");
+}
+
 TEST(Devices, ADriverThatTheEnvironmentNamesAgainIsListedOnce) {
   const Finished finished = Sandbox().shell(
       "OCL_ICD_VENDORS=pocl.icd OCL_ICD_FILENAMES=libpocl.so.2 bench devices | grep -c Portable");

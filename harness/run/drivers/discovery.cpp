@@ -7,6 +7,7 @@
 
 #include "harness/run/drivers/host.hpp"
 #include "harness/run/supervisor/process.hpp"
+#include "harness/run/supervisor/system.hpp"
 #include "results/driver_variables.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
@@ -98,17 +99,34 @@ std::string name_for(const fs::path& place) {
       .substr(file.starts_with("lib") ? 3 : 0);
 }
 
+/// Returns the conda environment that bench is installed in, unless a variable says where the
+/// loaders are to look. Its drivers are the ones that its programs get.
+fs::path own_conda_prefix() {
+  Properties environment = supervisor::own_environment();
+  const fs::path prefix = supervisor::own_program().parent_path().parent_path();
+  const bool is_directed =
+      !environment["OCL_ICD_VENDORS"].empty() || !environment["OPENCL_VENDOR_PATH"].empty();
+  return !is_directed && exists(prefix / "conda-meta") ? prefix : fs::path();
+}
+
 std::vector<Driver> installed_drivers() {
   std::vector<Driver> drivers;
   std::set<std::string> names;
   const std::string framework = system_conventions().framework;
   if (!framework.empty())
     drivers.push_back(located({.name = *names.insert("apple").first, .icd = framework}));
-  for (const fs::path& place : registered_places()) {
+  const auto unused_name_for = [&](const fs::path& place) {
     std::string name = name_for(place);
     while (!names.insert(name).second) name += '+';
-    drivers.push_back(
-        located({.name = name, .icd = place.has_parent_path() ? absolute(place) : place}));
+    return name;
+  };
+  if (const fs::path prefix = own_conda_prefix(); !prefix.empty()) {
+    for (const fs::path& file : icd_files_in(prefix / "etc/OpenCL/vendors"))
+      drivers.push_back(located({.name = unused_name_for(file), .icd = file, .prefix = prefix}));
+  }
+  for (const fs::path& place : registered_places()) {
+    drivers.push_back(located({.name = unused_name_for(place),
+                               .icd = place.has_parent_path() ? absolute(place) : place}));
     if (place.extension() != ".icd") drivers.back().origin = Origin::library;
   }
   // Containers get NVIDIA's libraries but not its .icd file. Only loading it tells if it is there.

@@ -12,25 +12,33 @@ std::filesystem::path plugin() {
   return supervisor::Supervisor::own_library("libclbench-oclgrind.so");
 }
 
-}  // namespace
-
-std::optional<Driver> installed_simulator() {
+/// Returns Oclgrind's driver, or an empty path. The plugin was built for a bundled one, if any.
+std::filesystem::path simulator_library() {
+  const std::string file = "liboclgrind-rt-icd" CLBENCH_LIBRARY_SUFFIX;
+  if (auto bundled = supervisor::Supervisor::own_library("oclgrind/lib/" + file); !bundled.empty())
+    return bundled;
   const std::string path = supervisor::own_environment()["PATH"];
   for (const std::filesystem::path folder : split(path, ":")) {
     if (!exists(folder / "oclgrind")) continue;
     for (const char* libraries : {"lib/oclgrind", "lib", "lib64/oclgrind", "lib64"}) {
-      const auto library = canonical(folder / "oclgrind").parent_path().parent_path() / libraries /
-                           ("liboclgrind-rt-icd" CLBENCH_LIBRARY_SUFFIX);
-      if (!exists(library)) continue;
-      return Driver{.build = {.name = "oclgrind",
-                              .library = library,
-                              .environment = {{"OCLGRIND_MAX_WGSIZE", "8192"},
-                                              {"OCLGRIND_LOCAL_MEM_SIZE", "4194304"},
-                                              {"OCLGRIND_CONSTANT_MEM_SIZE", "16777216"}}},
-                    .trace = false};
+      auto library = canonical(folder / "oclgrind").parent_path().parent_path() / libraries / file;
+      if (exists(library)) return library;
     }
   }
-  return std::nullopt;
+  return {};
+}
+
+}  // namespace
+
+std::optional<Driver> installed_simulator() {
+  const std::filesystem::path library = simulator_library();
+  if (library.empty()) return std::nullopt;
+  return Driver{.build = {.name = "oclgrind",
+                          .library = library,
+                          .environment = {{"OCLGRIND_MAX_WGSIZE", "8192"},
+                                          {"OCLGRIND_LOCAL_MEM_SIZE", "4194304"},
+                                          {"OCLGRIND_CONSTANT_MEM_SIZE", "16777216"}}},
+                .trace = false};
 }
 
 std::string simulator_problem() {

@@ -7,8 +7,8 @@
 
 namespace clbench::drivers {
 
-/// Returns Oclgrind if it is installed, with limits as high as real devices have. It is not yet
-/// listed.
+/// Returns Oclgrind if it is bundled or on PATH, with limits as high as real devices have. It is
+/// not yet listed.
 std::optional<Driver> installed_simulator();
 
 /// Returns what is missing of Oclgrind and of clbench's plugin for it, or an empty string.

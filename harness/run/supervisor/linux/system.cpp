@@ -1,12 +1,15 @@
 #include "harness/run/supervisor/system.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <iterator>
 #include <sstream>
 
@@ -88,7 +91,24 @@ void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 // Children belong to their watchers' threads, and orphans to the first.
 std::vector<pid_t> adopted_processes() { return children_of_thread(getpid(), getpid()); }
 
+#if __GLIBC_PREREQ(2, 34)
 void close_from(int descriptor) { closefrom(descriptor); }
+#else
+// The limit on descriptors may be a billion, so only open ones are closed. readdir would allocate.
+void close_from(int descriptor) {
+  const int folder = open("/proc/self/fd", O_RDONLY | O_DIRECTORY);
+  alignas(dirent64) char entries[4096];
+  for (long bytes = 0; (bytes = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
+    for (long at = 0; at < bytes;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(entries + at);
+      const int number = entry->d_name[0] == '.' ? -1 : std::atoi(entry->d_name);
+      if (number >= descriptor && number != folder) close(number);
+      at += entry->d_reclen;
+    }
+  }
+  close(folder);
+}
+#endif
 
 void request_tracing() { ptrace(PTRACE_TRACEME, 0, nullptr, nullptr); }
 
