@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -32,13 +33,22 @@ struct Command {
   std::vector<Metric> metrics;
 };
 
+/// A recorded program's calls, which are timed as a whole.
+struct TimedTraces {
+  std::shared_ptr<const std::vector<PackedPlan>> processes;  ///< the trace of each, in order
+  std::string caveat;           ///< says so if these are not all of the program's calls
+  bool has_warm_cache = false;  ///< Otherwise each round starts with an empty kernel cache.
+  bool is_serial = false;       ///< Each command is waited for, as it must be if events are fake.
+  std::filesystem::path timeline_folder;  ///< for the first round's timelines; empty for none
+};
+
 /// The device lacks something, which `reason` names.
 struct Skip {
   std::string reason;
 };
 
-/// What a case comes to on one device: a job of one of four kinds, or a reason to have none.
-using Recipe = std::variant<Plan, ApiProbe, Command, Skip, trace::Trace>;
+/// What a case comes to on one device: a job of one of five kinds, or a reason to have none.
+using Recipe = std::variant<Plan, ApiProbe, Command, Skip, trace::Trace, TimedTraces>;
 
 /// A pure function: it reads no file. Throws InputError for impossible parameters.
 using Planner = std::function<Recipe(const DeviceFacts&)>;

@@ -1,5 +1,5 @@
 clbench_library(results
-  SOURCES family.cpp names.cpp result.cpp run.cpp
+  SOURCES family.cpp names.cpp profile_rounds.cpp result.cpp run.cpp
   USES clbench::support nlohmann_json::nlohmann_json)
 
 # Each folder that makes cases describes their families; see family.hpp.

@@ -17,6 +17,7 @@ add_executable(bench
   manual.cpp
   merge.cpp
   print_reproducer.cpp
+  profile.cpp
   record.cpp
   record_options.cpp
   replay.cpp
@@ -39,6 +40,7 @@ target_link_libraries(bench PRIVATE
   clbench::export
   clbench::fuzz
   clbench::matrix
+  clbench::profile
   clbench::record
   clbench::repro
   clbench::setup

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include "harness/cli/stored_names.hpp"
 #include "harness/cli/subcommands.hpp"
+#include "results/profile_rounds.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/output.hpp"
@@ -27,6 +28,7 @@ ExitStatus write_files(const Invocation& invocation, const FilesArguments& argum
     for (const std::string& id : request.cases) {
       if (!passes_filter(arguments.drivers, request.driver) || !passes_filter(arguments.cases, id))
         continue;
+      if (is_profile_case(id)) continue;  // Its file holds times, and no program left it.
       for (KeptFile& file : kept_files(store, run.id, {id, key_of(request)})) {
         file.name = path_within(path_within({}, request.driver + '/' + id), file.name).string();
         files.push_back(std::move(file));

@@ -18,6 +18,7 @@ Subcommand run_command();
 Subcommand record_command();
 Subcommand replay_command();
 Subcommand validate_command();
+Subcommand profile_command();
 Subcommand runs_command();
 Subcommand show_command();
 Subcommand compare_command();

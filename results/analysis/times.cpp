@@ -37,26 +37,6 @@ void mark_incomparable(const Result& a, const Result& b, const std::set<Reason>&
                                     fmt::join(words, ", and "), flags);
 }
 
-/// The advice supposes that further rounds would look like those already made.
-std::string rounds_that_would_settle(const std::vector<double>& rounds, double threshold,
-                                     double alpha) {
-  // A count past the looks pays for none of them, and --rounds lifts the budget that cut these
-  // short.
-  if (rounds.size() < stats::min_paired_rounds)
-    return "too few rounds to tell; run both again with --rounds 30";
-  for (std::size_t count = 30; count <= 240; count *= 2) {
-    if (count < 2 * rounds.size()) continue;
-    // Half of them must do, since the next rounds may be noisier.
-    std::vector<double> more(count / 2);
-    for (std::size_t i = 0; i < more.size(); ++i) more[i] = rounds[i % rounds.size()];
-    if (stats::judge(stats::paired_estimate(more, alpha), threshold) !=
-        stats::Speed::inconclusive) {
-      return fmt::format("running both again with --rounds {} would probably settle it", count);
-    }
-  }
-  return "too near the threshold for this much noise; use a quieter machine or another --threshold";
-}
-
 double typical_ns(const std::vector<stats::Level>& levels) {
   std::vector<double> times;
   times.reserve(levels.size());
@@ -126,6 +106,25 @@ std::vector<double> level_changes(std::span<const store::RunResult> rows, const 
   }
   // A driver that is rebuilt most nights has no other history; its real changes only widen it.
   return 2 * within_builds.size() >= all.size() ? within_builds : all;
+}
+
+std::string rounds_that_would_settle(const std::vector<double>& rounds, double threshold,
+                                     double alpha) {
+  // A count past the looks pays for none of them, and --rounds lifts the budget that cut these
+  // short.
+  if (rounds.size() < stats::min_paired_rounds)
+    return "too few rounds to tell; run both again with --rounds 30";
+  for (std::size_t count = 30; count <= 240; count *= 2) {
+    if (count < 2 * rounds.size()) continue;
+    // Half of them must do, since the next rounds may be noisier.
+    std::vector<double> more(count / 2);
+    for (std::size_t i = 0; i < more.size(); ++i) more[i] = rounds[i % rounds.size()];
+    if (stats::judge(stats::paired_estimate(more, alpha), threshold) !=
+        stats::Speed::inconclusive) {
+      return fmt::format("running both again with --rounds {} would probably settle it", count);
+    }
+  }
+  return "too near the threshold for this much noise; use a quieter machine or another --threshold";
 }
 
 Change change_of(stats::Speed speed) {

@@ -2,6 +2,7 @@
 
 #include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "results/analysis/matches.hpp"
@@ -25,6 +26,11 @@ std::vector<stats::Level> levels_like(std::span<const store::RunResult> rows, co
 /// How far the level moved between consecutive rows that can be compared with `like`.
 std::vector<double> level_changes(std::span<const store::RunResult> rows, const Result& like,
                                   const std::set<Reason>& ignored);
+
+/// Returns advice for paired rounds that are inconclusive. It supposes that further rounds would
+/// look like those already made.
+std::string rounds_that_would_settle(const std::vector<double>& rounds, double threshold,
+                                     double alpha);
 
 Change change_of(stats::Speed speed);
 

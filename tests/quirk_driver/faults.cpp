@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -106,7 +107,10 @@ constexpr Fault faults[] = {
     {"overflow", overflow_stack},
     {"exit", [](const Quirk& quirk) { std::exit(static_cast<int>(quirk.number(1, 0))); }},
     {"hang", [](const Quirk&) { wait_for_fence(); }},
-    {"dawdle", [](const Quirk& quirk) { sleep(static_cast<unsigned>(quirk.number(1, 1))); }},
+    {"dawdle",
+     [](const Quirk& quirk) {
+       std::this_thread::sleep_for(std::chrono::duration<double>(quirk.number(1, 1)));
+     }},
     {"fork", leave_daemon},
     {"flood", flood},
     {"print", [](const Quirk& quirk) { write_all(STDERR_FILENO, quirk.text(1) + "\n"); }},

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <string>
 #include <utility>
 
 #include "tests/quirk_driver/dispatch.hpp"
@@ -111,41 +112,51 @@ void spin(void* argument) {
   }
 }
 
-/// A native kernel spins after each kernel, and the caller's event spans the two.
-void slow_down(cl_icd_dispatch& table, double ratio) {
+bool is_called(cl_kernel kernel, const std::string& name) {
+  std::string found(name.size() + 1, ' ');
+  pocl().clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, found.size(), found.data(), nullptr);
+  return found == name + '\0';
+}
+
+/// A native kernel spins after each kernel, and the caller's event spans the two. An empty `name`
+/// stands for every kernel.
+void slow_down(cl_icd_dispatch& table, double ratio, const std::string& name) {
   intercept(table.clCreateCommandQueue,
             [](auto next, auto context, auto device, auto properties, cl_int* error) {
               return next(context, device, properties | CL_QUEUE_PROFILING_ENABLE, error);
             });
-  intercept(table.clEnqueueNDRangeKernel, [ratio](auto next, auto queue, auto kernel, auto rank,
-                                                  auto offset, auto global, auto local, auto waits,
-                                                  auto wait_list, cl_event* event) {
-    Delay delay{nullptr, ratio};
-    const cl_int code = next(queue, kernel, rank, offset, global, local, waits, wait_list,
-                             armed() ? &delay.kernel : event);
-    if (delay.kernel == nullptr) return code;
-    cl_event delayed = nullptr;
-    const cl_int spun = pocl().clEnqueueNativeKernel(queue, spin, &delay, sizeof delay, 0, nullptr,
-                                                     nullptr, 1, &delay.kernel, &delayed);
-    if (spun != CL_SUCCESS) return spun;
-    const std::lock_guard lock(objects.mutex);
-    // An address that comes round again belonged to an event that is gone.
-    if (cl_event stale = std::exchange(objects.kernel_before_delay[delayed], delay.kernel)) {
-      pocl().clReleaseEvent(stale);
-    }
-    if (event == nullptr) return pocl().clReleaseEvent(delayed);
-    *event = delayed;
-    return code;
-  });
-  intercept(table.clGetEventProfilingInfo, [](auto next, cl_event event, cl_profiling_info name,
-                                              auto... reply) {
-    cl_command_type type = 0;
-    pocl().clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
-    const std::lock_guard lock(objects.mutex);
-    const bool of_kernel = type == CL_COMMAND_NATIVE_KERNEL && name <= CL_PROFILING_COMMAND_START &&
-                           objects.kernel_before_delay.contains(event);
-    return next(of_kernel ? objects.kernel_before_delay[event] : event, name, reply...);
-  });
+  intercept(
+      table.clEnqueueNDRangeKernel,
+      [ratio, name](auto next, auto queue, auto kernel, auto rank, auto offset, auto global,
+                    auto local, auto waits, auto wait_list, cl_event* event) {
+        Delay delay{nullptr, ratio};
+        const bool is_slowed = armed() && (name.empty() || is_called(kernel, name));
+        const cl_int code = next(queue, kernel, rank, offset, global, local, waits, wait_list,
+                                 is_slowed ? &delay.kernel : event);
+        if (delay.kernel == nullptr) return code;
+        cl_event delayed = nullptr;
+        const cl_int spun = pocl().clEnqueueNativeKernel(
+            queue, spin, &delay, sizeof delay, 0, nullptr, nullptr, 1, &delay.kernel, &delayed);
+        if (spun != CL_SUCCESS) return spun;
+        const std::lock_guard lock(objects.mutex);
+        // An address that comes round again belonged to an event that is gone.
+        if (cl_event stale = std::exchange(objects.kernel_before_delay[delayed], delay.kernel)) {
+          pocl().clReleaseEvent(stale);
+        }
+        if (event == nullptr) return pocl().clReleaseEvent(delayed);
+        *event = delayed;
+        return code;
+      });
+  intercept(table.clGetEventProfilingInfo,
+            [](auto next, cl_event event, cl_profiling_info query, auto... reply) {
+              cl_command_type type = 0;
+              pocl().clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
+              const std::lock_guard lock(objects.mutex);
+              const bool of_kernel = type == CL_COMMAND_NATIVE_KERNEL &&
+                                     query <= CL_PROFILING_COMMAND_START &&
+                                     objects.kernel_before_delay.contains(event);
+              return next(of_kernel ? objects.kernel_before_delay[event] : event, query, reply...);
+            });
 }
 
 }  // namespace
@@ -167,7 +178,7 @@ void install_launch_quirks(cl_icd_dispatch& table) {
     damage_buffers(table, *quirk);
     break;
   }
-  if (const Quirk* slow = find("slow")) slow_down(table, slow->number(0, 2));
+  if (const Quirk* slow = find("slow")) slow_down(table, slow->number(0, 2), slow->text(1));
 }
 
 }  // namespace quirk

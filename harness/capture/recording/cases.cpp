@@ -5,6 +5,7 @@
 #include <future>
 #include "harness/capture/recording/calls_case.hpp"
 #include "harness/capture/recording/misuse.hpp"
+#include "harness/capture/recording/time_case.hpp"
 #include "harness/judge/reference/referee.hpp"
 #include "harness/judge/reference/source_lines.hpp"
 #include "plans/pointers.hpp"
@@ -94,8 +95,13 @@ std::string numbered_source(RecordingFile& recording, const std::filesystem::pat
 std::vector<Case> listed_cases(const std::filesystem::path& file,
                                const std::vector<std::string>& suites) {
   try {
-    std::vector<Case> cases = recording_cases(std::make_shared<RecordingFile>(file), file, suites);
+    const auto recording = std::make_shared<RecordingFile>(file);
+    std::vector<Case> cases = recording_cases(recording, file, suites);
     if (cases.empty()) throw InputError(file.string() + " holds no launch; `bench show` says why");
+    if (recording->trace_count() == 0) return cases;
+    // An empty cache shows a slower compiler, and a warm one shows what the builds would dwarf.
+    for (const bool is_warm : {false, true})
+      cases.push_back(time_case(recording, file, suites, {.has_warm_cache = is_warm}));
     return cases;
   } catch (const InputError& error) {
     return {{.id = id_of(file),

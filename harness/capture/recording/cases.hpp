@@ -18,8 +18,8 @@ std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recordin
 std::string numbered_source(RecordingFile& recording, const std::filesystem::path& file,
                             const std::string& name);
 
-/// Returns the cases from the file's name. A file that cannot be read, or holds nothing, is one
-/// case that is an `error`, and costs no other.
+/// Returns the cases from the file's name, with those that time the whole program. A file that
+/// cannot be read, or holds nothing, is one case that is an `error`, and costs no other.
 std::vector<Case> listed_cases(const std::filesystem::path& file,
                                const std::vector<std::string>& suites);
 

@@ -64,6 +64,15 @@ Job job_of(trace::Trace calls, const DeviceFacts& /*unused*/) {
   return job;
 }
 
+Job job_of(TimedTraces program, const DeviceFacts& /*unused*/) {
+  std::string digests;
+  for (const PackedPlan& calls : *program.processes) digests += calls.json;
+  Job job{.fingerprint = hash_text(digests), .timed = true, .host_bytes = driver_bytes};
+  if (program.has_warm_cache) job.cache_key = "timed traces " + job.fingerprint;
+  job.payload = std::move(program);
+  return job;
+}
+
 Job job_of(Command command, const DeviceFacts& device) {
   std::string identity;
   for (const std::string& argument : command.argv) identity += argument + '\0';

@@ -10,7 +10,7 @@ namespace clbench::jobs {
 
 /// Something to run, with all that a scheduler may know of it. None needs to ask for its kind.
 struct Job {
-  std::variant<Plan, ApiProbe, Command, trace::Trace> payload;
+  std::variant<Plan, ApiProbe, Command, trace::Trace, TimedTraces> payload;
   std::string fingerprint;
   bool timed = false;
   bool takes_turns = false;     ///< it can stay alive, and be timed in turns with others

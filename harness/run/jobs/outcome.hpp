@@ -35,7 +35,8 @@ struct Outcome {
   std::vector<Part> parts;
   std::vector<KeptFile> files;
   protocol::Observed observed;
-  bool worker_lives = false;  ///< after its failure, and can take another job
+  bool worker_lives = false;          ///< after its failure, and can take another job
+  std::vector<ProfileEntry> entries;  ///< of timed traces
 
   Status status() const { return failure ? failure->status : Status::pass; }
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include "harness/run/drivers/host_trouble.hpp"
 #include "harness/run/jobs/command.hpp"
+#include "harness/run/jobs/timed_traces.hpp"
 #include "harness/run/jobs/turns.hpp"
 
 namespace clbench::jobs {
@@ -70,10 +71,12 @@ Outcomes unsuspended(RunContext& context, std::span<const Task> tasks,
 }  // namespace
 
 Outcome run_job(RunContext& context, const Task& task) {
-  if (!std::holds_alternative<Command>(task.job->payload))
+  const bool is_command = std::holds_alternative<Command>(task.job->payload);
+  if (!is_command && !std::holds_alternative<TimedTraces>(task.job->payload))
     return std::move(run_together(context, {&task, 1}).front());
   return std::move(unsuspended(context, {&task, 1}, [&] {
-                     return Outcomes{run_command_job(context, task)};
+                     return Outcomes{is_command ? run_command_job(context, task)
+                                                : run_timed_traces(context, task)};
                    }).front());
 }
 

@@ -15,6 +15,7 @@
 #include "harness/run/matrix/timing.hpp"
 #include "plans/trace/stream.hpp"
 #include "results/names.hpp"
+#include "results/profile_rounds.hpp"
 
 namespace clbench::matrix {
 namespace {
@@ -74,6 +75,12 @@ std::vector<Result> fold_parts(std::span<const jobs::Outcome> outcomes, const Re
   return results;
 }
 
+KeptFile profile_file_of(std::span<const jobs::Outcome> outcomes) {
+  std::vector<std::vector<ProfileEntry>> rounds;
+  for (const jobs::Outcome& outcome : outcomes) rounds.push_back(outcome.entries);
+  return profile_file(joined_rounds(rounds));
+}
+
 }  // namespace
 
 const jobs::Outcome* first_not_passed(std::span<const jobs::Outcome> outcomes) {
@@ -121,6 +128,7 @@ std::vector<Result> fold(const CellRecord& record, const TimedWith& timed_with) 
     result.build_ns = decisive.build_ns;
     result.transfer_ns = decisive.transfer_ns;
     if (decisive.job->timed) result.timing = timing_of(outcomes, timed_with);
+    if (!decisive.entries.empty()) result.files.push_back(profile_file_of(outcomes));
   } else if (!result.failures.empty()) {
     const auto* plan = failed->job ? std::get_if<Plan>(&failed->job->payload) : nullptr;
     if (plan != nullptr) result.plan = packed(*plan);

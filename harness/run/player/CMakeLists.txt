@@ -1,3 +1,4 @@
 clbench_library(player
-  SOURCES callbacks.cpp checks.cpp endings.cpp native_call.cpp player.cpp target.cpp
+  SOURCES breakdown.cpp callbacks.cpp checks.cpp endings.cpp native_call.cpp player.cpp target.cpp
+          timeline.cpp timer.cpp
   USES clbench::model Threads::Threads ${CMAKE_DL_LIBS})

@@ -6,12 +6,15 @@
 
 #include <algorithm>
 #include <list>
+#include <type_traits>
+#include <utility>
 
 #include "harness/judge/model/model.hpp"
 #include "harness/run/player/checks.hpp"
 #include "harness/run/player/endings.hpp"
 #include "harness/run/player/lane.hpp"
 #include "harness/run/player/native_call.hpp"
+#include "harness/run/player/timer.hpp"
 #include "plans/pointers.hpp"
 #include "plans/trace/builder.hpp"
 #include "plans/trace/text.hpp"
@@ -39,11 +42,14 @@ struct BlockedCall {
 /// a call that must wait for a later one is left running.
 class Player {
  public:
-  Player(const trace::Trace& trace, Word device, std::function<void(const Activity&)> announce)
+  Player(const trace::Trace& trace, Word device, std::function<void(const Activity&)> announce,
+         Timer* timer)
       : trace_(trace),
         announce_(std::move(announce)),
+        timer_(timer),
         target_(device),
-        fatal_call_(fatal_call(trace)) {
+        fatal_call_(fatal_call(trace)),
+        model_(is_checked()) {
     model_.describe(trace::Builder::device, target_.info);
   }
 
@@ -54,6 +60,7 @@ class Player {
     check_early_callbacks(callbacks_, model_.state(),
                           trace_.calls.empty() ? 0 : trace_.calls.back().number);
     if (!blocked_.empty()) give_up_on(blocked_.front());
+    if (timer_ != nullptr) timer_->finish(target_, model_.state());
     for (const model::Finding& finding : model_.findings()) {
       if (finding.kind != model::Mistake::invalid_call)
         return "the program may be at fault: " + finding_text(finding);
@@ -71,6 +78,14 @@ class Player {
   }
 
  private:
+  bool is_checked() const { return timer_ == nullptr || timer_->checks_data; }
+
+  /// Does `work` in the program's place, so that a timer counts it for the call at `position`.
+  template <class Work>
+  std::invoke_result_t<Work> timed(std::size_t position, HostSpan::Role role, Work work) {
+    return timer_ == nullptr ? work() : timer_->time(position, role, work);
+  }
+
   void begin(std::size_t position) {
     const Call call = adapted(trace_.calls[position], target_, sub_devices_);
     const bool is_hosts = call.prototype().action == Action::host;
@@ -95,7 +110,7 @@ class Player {
       return;
     }
     if (expected.result == Result::left_out || is_hosts) {
-      if (expected.result != Result::left_out) do_hosts_part(call, expected);
+      if (expected.result != Result::left_out) do_hosts_part(position, call, expected);
       if (is_hosts || call.prototype().action == Action::release ||
           call.function == Function::clSVMFree)
         model_.begin(call, expected);
@@ -115,7 +130,9 @@ class Player {
         continue;
       }
       announce(blocked->call);
-      const Call made = blocked->native->result(blocked->result.get(), trace_.kernels);
+      const Word returned =
+          timed(blocked->position, HostSpan::Role::call, [&] { return blocked->result.get(); });
+      const Call made = blocked->native->result(returned, trace_.kernels);
       judge_call(blocked->position, made, blocked->expected);
       if (made.failed())
         throw skip_at(made, "it returned " + trace::status_text(made.status.value_or(0)));
@@ -153,7 +170,7 @@ class Player {
   void make(std::size_t position, const Call& call, const Expectation& expected) {
     void* function = target_.function(call.function);
     if (function == nullptr) throw skip_at(call, "the loader or the driver lacks the function");
-    prepare(call, expected);
+    prepare(position, call, expected);
     std::unique_ptr<NativeCall> native;
     try {
       native = std::make_unique<NativeCall>(call, target_, callbacks_, model_.state(),
@@ -165,6 +182,11 @@ class Player {
     if (expected.waits_for_host)
       return leave_blocked({position, call, expected, std::move(native)}, function);
     const auto once = [&] {
+      // Handing a call to another thread takes longer than most calls do.
+      if (timer_ != nullptr)
+        return native->result(
+            timer_->invoke(target_, position, function, native->words(), model_.state()),
+            trace_.kernels);
       return native->result(call.thread == 0 ? trace::invoke(function, native->words())
                                              : lane(call).start(function, native->words()).get(),
                             trace_.kernels);
@@ -177,23 +199,29 @@ class Player {
            made = once())
         std::this_thread::sleep_for(500us);
     }
-    if (!made.failed()) made.status = finish_build(made, target_, callbacks_);
+    if (!made.failed() && made["pfn_notify"].object)
+      made.status = timed(position, HostSpan::Role::continuation,
+                          [&] { return finish_build(made, target_, callbacks_); });
     judge_call(position, made, expected);
     if (!made.failed()) describe(made);
     model_.begin(made, expected);
     take_findings();
+    if (timer_ != nullptr) timer_->collect(target_, made, model_.state());
     take_arrivals(made, expected);
   }
 
-  void prepare(const Call& call, const Expectation& expected) {
+  void prepare(std::size_t position, const Call& call, const Expectation& expected) {
     if (!expected.flushes.empty() || expected.waits_for) announce(call);
     for (const Object queue : expected.flushes)
-      target_.ask(Function::clFlush, {target_.handle(queue)});
+      timed(position, HostSpan::Role::continuation,
+            [&] { return target_.ask(Function::clFlush, {target_.handle(queue)}); });
     const model::Life* life = model_.state().life(expected.waits_for);
     if (const Word event = target_.handle(expected.waits_for);
         life != nullptr && life->references > 0) {
-      if (const int status = target_.ask(Function::clWaitForEvents, {1, trace::word_of(&event)});
-          status != CL_SUCCESS)
+      const int status = timed(position, HostSpan::Role::wait, [&] {
+        return target_.ask(Function::clWaitForEvents, {1, trace::word_of(&event)});
+      });
+      if (status != CL_SUCCESS)
         throw skip_at(call, "waiting for its event gave " + trace::status_text(status));
     }
     if (call["binaries"].items().size() > 1 &&
@@ -257,8 +285,8 @@ class Player {
     return lanes_[call.thread];
   }
 
-  void do_hosts_part(const Call& call, const Expectation& expected) {
-    prepare(call, expected);
+  void do_hosts_part(std::size_t position, const Call& call, const Expectation& expected) {
+    prepare(position, call, expected);
     if (call.function == Function::callback) {
       announce(call);
       return check_callback(call, expected, callbacks_);
@@ -360,6 +388,12 @@ class Player {
     if (since_check_.elapsed() > 1s) {
       announce_({Phase::check});
       since_check_ = {};
+      is_timing_announced_ = false;
+    }
+    // A message wakes the parent, which would take a core from the driver.
+    if (!is_checked()) {
+      if (!std::exchange(is_timing_announced_, true)) announce_({Phase::timing});
+      return;
     }
     const bool launches = call["kernel"].object && call.prototype().command_type != 0;
     has_launched_ = has_launched_ || launches;
@@ -375,6 +409,7 @@ class Player {
 
   const trace::Trace& trace_;
   std::function<void(const Activity&)> announce_;
+  Timer* timer_;  ///< null unless the replay is timed
   Target target_;
   std::optional<std::size_t> fatal_call_;
   model::Model model_;
@@ -390,15 +425,16 @@ class Player {
   bool holds_addresses_ = false;
   bool has_launched_ = false;
   bool has_lost_context_ = false;
+  bool is_timing_announced_ = false;
 };
 
 }  // namespace
 
 Played play(const trace::Trace& trace, void* device,
-            const std::function<void(const Activity&)>& announce) {
+            const std::function<void(const Activity&)>& announce, Timer* timer) {
   // The driver may still run callbacks and commands that use the player's memory, so that is kept.
   static auto& players = *new std::list<Player>;
-  Player& player = players.emplace_back(trace, trace::word_of(device), announce);
+  Player& player = players.emplace_back(trace, trace::word_of(device), announce, timer);
   try {
     Played played{.finding = player.play()};
     player.tidy();

@@ -12,6 +12,8 @@
 
 namespace clbench::player {
 
+class Timer;
+
 struct Played {
   /// A `skip` names the call that the target cannot make, and an `error` the program's misuse.
   std::optional<Failure> failure;
@@ -20,8 +22,10 @@ struct Played {
 
 /// `device` is the cl_device_id that every root device of the trace stands for. `announce` is told
 /// of each call before it is made. Whatever the trace does not release is left in being, and may
-/// still be at work, so the process should end without running its exit handlers.
+/// still be at work, so the process should end without running its exit handlers. A `timer` is
+/// given each call; unless it checks data, the model then predicts no bytes, and calls are not
+/// announced.
 Played play(const trace::Trace& trace, void* device,
-            const std::function<void(const Activity&)>& announce);
+            const std::function<void(const Activity&)>& announce, Timer* timer = nullptr);
 
 }  // namespace clbench::player

@@ -35,6 +35,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceFacts, name, type, platform, profile, o
                                    c_versions, c_features, base_alignment, max_constant_buffer,
                                    max_image_size, max_image3d_size, max_image_layers,
                                    max_image_buffer, spirv_version, svm, linker, address_bits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileEntry, kind, name, count, time_ns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ApiProbe, name, sampling, work)
 
 }  // namespace clbench
@@ -48,8 +49,10 @@ void to_json(Json& out, const Passed& /*unused*/) { out = nullptr; }
 void from_json(const Json& /*unused*/, Passed& /*unused*/) {}
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListJob, library)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceTiming, is_serial, checks_data, timeline_file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profiled, entries, events_are_true, finding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, plan, probe, device, facts, reference_file, dump_folder,
-                                   timed, pictures, in_batch, audit, observe)
+                                   timed, pictures, in_batch, audit, observe, trace_timing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observed, buffers, parameter_types, refusal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewPlan, plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TakeTurn, passes, lead_in)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "plans/case.hpp"
+#include "results/profile.hpp"
 
 namespace clbench::protocol {
 
@@ -24,6 +25,13 @@ struct ListJob {
   std::string library;
 };
 
+/// How to time a trace.
+struct TraceTiming {
+  bool is_serial = false;
+  bool checks_data = false;   ///< It also makes the checks that would disturb the times.
+  std::string timeline_file;  ///< empty for none
+};
+
 /// Answered by Checked if the outputs are right. A timed job then takes turns until Finish.
 struct RunJob {
   PackedPlan plan;
@@ -38,6 +46,7 @@ struct RunJob {
   bool in_batch = false;
   bool audit = false;    ///< only hold the plan against its kernels' declarations
   bool observe = false;  ///< answer with an Observed in place of a check
+  std::optional<TraceTiming> trace_timing;  ///< answer with a Profiled in place of a check
 };
 
 /// The answer to a GroupLimit.
@@ -94,6 +103,13 @@ struct Observed {
   std::optional<Failure> refusal;  ///< in place of both: a failure that leaves the worker sound
 };
 
+/// Where the time of a trace went.
+struct Profiled {
+  std::vector<ProfileEntry> entries;
+  bool events_are_true = false;  ///< It means something only if no command was very short.
+  std::string finding;
+};
+
 struct Passed {};
 
 /// A worker's last words. A `skip` is a failure here.
@@ -103,7 +119,7 @@ struct Ended {
 
 /// A worker starts by announcing the phase `prepare`, and only then reads its job.
 using FromWorker = std::variant<Activity, Listing, GroupLimit, Pictures, Checked, PassTime, Passed,
-                                Ended, Observed>;
+                                Ended, Observed, Profiled>;
 
 std::string encoded(const ToWorker& message);
 std::string encoded(const FromWorker& message);

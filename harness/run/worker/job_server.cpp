@@ -5,6 +5,7 @@
 #include "harness/run/player/player.hpp"
 #include "harness/run/worker/calls_runner.hpp"
 #include "harness/run/worker/device_query.hpp"
+#include "harness/run/worker/timed_trace.hpp"
 #include "plans/trace/stream.hpp"
 #include "workloads/probes/api/api_probes.hpp"
 
@@ -49,12 +50,14 @@ void JobServer::run_plan(protocol::RunJob job) {
 }
 
 void JobServer::run_trace(const protocol::RunJob& job) {
-  const trace::Trace calls = trace::unpacked_trace(job.plan);
+  trace::Trace calls = trace::unpacked_trace(job.plan);
   // A context of the worker's own would change what the trace's last release does.
   open_device(job.device, job.in_batch);
   has_played_ = true;
-  const player::Played played =
-      player::play(calls, device_(), [&](const Activity& activity) { parent_.send(activity); });
+  const auto announce = [&](const Activity& activity) { parent_.send(activity); };
+  if (job.trace_timing)
+    return parent_.send(time_trace(std::move(calls), *job.trace_timing, device_(), announce));
+  const player::Played played = player::play(calls, device_(), announce);
   if (played.failure) throw opencl::CaseEnded(*played.failure);
   parent_.send(protocol::Checked{.finding = played.finding});
 }

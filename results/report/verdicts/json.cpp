@@ -4,6 +4,7 @@
 
 #include "results/names.hpp"
 #include "results/report/format.hpp"
+#include "results/report/verdicts/estimate_json.hpp"
 #include "results/report/views/json_fields.hpp"
 
 namespace clbench::report {
@@ -31,14 +32,6 @@ Json outcome_json(const std::optional<analysis::SideResult>& outcome) {
   json["level_ns"] = outcome->level_ns;
   json["build_ns"] = outcome->build_ns;
   return json;
-}
-
-/// Bounds that the data do not give are null.
-void add_estimate(Json& json, const std::optional<stats::Estimate>& estimate) {
-  const bool bounded = estimate && estimate->bounded();
-  json["ratio"] = estimate ? Json(estimate->ratio) : Json();
-  json["low"] = bounded ? Json(estimate->low) : Json();
-  json["high"] = bounded ? Json(estimate->high) : Json();
 }
 
 Json case_json(const analysis::CaseComparison& one) {

@@ -6,12 +6,14 @@
 #include "results/family.hpp"
 #include "results/names.hpp"
 #include "results/report/format.hpp"
+#include "results/report/verdicts/profile.hpp"
 #include "results/report/views/evidence.hpp"
 #include "results/report/views/wording.hpp"
 #include "results/report/web/chart.hpp"
 #include "results/report/web/history_charts.hpp"
 #include "results/report/web/local_paths.hpp"
 #include "results/report/web/pages.hpp"
+#include "results/report/web/profile_chart.hpp"
 #include "support/hash.hpp"
 #include "support/json.hpp"
 
@@ -119,6 +121,7 @@ class CasePageWriter {
       WebPage page(id);
       if (const std::string purpose = purpose_of(id); !purpose.empty())
         page.add_line({"It tries " + purpose + "."});
+      if (is_profile_case(id)) add_profile(page, id, devices);
       Html figures;
       bool any_section = false;
       for (const DeviceKey& device : devices)
@@ -149,6 +152,30 @@ class CasePageWriter {
             site_.store.result(row.run, series, store::Depth::evidence).value()};
     }
     return std::nullopt;
+  }
+
+  /// Adds where the program's time went, by the newest result on each device.
+  void add_profile(WebPage& page, const std::string& id, const std::set<DeviceKey>& devices) const {
+    std::vector<store::RunResult> rows;
+    for (const DeviceKey& device : devices) {
+      if (auto newest = newest_of({id, device})) rows.push_back(std::move(*newest));
+    }
+    if (rows.empty()) return;
+    // The newest run's first driver is the one that the others were set against.
+    const Run run = site_.store.run(std::ranges::max(rows, {}, &store::RunResult::started).run);
+    std::ranges::stable_sort(rows, {}, [&](const store::RunResult& row) {
+      const auto request = std::ranges::find(run.requests, key_of(*row.result.target),
+                                             [](const Request& one) { return key_of(one); });
+      return request - run.requests.begin();
+    });
+    std::vector<Result> results;
+    results.reserve(rows.size());
+    for (store::RunResult& row : rows) results.push_back(std::move(row.result));
+    const analysis::ProgramProfile profile =
+        analysis::program_profile(std::move(results), run.baselines, site_.policy.threshold);
+    page.add_heading("Where the time goes");
+    page.add(profile_answer(profile));
+    page.add(profile_charts(profile));
   }
 
   /// Adds a device's section to the page, and its pictures to `figures`. False if it has none.

@@ -194,10 +194,13 @@ TEST(Replay, RecordingsInTheSettingsJoinTheMatrixAndABadOneCostsOnlyItself) {
   box.write("bad.clrec", "junk");
   box.write("bench.toml", pocl_driver() + "[[recordings]]\nfiles = ['*.clrec']\n");
   const auto rows = box.run({"--suite", "nightly", "--case", "recording/*", "--rounds", "2"});
-  ASSERT_EQ(rows.size(), 3U);
+  ASSERT_EQ(rows.size(), 5U);
   EXPECT_EQ(rows[0]["rounds"], 2);
   EXPECT_EQ(rows[1]["case"], "recording/a/calls");
-  EXPECT_EQ(rows[2]["status"], "error");
+  EXPECT_EQ(rows[2]["case"], "recording/a/time");
+  EXPECT_EQ(rows[3]["case"], "recording/a/time-warm");
+  EXPECT_EQ(rows[3]["rounds"], 2);
+  EXPECT_EQ(rows[4]["status"], "error");
 }
 
 }  // namespace
