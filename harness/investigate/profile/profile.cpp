@@ -93,9 +93,11 @@ StoredProfile profile_recording(ProfileRequest request, const config::Settings& 
 
   const store::Store store = store::Store::open_to_read(database);
   Run run = store.run(id);
-  StoredProfile stored{analysis::program_profile(store.listed_results(id, store::Depth::evidence),
-                                                 run.baselines, options.threshold),
-                       {std::move(run), recorded_ns}};
+  const recording::RecordedDevice recorded = file->summary().device;
+  StoredProfile stored{
+      analysis::program_profile(store.listed_results(id, store::Depth::evidence), run.baselines,
+                                options.threshold),
+      {std::move(run), recorded_ns, recorded.platform + ' ' + recorded.driver_version}};
   if (stored.program.devices.empty()) throw InputError("nothing could run: no driver is usable");
   if (timelines)
     write_trace_file(request.trace_file, stored.program, timelines->path(), file->trace_count());

@@ -33,6 +33,10 @@ bool would_be_held(const Call& call, const model::State& state) {
          state.order.would_be_held(queue->id, state.awaited_by(call), model::order_kind_of(call));
 }
 
+std::int32_t wait_for(Target& target, Word event) {
+  return target.ask(Function::clWaitForEvents, {1, trace::word_of(&event)});
+}
+
 }  // namespace
 
 void enable_profiling(trace::Trace& trace) {
@@ -87,17 +91,17 @@ Word Timer::invoke(Target& target, std::size_t position, void* function, trace::
     held_.push_back(pending);
     return result;
   }
-  if (is_serial_ && !call.blocks()) wait_for(target, pending, false);
+  // A command may run before its call returns, so with no event to tell, the call is part of it.
+  if (is_serial_ && !call.blocks()) wait_serially(target, pending, pending.enqueued.begin_ns);
   pending_.push_back(pending);
   return result;
 }
 
 void Timer::collect(Target& target, const Call& made, const model::State& state) {
-  const bool frees_commands = made.function == Function::clSetUserEventStatus;
-  if (frees_commands) {
+  if (made.function == Function::clSetUserEventStatus) {
     std::erase_if(held_, [&](const Pending& held) {
       if (held.command < state.commands.size() && state.order.is_held(held.command)) return false;
-      if (is_serial_) wait_for(target, held, false);
+      if (is_serial_) wait_serially(target, held, clock_.elapsed_ns());
       pending_.push_back(held);
       return true;
     });
@@ -116,11 +120,11 @@ void Timer::finish(Target& target, const model::State& state) {
   }
   for (const Pending& pending : pending_) {
     if (pending.command < state.commands.size() && state.order.is_done(pending.command)) continue;
-    wait_for(target, pending, true);
+    time(pending.position, HostSpan::Role::ending, [&] { return wait_for(target, pending.event); });
   }
   for (const Pending& pending : pending_) {
     // A status may lag behind the return of the command's own blocking call.
-    target.ask(Function::clWaitForEvents, {1, trace::word_of(&pending.event)});
+    wait_for(target, pending.event);
     if (!take_if_complete(target, pending))
       throw skip_at(trace_.calls[pending.position], "its command never completed");
   }
@@ -128,16 +132,8 @@ void Timer::finish(Target& target, const model::State& state) {
   std::ranges::sort(events_, {}, &EventTimes::position);
 }
 
-void Timer::wait_for(Target& target, const Pending& pending, bool is_ending) {
-  const auto wait = [&] {
-    return target.ask(Function::clWaitForEvents, {1, trace::word_of(&pending.event)});
-  };
-  if (is_ending) {
-    time(pending.position, HostSpan::Role::ending, wait);
-    return;
-  }
-  const double begin_ns = clock_.elapsed_ns();
-  wait();
+void Timer::wait_serially(Target& target, const Pending& pending, double begin_ns) {
+  wait_for(target, pending.event);
   timeline_.commands.push_back({pending.position, {begin_ns, clock_.elapsed_ns()}});
 }
 

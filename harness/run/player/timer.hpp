@@ -64,7 +64,7 @@ class Timer {
     model::CommandId command = 0;
   };
 
-  void wait_for(Target& target, const Pending& pending, bool is_ending);
+  void wait_serially(Target& target, const Pending& pending, double begin_ns);
   bool take_if_complete(Target& target, const Pending& pending);
   void compare_data(Target& target, const Call& call);
 

@@ -80,6 +80,7 @@ void add_causes(Document& page, const ProfileComparison& comparison) {
   std::vector<EntryChange> changes = comparison.entries;
   if (named_share < 0.5)
     changes.insert(changes.end(), comparison.kinds.begin(), comparison.kinds.end());
+  std::ranges::stable_sort(changes, std::greater{}, &EntryChange::share);
   page.line(changes.empty() ? "No entry stands out from the noise; more --rounds may show one."
                             : "These entries account for it:");
   page.table(changed_entries_table(changes));
@@ -229,8 +230,8 @@ Document profile_document(const ProgramProfile& profile, const ProfileContext& c
     page.line("Each command was waited for and timed by the host's clock, so none overlapped.",
               Tone::faint);
   if (context.recorded_ns)
-    page.line(fmt::format("When it was recorded, the program spent {} in its calls.",
-                          format_duration(*context.recorded_ns)),
+    page.line(fmt::format("When it was recorded on {}, the program spent {} in its calls.",
+                          context.recorded_on, format_duration(*context.recorded_ns)),
               Tone::faint);
   return page;
 }

@@ -39,6 +39,7 @@ Document profile_answer(const analysis::ProgramProfile& profile);
 struct ProfileContext {
   Run run;
   std::optional<double> recorded_ns;  ///< the recorded program's own time in its calls
+  std::string recorded_on;            ///< the platform and the version of that driver
 };
 
 /// The answer, and then the kinds and the entries. Unless `all`, only the longest entries are

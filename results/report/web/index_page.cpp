@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "results/names.hpp"
+#include "results/profile_rounds.hpp"
 #include "results/report/format.hpp"
 #include "results/report/verdicts/documents.hpp"
 #include "results/report/verdicts/gate.hpp"
@@ -104,6 +105,18 @@ Document device_counts(const Site& site) {
   return document;
 }
 
+Document profile_links(const Site& site) {
+  Document links;
+  std::set<std::string> listed;
+  for (const JudgedResult& row : site.tonight.results) {
+    const std::string& id = row.result.case_id;
+    if (!is_profile_case(id) || !row.result.timing || !listed.insert(id).second) continue;
+    if (listed.size() == 1) links.heading("Where the recorded programs' time goes");
+    links.line({linked(id, case_page(id))});
+  }
+  return links;
+}
+
 }  // namespace
 
 void write_index_page(const Site& site) {
@@ -147,6 +160,7 @@ void write_index_page(const Site& site) {
   failures.append(fixed_document(gate.fixed));
   page.add(failures);
   page.add(environment_changes(gate.comparison));
+  page.add(profile_links(site));
   page.add(device_counts(site));
   page.write(site.folder, "index.html");
 }

@@ -16,7 +16,7 @@ namespace {
 
 // These are in pixels. Each bar has its label above it, so that long names need no margin.
 constexpr double bars_width = 540;
-constexpr double longest_bar = 460;
+constexpr double longest_bar = 330;
 constexpr double bar_height = 13;
 constexpr double label_height = 22;
 
@@ -37,26 +37,21 @@ class BarChart {
         fmt::format(R"(<text x="0" y="{:.0f}">{}</text>)", top_ - 4, html_text(abridged(text, 60)));
   }
 
-  /// Each piece has its name, count and time as a tooltip. `note` follows the total.
-  void add_bar(const std::vector<ProfileEntry>& pieces, const std::string& note = "") {
+  /// Each piece has its name, count and time as a tooltip. The total follows, with the `device`.
+  void add_bar(const std::vector<ProfileEntry>& pieces, const std::string& device = "") {
     double sum_ns = 0;
     for (const ProfileEntry& piece : pieces) {
       svg_ += fmt::format(
-          R"(<rect x="{:.1f}" y="{:.0f}" width="{:.1f}" height="{}" fill="{}"><title>{}: {}, {}</title></rect>)",
+          R"(<rect x="{:.1f}" y="{:.0f}" width="{:.1f}" height="{}" fill="{}"><title>{}: {}, count {}</title></rect>)",
           sum_ns * pixels_per_ns_, top_, piece.time_ns * pixels_per_ns_, bar_height,
           kind_colour(piece.kind),
           html_text(piece.name.empty() ? kind_in_words(piece.kind) : piece.name),
-          format_duration(piece.time_ns), counted(piece.count, "time"));
+          format_duration(piece.time_ns), piece.count);
       sum_ns += piece.time_ns;
     }
-    // A note has no room after a long bar, so it goes inside.
-    const double end = sum_ns * pixels_per_ns_;
-    const bool is_inside = !note.empty() && end > longest_bar / 2;
-    const std::string words = html_text(abridged(note, 24));
-    if (is_inside)
-      svg_ += fmt::format(R"(<text class="inside" x="4" y="{:.0f}">{}</text>)", top_ + 11, words);
-    svg_ += fmt::format(R"(<text x="{:.1f}" y="{:.0f}">{}{}</text>)", end + 5, top_ + 11,
-                        format_duration(sum_ns), is_inside || note.empty() ? "" : ", " + words);
+    svg_ += fmt::format(R"(<text x="{:.1f}" y="{:.0f}">{}{}</text>)", sum_ns * pixels_per_ns_ + 5,
+                        top_ + 11, format_duration(sum_ns),
+                        device.empty() ? "" : " on " + html_text(abridged(device, 18)));
     top_ += bar_height + 2;
   }
 
@@ -103,8 +98,8 @@ Html profile_charts(const analysis::ProgramProfile& profile) {
   rows.resize(std::min(rows.size(), most_entries));
   for (const ProfileRow& row : rows) {
     const EntryKind kind = row.kind.value_or(EntryKind::call);
-    entries.add_label(fmt::format("{} ({}, {})", abridged(row.name, 36), kind_name(kind),
-                                  counted(row.count, "time")));
+    entries.add_label(
+        fmt::format("{} ({}, count {})", abridged(row.name, 36), kind_name(kind), row.count));
     for (std::size_t i = 0; i < devices.size(); ++i)
       entries.add_bar({{kind, row.name, row.count, row.times_ns[i]}},
                       devices.size() == 1 ? "" : device_label(*devices[i]));

@@ -22,9 +22,8 @@ static void check(cl_int code) {
   exit(1);
 }
 
-static void launch(cl_command_queue queue, cl_kernel kernel, cl_mem buffer) {
-  const size_t global = items, local = 64;
-  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+static void launch(cl_command_queue queue, cl_kernel kernel) {
+  const size_t global = items, local = 32;
   check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL));
 }
 
@@ -53,10 +52,14 @@ int main(int argc, char** argv) {
     check(clSetKernelArg(iterate, 1, sizeof work, &work));
   }
   for (int step = 0; step < steps; ++step) {
+    if (work > 0) {
+      check(clSetKernelArg(iterate, 0, sizeof(cl_mem), &buffer));
+      check(clSetKernelArg(invert, 0, sizeof(cl_mem), &buffer));
+    }
     check(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, sizeof input, input, 0, NULL, NULL));
     if (work > 0) {
-      launch(queue, iterate, buffer);
-      launch(queue, invert, buffer);
+      launch(queue, iterate);
+      launch(queue, invert);
     }
     check(clFinish(queue));
     check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4096, output, 0, NULL, NULL));
