@@ -31,7 +31,6 @@ clbench_library(workloads
     piglit/entries.cpp
     piglit/image_formats.cpp
     piglit/kernel_case.cpp
-    piglit/known_bugs.cpp
     piglit/local_arrays.cpp
     piglit/numbers.cpp
     piglit/parser.cpp
@@ -49,16 +48,18 @@ clbench_library(workloads
     reduce/reduce.cpp
     reduce/reduction.cpp
     reduce/reduction_check.cpp
+    runtime/runtime.cpp
     probes/kernel_probes.cpp
     probes/math_functions.cpp
     probes/math_probes.cpp
     probes/probes.cpp
-  USES clbench::plans
+  USES clbench::plans clbench::trace
   PRIVATELY Boost::headers PNG::PNG nlohmann_json::nlohmann_json)
 # Boost.Multiprecision takes longer to compile than a whole batch.
 set_source_files_properties(probes/math_functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -O0)
 clbench_embed(clbench_workloads workloads kernel_files ${PROJECT_SOURCE_DIR}/kernels)
+clbench_embed(clbench_workloads workloads runtime_bug_files ${CMAKE_CURRENT_SOURCE_DIR}/runtime/bugs)
 find_program(SPIRV_ASSEMBLER spirv-as)
 set(features ${CMAKE_CURRENT_SOURCE_DIR}/features)
 add_custom_command(OUTPUT affine_module.cpp VERBATIM

@@ -14,7 +14,8 @@
   FAMILY(probe)                  \
   FAMILY(feature)                \
   FAMILY(api)                    \
-  FAMILY(compile)
+  FAMILY(compile)                \
+  FAMILY(runtime)
 // clang-format on
 
 namespace clbench::workloads {

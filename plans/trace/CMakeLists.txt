@@ -1,6 +1,6 @@
 clbench_library(trace
   SOURCES
-    builder.cpp constants.cpp native.cpp region.cpp stream_reader.cpp stream_writer.cpp table.cpp
+    builder.cpp constants.cpp native.cpp parse.cpp region.cpp stream_reader.cpp stream_writer.cpp table.cpp
     text.cpp trace.cpp
   USES clbench::plans)
 # Headers only, for the constants: a trace is data.

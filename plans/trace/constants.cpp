@@ -24,9 +24,7 @@ bool is_bit_field(std::string_view type) {
          type == "cl_command_queue_properties" || type == "cl_kernel_arg_type_qualifier";
 }
 
-}  // namespace
-
-std::span<const Constant> constants_of(std::string_view type) {
+const auto& constant_groups() {
 #define N(name)                          \
   Constant {                             \
 #name, static_cast < Word>(name), {} \
@@ -39,6 +37,22 @@ std::span<const Constant> constants_of(std::string_view type) {
   };
 #undef N
 #undef Q
+  return groups;
+}
+
+}  // namespace
+
+std::optional<Word> constant_named(std::string_view name) {
+  if (!name.starts_with("CL_")) return std::nullopt;
+  for (const auto& [type, constants] : constant_groups()) {
+    const auto found = std::ranges::find(constants, name, &Constant::name);
+    if (found != constants.end()) return found->value;
+  }
+  return std::nullopt;
+}
+
+std::span<const Constant> constants_of(std::string_view type) {
+  const auto& groups = constant_groups();
   const auto group = groups.find(naming_type(type));
   return group == groups.end() ? std::span<const Constant>() : group->second;
 }

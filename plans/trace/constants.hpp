@@ -22,6 +22,8 @@ struct Constant {
 /// those of "execution_status" the states of a command.
 std::span<const Constant> constants_of(std::string_view type);
 
+std::optional<Word> constant_named(std::string_view name);
+
 /// A C expression for the number: "CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR", or digits.
 std::string constant_text(const Type& type, Word value);
 

@@ -185,7 +185,9 @@ DeviceInfo ask_device(const Asker& ask, Word device) {
   if (info.version >= 20) ask_for({CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_IMAGE_PITCH_ALIGNMENT});
   if (info.version >= 21)
     info.takes_il = !text_answer(ask, query, {device, CL_DEVICE_IL_VERSION}).empty();
+  if (info.version >= 20 && info.version < 30) info.numbers[CL_DEVICE_PIPE_SUPPORT] = CL_TRUE;
   if (info.version < 30) return info;
+  ask_for({CL_DEVICE_PIPE_SUPPORT});
   const Bytes extensions = answer_to(ask, query, {device, CL_DEVICE_EXTENSIONS_WITH_VERSION});
   for (const cl_name_version& extension : view_as<cl_name_version>(extensions)) {
     if (std::strncmp(extension.name, "cl_khr_command_buffer", sizeof extension.name) == 0)

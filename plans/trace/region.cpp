@@ -31,7 +31,22 @@ Word channel_bytes(Word type) {
   }
 }
 
-/// Drivers disagree on the size of a pixel with padding, such as CL_Rx, so those have none here.
+Region box(const Arg& origin, const Arg& extent, Word unit, Word row_pitch, Word slice_pitch) {
+  Region region{.width = saturated_product(extent.item(0).number, unit),
+                .rows = extent.item(1).number,
+                .slices = extent.item(2).number};
+  region.row_pitch = row_pitch != 0 ? row_pitch : region.width;
+  region.slice_pitch =
+      slice_pitch != 0 ? slice_pitch : saturated_product(region.rows, region.row_pitch);
+  region.offset =
+      saturated_sum(saturated_sum(saturated_product(origin.item(0).number, unit),
+                                  saturated_product(origin.item(1).number, region.row_pitch)),
+                    saturated_product(origin.item(2).number, region.slice_pitch));
+  return region;
+}
+
+}  // namespace
+
 Word pixel_bytes_of(Word order, Word type) {
   switch (order) {
     case CL_R:
@@ -58,22 +73,6 @@ Word pixel_bytes_of(Word order, Word type) {
       return 0;
   }
 }
-
-Region box(const Arg& origin, const Arg& extent, Word unit, Word row_pitch, Word slice_pitch) {
-  Region region{.width = saturated_product(extent.item(0).number, unit),
-                .rows = extent.item(1).number,
-                .slices = extent.item(2).number};
-  region.row_pitch = row_pitch != 0 ? row_pitch : region.width;
-  region.slice_pitch =
-      slice_pitch != 0 ? slice_pitch : saturated_product(region.rows, region.row_pitch);
-  region.offset =
-      saturated_sum(saturated_sum(saturated_product(origin.item(0).number, unit),
-                                  saturated_product(origin.item(1).number, region.row_pitch)),
-                    saturated_product(origin.item(2).number, region.slice_pitch));
-  return region;
-}
-
-}  // namespace
 
 Word saturated_sum(Word a, Word b) { return a + b < a ? ~Word{0} : a + b; }
 

@@ -45,6 +45,9 @@ void scatter(std::span<const std::uint8_t> packed, std::uint8_t* memory, const R
 /// or "dst". Pitches of zero have their defaults.
 Region rectangle_of(const Call& call, std::string_view side);
 
+/// Drivers disagree on the size of a pixel with padding, such as CL_Rx, so for those it is 0.
+Word pixel_bytes_of(Word order, Word type);
+
 /// An image, as the call that creates it describes it.
 struct Image {
   Word type = 0;

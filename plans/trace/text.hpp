@@ -27,6 +27,10 @@ std::string call_text(const Call& call);
 /// The same, after its number and, unless that is the first, its thread.
 std::string numbered_text(const Call& call);
 
+/// A line for each call of a trace that was generated or written by hand, with all of its data, so
+/// that parse_listing() can read it again. "host1@8" lies 8 bytes into a page.
+std::string listing_of(const Trace& trace);
+
 /// A numbered line for each call, and a last one if calls were left out.
 std::string trace_text(const Trace& trace);
 

@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "results/family.hpp"
 #include "results/signature/last_words.hpp"
 #include "results/signature/rules.hpp"
 #include "results/signature/signing.hpp"
@@ -27,11 +28,25 @@ void remove_abort_report(Failure& failure) {
 
 }  // namespace
 
+bool is_generated_sequence(std::string_view case_id) { return case_id.starts_with("fuzz/calls/"); }
+
 Signature rules_3(const Failure& failure, std::string_view case_id,
                   std::span<const std::string> ignored_frames) {
-  if (failure.status == Status::wrong && !failure.rule.empty())
-    return signed_as(failure.status, {"rule", failure.activity.call, failure.rule},
+  // One bug of a runtime shows in many calls, so what its shortest sequence needs is signed.
+  if (failure.cure && is_generated_sequence(case_id)) {
+    Failure symptom = failure;
+    symptom.cure.reset();
+    return signed_as(
+        failure.status, {"calls", failure.cure->construct},
+        rules_3(symptom, case_id, ignored_frames).title + ", with: " + failure.cure->construct);
+  }
+  if (failure.status == Status::wrong && !failure.rule.empty()) {
+    std::vector<std::string> facts{"rule", failure.activity.call, failure.rule};
+    // Several of the known bugs break one rule in one call.
+    if (family_for(case_id).own_code) facts.emplace_back(case_id);
+    return signed_as(failure.status, facts,
                      failure.activity.call + " breaks the rule that " + failure.rule);
+  }
   Failure plain = failure;
   for (std::string* text : {&plain.detail, &plain.build_log, &plain.output})
     *text = without_colours(*text);

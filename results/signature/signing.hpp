@@ -19,6 +19,10 @@ struct Subject {
 
 Subject subject_of(const Failure& failure, std::string_view case_id);
 
+/// Whether the case is a sequence of `bench fuzz --calls`. Its cure lists the features that it
+/// needs.
+bool is_generated_sequence(std::string_view case_id);
+
 std::string with_message(const std::string& title, const std::string& message);
 
 }  // namespace clbench::signatures

@@ -49,6 +49,7 @@ void install_limit_quirks(cl_icd_dispatch& table);
 void install_launch_quirks(cl_icd_dispatch& table);
 void install_program_quirks(cl_icd_dispatch& table);
 void install_callback_quirks(cl_icd_dispatch& table);
+void install_runtime_quirks(cl_icd_dispatch& table);
 
 /// The text that clCreateProgramWithSource is given.
 std::string joined_source(cl_uint count, const char** texts, const std::size_t* lengths);

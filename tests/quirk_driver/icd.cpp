@@ -49,6 +49,7 @@ cl_platform_id patched_platform() {
     install_launch_quirks(table);
     install_program_quirks(table);
     install_callback_quirks(table);
+    install_runtime_quirks(table);
     install_faults(table);
     refuse_unknown_quirks();
     return loaded;

@@ -8,7 +8,7 @@
 #include "support/file.hpp"
 #include "workloads/families.hpp"
 #include "workloads/kernel_source.hpp"
-#include "workloads/piglit/known_bugs.hpp"
+#include "workloads/known_bugs.hpp"
 #include "workloads/piglit/recipe.hpp"
 
 namespace clbench::workloads {
@@ -26,7 +26,7 @@ Planner planner_from(std::string_view text, const std::filesystem::path& file) {
 
 std::vector<Case> known_bug_cases() {
   std::vector<Case> cases;
-  for (const KnownBug& bug : known_bugs()) {
+  for (const KnownBug& bug : known_kernel_bugs()) {
     cases.push_back({.id = bug.case_id,
                      .family = "kernel",
                      .suites = {"known-bugs"},

@@ -8,6 +8,7 @@
 #include "plans/build_options.hpp"
 #include "plans/includes.hpp"
 #include "support/file.hpp"
+#include "support/text.hpp"
 #include "workloads/piglit/spirv.hpp"
 #include "workloads/piglit/test_section.hpp"
 

@@ -1,3 +1,5 @@
 clbench_library(fuzz
-  SOURCES campaign.cpp constructs.cpp device_log.cpp fuzz_run.cpp report.cpp tester.cpp triage.cpp
-  USES clbench::generator clbench::shrink)
+  SOURCES
+    call_log.cpp call_search.cpp call_tester.cpp call_triage.cpp campaign.cpp constructs.cpp
+    device_log.cpp fuzz_run.cpp kernel_search.cpp report.cpp script_passes.cpp tester.cpp triage.cpp
+  USES clbench::generator clbench::sequences clbench::shrink)

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <deque>
 #include <future>
 
-#include "harness/investigate/fuzz/triage.hpp"
+#include "harness/investigate/fuzz/search.hpp"
 
 namespace clbench::fuzz {
 namespace {
@@ -14,13 +13,10 @@ class Campaign {
  public:
   Campaign(jobs::RunContext& context, const std::vector<FuzzedDevice>& devices,
            const CampaignOptions& options, const CampaignListener& listener)
-      : context_(context),
-        devices_(devices),
-        options_(options),
-        listener_(listener),
-        shares_(devices.size()) {
+      : devices_(devices), options_(options), listener_(listener), shares_(devices.size()) {
     for (const FuzzedDevice& device : devices)
-      logs_.emplace_back(device, options.seed, options.most_kernels);
+      searches_.push_back(
+          (options.of_calls ? call_search : kernel_search)(context, device, options));
   }
 
   std::vector<DeviceSummary> run() {
@@ -43,12 +39,13 @@ class Campaign {
 
   std::vector<DeviceSummary> summaries() const {
     std::vector<DeviceSummary> all;
-    for (const DeviceLog& log : logs_) all.push_back(log.summary());
+    all.reserve(searches_.size());
+    for (const auto& search : searches_) all.push_back(search->summary());
     return all;
   }
 
   /// Takes the device that has had the least time. A device that is no CPU takes one thread only,
-  /// so that no kernel's hang is taken for another's.
+  /// so that no input's hang is taken for another's.
   std::optional<std::size_t> enter(Seconds period) {
     const std::lock_guard lock(mutex_);
     std::optional<std::size_t> best;
@@ -64,15 +61,14 @@ class Campaign {
   void work() {
     // A thread spends long enough on one device to pay for starting its workers.
     const Seconds period = std::min(Seconds(60), options_.time / std::ssize(devices_));
-    std::optional<Tester> tester;
+    std::optional<std::size_t> started_on;
+    std::function<Search::Tried()> try_input;
     try {
       for (std::optional<std::size_t> at; !is_over() && (at = enter(period));) {
-        if (!tester || &tester->device() != &devices_[*at])
-          tester.emplace(context_, devices_[*at], options_.limits);
+        if (std::exchange(started_on, at) != at) try_input = searches_[*at]->start();
         const Stopwatch in_period;
         bool more = true;
-        while (more && !is_over() && in_period.elapsed() < period)
-          more = try_next(*tester, logs_[*at]);
+        while (more && !is_over() && in_period.elapsed() < period) more = take(try_input());
         const std::lock_guard lock(mutex_);
         Share& share = shares_[*at];
         share = {share.time + in_period.elapsed() - period, share.threads - 1, !more};
@@ -85,46 +81,19 @@ class Campaign {
     }
   }
 
-  bool try_next(Tester& tester, DeviceLog& log) {
-    std::optional<Input> input = log.next();
-    if (!input) return false;
-    const auto finding = tester.device().facts().simulator ? check_generator(tester, log, *input)
-                                                           : try_kernel(tester, log, *input);
+  /// Tells the listener, and returns whether the device has more inputs.
+  bool take(const Search::Tried& tried) {
     const std::lock_guard lock(mutex_);
-    if (finding) listener_.found(*finding);
+    if (tried.finding) listener_.found(*tried.finding);
     if (clock_.elapsed() - reported_ > Seconds(1))
       listener_.progress(summaries(), reported_ = clock_.elapsed());
-    return true;
+    return !tried.is_over;
   }
 
-  std::optional<Finding> try_kernel(Tester& tester, DeviceLog& log, const Input& input) const {
-    const auto failure = tester.try_warm(input.kernel, input.settings);
-    if (failure && !signatures::has_signature(failure->status)) {
-      if (failure->status != Status::skip)
-        log.add({UnblamedReason::error, input.kernel.seed, failure->detail});
-      return std::nullopt;
-    }
-    log.count_kernel();
-    return failure ? triage(tester, log, options_.policy, input, *failure) : std::nullopt;
-  }
-
-  /// On Oclgrind, it is the generator that is being tested.
-  static std::optional<Finding> check_generator(Tester& tester, DeviceLog& log,
-                                                const Input& input) {
-    const auto [kind, detail] = tester.check(input.kernel);
-    if (kind != KernelCheck::Kind::unrefereed) log.count_kernel();
-    if (kind != KernelCheck::Kind::valid)
-      log.add({kind == KernelCheck::Kind::disputed ? UnblamedReason::disputed
-                                                   : UnblamedReason::unrefereed,
-               input.kernel.seed, detail});
-    return std::nullopt;
-  }
-
-  jobs::RunContext& context_;
   const std::vector<FuzzedDevice>& devices_;
   const CampaignOptions& options_;
   const CampaignListener& listener_;
-  std::deque<DeviceLog> logs_;
+  std::vector<std::unique_ptr<Search>> searches_;
   std::vector<Share> shares_;
   const Stopwatch clock_;
   Seconds reported_{};

@@ -14,12 +14,6 @@ bool is_common(const Finding& finding, std::size_t kernels) {
   return finding.hits > 1 && finding.hits * kernels_for_a_hit > kernels;
 }
 
-/// The first is the user's own, so that a finding's seed finds it again at once. The others are
-/// unlike those of the next seed, and small enough for any reader of JSON.
-std::uint64_t seed_at(std::uint64_t first, std::uint64_t index) {
-  return index == 0 ? first : random_bits(first, index) >> 16;
-}
-
 std::size_t length_of(const generator::Kernel& kernel) {
   return kernel.plan.programs.at(0).source.size();
 }
@@ -30,6 +24,17 @@ auto with_id(auto& findings, const std::string& signature) {
 }
 
 }  // namespace
+
+void DeviceSummary::add(Unblamed input, std::size_t& errors_in_a_row) {
+  constexpr std::size_t most_errors_in_a_row = 10;
+  if (input.reason == UnblamedReason::error && ++errors_in_a_row == most_errors_in_a_row)
+    stopped = input.detail;
+  unblamed.push_back(std::move(input));
+}
+
+std::uint64_t seed_at(std::uint64_t first, std::uint64_t index) {
+  return index == 0 ? first : random_bits(first, index) >> 16;
+}
 
 std::optional<Input> DeviceLog::next() {
   std::unique_lock lock(mutex_);
@@ -66,16 +71,13 @@ std::optional<Input> DeviceLog::next() {
 
 void DeviceLog::count_kernel() {
   const std::lock_guard lock(mutex_);
-  ++summary_.kernels;
+  ++summary_.inputs;
   errors_in_a_row_ = 0;
 }
 
 void DeviceLog::add(Unblamed unblamed) {
-  constexpr std::size_t most_errors_in_a_row = 10;
   const std::lock_guard lock(mutex_);
-  if (unblamed.reason == UnblamedReason::error && ++errors_in_a_row_ == most_errors_in_a_row)
-    summary_.stopped = unblamed.detail;
-  summary_.unblamed.push_back(std::move(unblamed));
+  summary_.add(std::move(unblamed), errors_in_a_row_);
 }
 
 void DeviceLog::give_up(std::string why) {

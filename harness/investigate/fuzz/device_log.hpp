@@ -3,26 +3,29 @@
 #include <mutex>
 
 #include "harness/investigate/fuzz/constructs.hpp"
+#include "harness/investigate/sequences/coverage.hpp"
 #include "results/signature/signature.hpp"
 
 namespace clbench::fuzz {
 
-/// One bug on one device, with the smallest kernel that has been confirmed to show it.
+/// One bug on one device, with the smallest input that has been confirmed to show it.
 struct Finding {
   signatures::Signature signature;
   Cure cure;
-  generator::Kernel kernel;
+  std::uint64_t seed = 0;
+  generator::Kernel kernel;  ///< empty for a sequence, whose calls are the plan of its result
   Result result;
-  std::size_t hits = 1;  ///< the kernels that have failed so
+  std::size_t hits = 1;  ///< the inputs that have failed so
 };
 
-/// Why a kernel that did not pass blames no driver.
+/// Why an input that did not pass blames no driver.
 enum class UnblamedReason {
   disputed,     ///< Oclgrind disagrees with the generator
   unrefereed,   ///< Oclgrind could not run it
   unconfirmed,  ///< it passes in a process of its own
   switched,     ///< it fails only with a workaround on
   error,        ///< the host's trouble, or ours
+  unsupported,  ///< the driver refused a call, as the specification allows
 };
 
 struct Unblamed {
@@ -33,11 +36,21 @@ struct Unblamed {
 
 /// What the campaign on one device has come to.
 struct DeviceSummary {
-  std::size_t kernels = 0;  ///< that ran
+  std::size_t inputs = 0;  ///< the kernels or sequences that ran
+  std::size_t calls = 0;   ///< of all those sequences
+  std::vector<sequences::Coverage::Share> coverage;
   std::vector<Finding> findings;
   std::vector<Unblamed> unblamed;
   std::string stopped;  ///< why the campaign there ended early; else empty
+
+  /// Adds the input, and stops the campaign if it is the last of too many errors in a row.
+  void add(Unblamed input, std::size_t& errors_in_a_row);
 };
+
+/// Returns the seed of a campaign's input. The first is the user's own, so that a finding's seed
+/// finds it again at once. The others are unlike those of the next seed, and small enough for any
+/// reader of JSON.
+std::uint64_t seed_at(std::uint64_t first, std::uint64_t index);
 
 /// A kernel to try, and how many of the diagnostic settings to try it with.
 struct Input {

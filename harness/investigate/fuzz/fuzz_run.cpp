@@ -1,14 +1,20 @@
 #include "harness/investigate/fuzz/fuzz_run.hpp"
 
+#include "harness/investigate/repro/c_program.hpp"
+#include "harness/investigate/repro/trace_script.hpp"
+#include "harness/investigate/sequences/sequence.hpp"
 #include "harness/investigate/shrink/tools.hpp"
 #include "harness/run/drivers/discovery.hpp"
 #include "harness/run/drivers/simulator.hpp"
 #include "harness/run/matrix/run_writer.hpp"
+#include "plans/trace/stream.hpp"
+#include "plans/trace/text.hpp"
 #include "results/report/format.hpp"
 #include "results/signature/expectations.hpp"
 #include "support/file.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "workloads/known_bugs.hpp"
 #include "workloads/piglit/writer.hpp"
 
 #include <fmt/format.h>
@@ -19,14 +25,16 @@ namespace {
 
 std::vector<FuzzedDevice> selected_devices(supervisor::Supervisor& supervisor,
                                            const config::Settings& settings,
-                                           const matrix::Selection& selection, Run& run,
+                                           const FuzzRequest& request, Run& run,
                                            matrix::Progress& progress) {
+  const matrix::Selection& selection = request.selection;
   std::vector<drivers::Driver> known = drivers::find_drivers(settings);
 
-  if (const std::string problem = drivers::simulator_problem(); !problem.empty())
+  const std::string problem = drivers::simulator_problem();
+  if (!problem.empty() && !request.campaign.of_calls)
     throw InputError(problem + ", and no driver is blamed without it");
   // The last driver may be only a guess, and must stay last.
-  if (!selection.drivers.empty())
+  if (!selection.drivers.empty() && problem.empty())
     known.insert(known.end() - (known.empty() ? 0 : 1), drivers::installed_simulator().value());
   const std::vector<drivers::Driver> listed = matrix::drivers_for_run(
       supervisor, matrix::selected_drivers(std::move(known), selection), {}, run, progress);
@@ -34,15 +42,15 @@ std::vector<FuzzedDevice> selected_devices(supervisor::Supervisor& supervisor,
   std::vector<FuzzedDevice> devices;
   for (const drivers::Driver& driver : listed) {
     if (!driver.problem.empty()) continue;
-    for (const Request& request :
+    for (const Request& chosen :
          matrix::requests_for({driver}, {{.id = "fuzz", .dangerous = true}}, selection))
       devices.push_back(
-          fuzzed_device(driver, static_cast<std::size_t>(request.device.index), run.host));
+          fuzzed_device(driver, static_cast<std::size_t>(chosen.device.index), run.host));
   }
   if (devices.empty())
     throw InputError(run.unusable_drivers.size() == listed.size()
                          ? "nothing could run: no driver is usable"
-                         : "generated kernels can take a GPU down, so they run on a CPU unless "
+                         : "fuzzing can take a GPU down, so it uses only CPUs unless "
                            "--device names another");
   return devices;
 }
@@ -50,42 +58,68 @@ std::vector<FuzzedDevice> selected_devices(supervisor::Supervisor& supervisor,
 /// The file holds the smallest example of the finding's bug on its device.
 std::string file_name_of(const Finding& finding) {
   const Target& target = *finding.result.target;
-  return fmt::format("{}-{}{}.cl", finding.signature.id, target.driver.name,
-                     target.device.index == 0 ? "" : fmt::format(".{}", target.device.index));
+  return fmt::format("{}-{}{}.{}", finding.signature.id, target.driver.name,
+                     target.device.index == 0 ? "" : fmt::format(".{}", target.device.index),
+                     trace::is_trace(finding.result.plan) ? "c" : "cl");
 }
 
 Result stored_form(const Finding& finding, const config::Settings& settings) {
   Result result = finding.result;
   result.key = unique_key();
-  result.command = fmt::format(
-      "bench fuzz{} --driver {} --device {} --seed {} --kernels 1",
-      settings.file.empty() ? "" : " --config " + shell_quoted(settings.file.string()),
-      shell_quoted(result.target->driver.name), result.target->device.index, finding.kernel.seed);
+  const std::string given =
+      fmt::format("{} --driver {} --device {}",
+                  settings.file.empty() ? "" : " --config " + shell_quoted(settings.file.string()),
+                  shell_quoted(result.target->driver.name), result.target->device.index);
+  // A seed's sequence depends on what its campaign had learned to avoid.
+  result.command = trace::is_trace(result.plan)
+                       ? fmt::format("bench retest {}{}", finding.signature.id, given)
+                       : fmt::format("bench fuzz{} --seed {} --kernels 1", given, finding.seed);
   return result;
+}
+
+/// Returns a C program for a sequence of calls, and a test in piglit's format for a kernel.
+std::string finding_text(const Finding& finding) {
+  const Target& target = *finding.result.target;
+  const std::string remark = fmt::format("On {} {}: {}.", target.driver.platform,
+                                         target.driver.version, finding.signature.title);
+  if (!trace::is_trace(finding.result.plan))
+    return test_text(finding.kernel,
+                     {remark, "Oclgrind finds it valid, and gives the expected values."});
+  // No object of a sequence is so large that its bytes would go into a file of their own.
+  repro::CScript script = repro::script_of(trace::unpacked_trace(finding.result.plan));
+  return fmt::format("// {}\n{}", printable_line(remark),
+                     repro::c_program(finding.signature.id, script, target, 30));
 }
 
 /// A file that the user has edited is kept, and the finding is then only in the database.
 void write_finding(const Finding& finding, OutputFolder& folder, matrix::Progress& progress) {
-  const DriverBuild& driver = finding.result.target->driver;
   try {
-    folder.write(
-        file_name_of(finding),
-        test_text(finding.kernel, {fmt::format("On {} {}: {}.", driver.platform, driver.version,
-                                               finding.signature.title),
-                                   "Oclgrind finds it valid, and gives the expected values."}));
+    const std::string name = file_name_of(finding);
+    folder.write(name, finding_text(finding));
+    if (trace::is_trace(finding.result.plan))
+      folder.write(std::filesystem::path(name).replace_extension(".calls"),
+                   trace::listing_of(trace::unpacked_trace(finding.result.plan)));
   } catch (const InputError& error) {
     progress.warn(error.what());
   }
 }
 
-std::string counts_in_words(const std::vector<DeviceSummary>& summaries, Seconds elapsed) {
-  std::size_t kernels = 0;
+std::string known_case_of(const Finding& finding) {
+  for (const workloads::KnownBug& bug : workloads::known_bugs()) {
+    if (std::ranges::count(bug.signatures, finding.signature.id) != 0) return bug.case_id;
+  }
+  return {};
+}
+
+std::string counts_in_words(const std::vector<DeviceSummary>& summaries, Seconds elapsed,
+                            bool of_calls) {
+  std::size_t inputs = 0;
   std::size_t findings = 0;
   for (const DeviceSummary& summary : summaries) {
-    kernels += summary.kernels;
+    inputs += summary.inputs;
     findings += summary.findings.size();
   }
-  return fmt::format("[{:4.0f} s] {} kernels, {}", elapsed.count(), kernels,
+  return fmt::format("[{:4.0f} s] {} {}, {}", elapsed.count(), inputs, inputs_word(of_calls),
                      report::counted(findings, "finding"));
 }
 
@@ -116,9 +150,10 @@ void shrink_findings(jobs::RunContext& context, const config::Settings& settings
       const shrink::Extent extent =
           shrink::shrink_to_folder(context, settings, options, reproducer, log);
       row.shrunk = reproducer.folder.path();
-      log << printable_line(fmt::format("Wrote {}: {} lines, from {}. {}",
+      log << printable_line(fmt::format("Wrote {}: {} {}, from {}. {}",
                                         (row.shrunk / "report.md").string(), extent.size_after,
-                                        extent.size_before, reproducer.trial.words))
+                                        extent.of_calls ? "calls" : "lines", extent.size_before,
+                                        reproducer.trial.words))
           << '\n';
       if (extent.interrupted) return;
     } catch (const InputError& error) {
@@ -131,16 +166,18 @@ void shrink_findings(jobs::RunContext& context, const config::Settings& settings
 
 FuzzReport run_fuzz(const FuzzRequest& request, const config::Settings& settings, std::ostream& log,
                     bool log_is_terminal) {
-  if (request.shrink) shrink::require_tools();
+  if (request.shrink && !request.campaign.of_calls) shrink::require_tools();
   OutputFolder folder(request.folder, OutputKind::fuzz_findings);
   const CampaignOptions& options = request.campaign;
   supervisor::Supervisor supervisor;
   supervisor.require_executable_scratch();
   jobs::RunContext context{supervisor};
   std::optional<matrix::Progress> progress(std::in_place, log, log_is_terminal);
-  Run run = matrix::new_run(request.label, "", fmt::format("fuzz --seed {}", options.seed));
+  Run run = matrix::new_run(
+      request.label, "",
+      fmt::format("fuzz{} --seed {}", options.of_calls ? " --calls" : "", options.seed));
   const std::vector<FuzzedDevice> devices =
-      selected_devices(supervisor, settings, request.selection, run, *progress);
+      selected_devices(supervisor, settings, request, run, *progress);
   matrix::RunWriter writer(request.database, run, *progress);
   writer.store().set_excluded(run.id, true);
 
@@ -154,24 +191,36 @@ FuzzReport run_fuzz(const FuzzRequest& request, const config::Settings& settings
                                 finding.result.target->driver.name, finding.signature.title));
   };
   const auto show = [&](const std::vector<DeviceSummary>& summaries, Seconds elapsed) {
-    progress->show_state(counts_in_words(summaries, elapsed));
+    progress->show_state(counts_in_words(summaries, elapsed, options.of_calls));
   };
   const std::vector<DeviceSummary> summaries =
       run_campaign(context, devices, options, {keep, show});
   progress.reset();
 
-  FuzzReport found{.run = run.id, .seed = options.seed};
+  FuzzReport found{.of_calls = options.of_calls, .run = run.id, .seed = options.seed};
   for (std::size_t i = 0; i < devices.size(); ++i) {
     found.summaries.emplace_back(*devices[i].target, summaries[i]);
     for (const Finding& finding : summaries[i].findings)
-      found.rows.push_back(
-          {finding, path_within(request.folder, file_name_of(finding)),
-           signatures::expectation_for(finding.result, options.policy).has_value()});
+      found.rows.push_back({finding, path_within(request.folder, file_name_of(finding)),
+                            signatures::expectation_for(finding.result, options.policy).has_value(),
+                            known_case_of(finding)});
   }
-  writer.finish({{"kernels", std::to_string(found.kernels())}});
+  writer.finish({{inputs_word(options.of_calls), std::to_string(found.inputs())}});
   if (!supervisor.forget_interruption() && request.shrink)
     shrink_findings(context, settings, *request.shrink, found, log);
   return found;
+}
+
+std::string sequence_text(const FuzzRequest& request, const config::Settings& settings,
+                          std::ostream& log) {
+  supervisor::Supervisor supervisor;
+  jobs::RunContext context{supervisor};
+  matrix::Progress progress(log, false);
+  Run unstored;
+  const FuzzedDevice device =
+      selected_devices(supervisor, settings, request, unstored, progress).at(0);
+  const trace::DeviceInfo info = jobs::Runner(context, device.driver, device.index).device_info();
+  return trace::listing_of(sequences::generate(request.campaign.seed, info).calls);
 }
 
 std::string test_text(const generator::Kernel& kernel, std::vector<std::string> remarks) {

@@ -24,6 +24,10 @@ struct FuzzRequest {
 FuzzReport run_fuzz(const FuzzRequest& request, const config::Settings& settings, std::ostream& log,
                     bool log_is_terminal);
 
+/// Returns the calls of the seed's sequence for the first selected device, one on each line.
+std::string sequence_text(const FuzzRequest& request, const config::Settings& settings,
+                          std::ostream& log);
+
 /// Returns the kernel in piglit's format.
 std::string test_text(const generator::Kernel& kernel, std::vector<std::string> remarks);
 

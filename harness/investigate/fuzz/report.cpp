@@ -15,12 +15,13 @@ struct ReasonWords {
 };
 
 /// In the order of UnblamedReason.
-constexpr std::array<ReasonWords, 5> reason_words{{
+constexpr std::array<ReasonWords, 6> reason_words{{
     {"disputed", "Oclgrind disagrees with the generator, which is clbench's fault"},
     {"unrefereed", "Oclgrind could not check it"},
-    {"unconfirmed", "it failed after other kernels, and passes alone"},
+    {"unconfirmed", "it failed after other inputs, and passes alone"},
     {"only_with_workaround", "it fails only with a workaround on"},
     {"error", "it could not be run"},
+    {"unsupported", "the driver refused a call, as the specification allows"},
 }};
 
 const ReasonWords& words_of(UnblamedReason reason) {
@@ -32,25 +33,44 @@ std::string device_label(const Target& target) {
          (target.device.index == 0 ? "" : fmt::format(", device {}", target.device.index));
 }
 
+report::Table coverage_table(const FuzzReport& found) {
+  using report::Align;
+  report::Table table({{"driver"},
+                       {"calls", Align::right},
+                       {"flags", Align::right},
+                       {"image formats", Align::right}});
+  for (const auto& [target, summary] : found.summaries) {
+    const auto text = [&shares = summary.coverage](std::size_t index) {
+      return fmt::format("{} of {}", shares[index].reached(), shares[index].total);
+    };
+    if (!summary.coverage.empty()) table.add_row({device_label(target), text(0), text(1), text(2)});
+  }
+  return table;
+}
+
 }  // namespace
 
-std::size_t FuzzReport::kernels() const {
+const char* inputs_word(bool of_calls) { return of_calls ? "sequences" : "kernels"; }
+
+std::size_t FuzzReport::inputs() const {
   std::size_t count = 0;
-  for (const auto& [target, summary] : summaries) count += summary.kernels;
+  for (const auto& [target, summary] : summaries) count += summary.inputs;
   return count;
 }
 
 report::Document fuzz_document(const FuzzReport& found) {
   using report::Align, report::Tone;
+  const char* inputs = inputs_word(found.of_calls);
   report::Table bugs({{"signature"},
                       {"driver"},
                       {"status"},
-                      {"kernels", Align::right},
+                      {inputs, Align::right},
                       {"what"},
+                      {"known as"},
                       {"smallest seed", Align::right},
                       {"file"},
                       {"shrunk in"}});
-  for (const auto& [finding, file, expected, shrunk] : found.rows) {
+  for (const auto& [finding, file, expected, known_case, shrunk] : found.rows) {
     bugs.add_row(
         {finding.signature.id,
          device_label(*finding.result.target),
@@ -58,17 +78,18 @@ report::Document fuzz_document(const FuzzReport& found) {
           expected ? Tone::faint : Tone::bad},
          std::to_string(finding.hits),
          finding.signature.title,
-         std::to_string(finding.kernel.seed),
+         known_case,
+         std::to_string(finding.seed),
          file.string(),
          shrunk.string()});
   }
   report::Table unblamed(
-      {{"driver"}, {"kernels", Align::right}, {"why"}, {"first seed", Align::right}, {"detail"}});
+      {{"driver"}, {inputs, Align::right}, {"why"}, {"first seed", Align::right}, {"detail"}});
   report::Table devices(
-      {{"driver"}, {"kernels", Align::right}, {"findings", Align::right}, {"stopped early, as"}});
+      {{"driver"}, {inputs, Align::right}, {"findings", Align::right}, {"stopped early, as"}});
   for (const auto& [target, summary] : found.summaries) {
     devices.add_row({device_label(target),
-                     std::to_string(summary.kernels),
+                     std::to_string(summary.inputs),
                      std::to_string(summary.findings.size()),
                      {summary.stopped, Tone::warning}});
     std::set<UnblamedReason> shown;
@@ -81,12 +102,13 @@ report::Document fuzz_document(const FuzzReport& found) {
     }
   }
   report::Document document;
-  document.table(std::move(devices), fmt::format("Generated kernels, from seed {}", found.seed));
+  document.table(std::move(devices), fmt::format("Generated {}, from seed {}", inputs, found.seed));
+  document.table(coverage_table(found), "What the sequences used");
   document.table(std::move(bugs), "Findings");
   document.table(std::move(unblamed), "Blamed on no driver");
   document.line("");
   if (found.rows.empty()) {
-    document.line(fmt::format("No finding in {} kernels.", found.kernels()));
+    document.line(fmt::format("No finding in {} {}.", found.inputs(), inputs));
   } else {
     document.line(fmt::format("They are stored as run {}. Next: bench shrink {} --out DIR",
                               found.run, found.rows.front().finding.signature.id));
@@ -95,9 +117,10 @@ report::Document fuzz_document(const FuzzReport& found) {
 }
 
 std::string fuzz_json(const FuzzReport& found) {
-  Json out{{"run", found.run},          {"seed", found.seed},       {"kernels", found.kernels()},
+  const char* inputs = inputs_word(found.of_calls);
+  Json out{{"run", found.run},          {"seed", found.seed},       {inputs, found.inputs()},
            {"findings", Json::array()}, {"devices", Json::array()}, {"unblamed", Json::array()}};
-  for (const auto& [finding, file, expected, shrunk] : found.rows) {
+  for (const auto& [finding, file, expected, known_case, shrunk] : found.rows) {
     const Result& result = finding.result;
     out["findings"].push_back({{"signature", finding.signature.id},
                                {"title", finding.signature.title},
@@ -107,16 +130,22 @@ std::string fuzz_json(const FuzzReport& found) {
                                {"case", result.case_id},
                                {"cure", cure_name(finding.cure)},
                                {"kernels", finding.hits},
-                               {"seed", finding.kernel.seed},
+                               {"seed", finding.seed},
                                {"file", file.string()},
                                {"expected", expected},
+                               {"known_bug", report::or_null(known_case)},
                                {"shrunk", report::or_null(shrunk.string())}});
+    out["findings"].back()[inputs] = finding.hits;
   }
   for (const auto& [target, summary] : found.summaries) {
     out["devices"].push_back({{"driver", target.driver.name},
                               {"device", target.device.index},
-                              {"kernels", summary.kernels},
+                              {inputs, summary.inputs},
                               {"stopped", report::or_null(summary.stopped)}});
+    if (found.of_calls) out["devices"].back()["calls"] = summary.calls;
+    for (const auto& share : summary.coverage)
+      out["devices"].back()["coverage"][share.of] = {
+          {"reached", share.reached()}, {"total", share.total}, {"missed", share.missed}};
     for (const auto& [reason, seed, detail] : summary.unblamed) {
       out["unblamed"].push_back({{"driver", target.driver.name},
                                  {"reason", words_of(reason).key},

@@ -150,6 +150,7 @@ class Triage {
     const Json parameters{{"seed", kernel_.seed}, {"without", kernel_.without}};
     Finding finding{signature_with(cure_),
                     cure_,
+                    kernel_.seed,
                     kernel_,
                     {.case_id = case_id(),
                      .target = tester_.device().target,

@@ -1,6 +1,7 @@
 #include "harness/investigate/reproduce/bug.hpp"
 
 #include "results/signature/signature.hpp"
+#include "results/signature/signing.hpp"
 
 #include <algorithm>
 #include <set>
@@ -37,6 +38,8 @@ bool is_of_values(const Failure& failure) {
 bool is_same_bug(const Bug& bug, Failure failure) {
   if (!signatures::has_signature(failure.status)) return false;
   Failure known = bug.failure;
+  // A sequence is signed by its features, which say nothing of how it fails.
+  if (signatures::is_generated_sequence(bug.case_id)) known.cure.reset();
   // Shrinking renames the kernel, and only the fuzzer looks for a cure.
   failure.cure = known.cure;
   if (!failure.activity.kernel.empty()) failure.activity.kernel = known.activity.kernel;

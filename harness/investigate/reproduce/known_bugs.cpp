@@ -10,7 +10,7 @@
 namespace clbench::reproduce {
 namespace {
 
-using workloads::piglit::KnownBug;
+using workloads::KnownBug;
 
 /// A run of its case on this very build counts for more than the file's list.
 bool is_spared(const drivers::Driver& driver, const KnownBug& bug, const store::Store& store) {
@@ -28,7 +28,7 @@ bool is_spared(const drivers::Driver& driver, const KnownBug& bug, const store::
 std::vector<Recognised> recognised(const config::Settings& settings, const store::Store& store,
                                    const std::vector<signatures::SignatureGroup>& groups) {
   std::vector<Recognised> matches;
-  const std::vector<KnownBug> bugs = workloads::piglit::known_bugs();
+  const std::vector<KnownBug> bugs = workloads::known_bugs();
   for (const signatures::SignatureGroup& group : groups) {
     std::set<std::string> cases = group.cases();
     for (const signatures::Occurrence& one : group.unfiltered) cases.insert(one.series->case_id);

@@ -3,14 +3,14 @@
 #include "harness/config/settings.hpp"
 #include "results/report/document.hpp"
 #include "results/signature/groups.hpp"
-#include "workloads/piglit/known_bugs.hpp"
+#include "workloads/known_bugs.hpp"
 
 namespace clbench::reproduce {
 
-/// A failure that is one of kernels/known-bugs.
+/// A failure that is one of the known bugs.
 struct Recognised {
   std::string signature;
-  workloads::piglit::KnownBug bug;
+  workloads::KnownBug bug;
   std::vector<std::string> spared;  ///< the installed drivers that do not have it
 };
 

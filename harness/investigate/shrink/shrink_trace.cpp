@@ -11,21 +11,9 @@
 
 #include <fmt/format.h>
 #include <mutex>
-#include <set>
 
 namespace clbench::shrink {
 namespace {
-
-using Misuse = std::set<std::pair<model::Mistake, std::uint64_t>>;
-
-/// Returns each misuse and its call. A leak harms no other call, so releases may go.
-Misuse misuse_in(const trace::Trace& calls) {
-  Misuse found;
-  for (const model::Finding& finding : model::analyse(calls)) {
-    if (finding.kind != model::Mistake::leak) found.emplace(finding.kind, finding.call);
-  }
-  return found;
-}
 
 /// The model cannot see into kernels, and one that has lost its inputs may access what it should
 /// not.
@@ -55,6 +43,14 @@ class KernelCheck {
 };
 
 }  // namespace
+
+Misuse misuse_in(const trace::Trace& calls) {
+  Misuse found;
+  for (const model::Finding& finding : model::analyse(calls)) {
+    if (finding.kind != model::Mistake::leak) found.emplace(finding.kind, finding.call);
+  }
+  return found;
+}
 
 ShrunkTrace shrink_trace(const reproduce::Bug& bug, const trace::Trace& calls, jobs::Runner& runner,
                          std::optional<Seconds> time, std::size_t threads, std::ostream& log) {

@@ -2,11 +2,18 @@
 
 #include "harness/investigate/reproduce/bug.hpp"
 #include "harness/investigate/shrink/extent.hpp"
+#include "harness/judge/model/expectation.hpp"
 #include "plans/trace/trace.hpp"
 
 #include <ostream>
+#include <set>
 
 namespace clbench::shrink {
+
+using Misuse = std::set<std::pair<model::Mistake, std::uint64_t>>;
+
+/// Returns each misuse and its call. A leak harms no other call, so releases may go.
+Misuse misuse_in(const trace::Trace& calls);
 
 struct ShrunkTrace {
   trace::Trace calls;

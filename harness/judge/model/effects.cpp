@@ -2,10 +2,6 @@
 
 #include "plans/trace/opencl.hpp"
 
-#include <fmt/format.h>
-
-#include <cstdio>
-
 #include "harness/judge/model/known_kernels.hpp"
 #include "harness/judge/model/pixels.hpp"
 #include "harness/judge/model/state.hpp"
@@ -17,69 +13,10 @@ std::shared_ptr<const Source> source_of(const trace::Data& data) {
   return data.empty() ? nullptr : std::make_shared<const Source>(Source{data});
 }
 
-/// From where a kernel's argument or a pointer points, to the end of its object.
-std::optional<Place> rest_of(const State& state, const Arg& arg) {
-  const Memory* memory = state.memory(arg);
-  if (memory == nullptr || arg.number > memory->size) return std::nullopt;
-  return Place{
-      arg.object, memory->storage, {memory->offset + arg.number, memory->size - arg.number}};
-}
-
-/// The effect of a launch of one of the known kernels.
-std::optional<Effect> known_effect(const State& state, const Call& call, const Kernel& kernel) {
-  if (kernel.name != copy_kernel_name && kernel.name != group_kernel_name) return std::nullopt;
-  const Life* program = state.life(state.life(call["kernel"].object)->parent);
-  if (program == nullptr) return std::nullopt;
-  const std::string source = (*program->creation)["strings"].item(0).data().text();
-  const auto first_bytes = [&](Word index, Word skipped, Word size) -> std::optional<Place> {
-    const auto argument = kernel.arguments.find(index);
-    auto place =
-        argument == kernel.arguments.end() ? std::nullopt : rest_of(state, argument->second);
-    if (!place || trace::saturated_sum(skipped, size) > place->region.width) return std::nullopt;
-    place->region = {place->region.offset + skipped, size};
-    return place;
-  };
-  if (source == copy_kernel_source && call["work_dim"].number == 1) {
-    const Word skipped = call["global_work_offset"].item(0).number;
-    const Word size = call["global_work_size"].item(0).number;
-    Effect copy{first_bytes(0, skipped, size), first_bytes(1, skipped, size)};
-    const bool is_plain =
-        copy.from && copy.to &&
-        (copy.from->storage != copy.to->storage || !overlap(copy.from->region, copy.to->region)) &&
-        (state.memory(copy.from->object)->flags & CL_MEM_WRITE_ONLY) == 0 &&
-        (state.memory(copy.to->object)->flags & CL_MEM_READ_ONLY) == 0;
-    return is_plain ? std::optional(copy) : std::nullopt;
-  }
-  std::array<unsigned, 3> group{};
-  if (std::sscanf(source.c_str(), "__attribute__((reqd_work_group_size(%9u, %9u, %9u", &group[0],
-                  &group[1], &group[2]) != 3 ||
-      source != group_kernel_source({group[0], group[1], group[2]}) ||
-      !call["global_work_offset"].is_null())
-    return std::nullopt;
-  std::vector<cl_uint> ids, known;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const Word items =
-        axis < call["work_dim"].number ? call["global_work_size"].item(axis).number : 1;
-    if (items == 0 || items > 1 << 16 || group.at(axis) == 0 || items % group.at(axis) != 0)
-      return std::nullopt;
-    ids.resize(std::max<Word>(ids.size(), 3 * items));
-    known.resize(ids.size());
-    for (cl_uint id = 0; id < items; ++id) {
-      ids[Word{3} * id + axis] = id % group.at(axis);
-      known[Word{3} * id + axis] = 0x01010101;
-    }
-  }
-  const auto target = first_bytes(0, 0, ids.size() * sizeof(cl_uint));
-  if (!target) return std::nullopt;
-  return Effect{.to = target,
-                .value = std::make_shared<const Source>(
-                    Source{trace::Data(bytes_of_each(ids)), bytes_of_each(known)})};
-}
-
 Effect launch_effect(const State& state, const Call& call) {
   const Kernel* kernel = State::find(state.kernels, call["kernel"].object);
   if (kernel == nullptr) return {};
-  if (const auto known = known_effect(state, call, *kernel)) return *known;
+  if (const auto known = known_effect(state, call)) return *known;
   const trace::KernelInfo* info = state.kernel_info(call["kernel"].object);
   Effect effect;
   for (const auto& [index, argument] : kernel->arguments) {
@@ -132,15 +69,11 @@ Effect discarding(const State& state, const Arg& objects, bool certain) {
 
 }  // namespace
 
-std::string group_kernel_source(const std::array<Word, 3>& required) {
-  return fmt::format(
-      "__attribute__((reqd_work_group_size({}, {}, {})))\n"
-      "kernel void local_ids(global uint* ids) {{\n"
-      "  size_t sum = get_global_id(0) + get_global_id(1) + get_global_id(2);\n"
-      "  for (uint i = 0; i < 3; ++i)\n"
-      "    if (get_global_id(i) == sum) ids[3 * sum + i] = get_local_id(i);\n"
-      "}}\n",
-      required[0], required[1], required[2]);
+std::optional<Place> rest_of(const State& state, const Arg& arg) {
+  const Memory* memory = state.memory(arg);
+  if (memory == nullptr || arg.number > memory->size) return std::nullopt;
+  return Place{
+      arg.object, memory->storage, {memory->offset + arg.number, memory->size - arg.number}};
 }
 
 std::optional<Place> place_of(const State& state, const Call& call, std::string_view side) {

@@ -17,7 +17,8 @@ using trace::Builder;
 /// Follows a trace, and notes the calls to add.
 class Prober {
  public:
-  explicit Prober(trace::Trace& trace) : trace_(trace), builder_(trace::highest_numbers(trace)) {
+  Prober(trace::Trace& trace, std::uint32_t least_pause_ms)
+      : trace_(trace), builder_(trace::highest_numbers(trace)), least_pause_ms_(least_pause_ms) {
     for (const auto& [device, info] : trace.devices) model_.describe(device, info);
     for (const auto& [kernel, info] : trace.kernels) model_.describe(kernel, info);
   }
@@ -79,7 +80,7 @@ class Prober {
     const Call& last = trace_.calls[position - 1];
     const std::uint64_t idle_ns = trace_.calls[position].start_ns - last.start_ns;
     const auto pause = std::min(static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
-                                    idle_ns / 1'000'000, 50, most_pause_ms)),
+                                    idle_ns / 1'000'000, least_pause_ms_, most_pause_ms)),
                                 pause_left_ms_);
     pause_left_ms_ -= pause;
     return pause;
@@ -119,7 +120,8 @@ class Prober {
     add_before(position);
     for (const Object event : events) {
       builder_.query(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-      builder_.last().pause_ms = event == events.front() ? pause_before(position) : 1;
+      builder_.last().pause_ms =
+          event == events.front() ? pause_before(position) : least_pause_ms_ / 50;
     }
     add_before(fails ? position + 1 : position);
   }
@@ -129,7 +131,7 @@ class Prober {
     const State& state = model_.state();
     const trace::KernelInfo* info = state.kernel_info(launch["kernel"].object);
     if (info == nullptr || info->required_group[0] == 0 || !launch["local_work_size"].is_null() ||
-        has_probed_groups_)
+        has_probed_groups_ || known_effect(state, launch))
       return;
     std::vector<Arg> global;
     Word bytes = 0;
@@ -223,6 +225,7 @@ class Prober {
 
   trace::Trace& trace_;
   Builder builder_;
+  std::uint32_t least_pause_ms_;
   Model model_;
   std::map<std::size_t, Expectation> open_;
   std::vector<std::pair<CommandId, std::size_t>> held_;  ///< with the positions of their calls
@@ -234,8 +237,8 @@ class Prober {
 
 }  // namespace
 
-trace::Trace with_probes(trace::Trace trace) {
-  Prober prober(trace);
+trace::Trace with_probes(trace::Trace trace, std::uint32_t least_pause_ms) {
+  Prober prober(trace, least_pause_ms);
   trace::for_each_step(
       trace, [&](std::size_t position) { prober.begin(position); },
       [&](std::size_t position) { prober.end(position); });

@@ -10,6 +10,7 @@ namespace clbench::model {
 /// - A launch that leaves a required work-group size open is followed by one that reports its ids.
 /// - At the end each queue is finished, each callback that is due is waited for, and the buffers
 /// that commands have left with known bytes are read.
-trace::Trace with_probes(trace::Trace trace);
+/// A held command gets at least `least_pause_ms` in which to start wrongly.
+trace::Trace with_probes(trace::Trace trace, std::uint32_t least_pause_ms = 50);
 
 }  // namespace clbench::model

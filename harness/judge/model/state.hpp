@@ -141,6 +141,7 @@ struct Program {
   bool from_binary = false;  ///< one that this driver gave
   bool was_built = false;    ///< by a call on this very object
   std::string options;
+  std::string known_source;  ///< empty unless it was made from a source of known_kernels.hpp alone
   std::int64_t kernels = 0;
   std::shared_ptr<std::set<std::string>> kernel_names;  ///< known to be in it; binaries share them
 };
@@ -254,6 +255,9 @@ Word queue_properties(const Call& call);
 
 /// Where a valid command reads (`side` is "src"), writes ("dst"), or does its one thing ("").
 std::optional<Place> place_of(const State& state, const Call& call, std::string_view side);
+
+/// Returns the bytes from where a kernel's argument or a pointer points to the end of its object.
+std::optional<Place> rest_of(const State& state, const Arg& arg);
 
 /// What a valid command will do. Maps are not given their indices.
 Effect effect_of(const State& state, const Call& call);

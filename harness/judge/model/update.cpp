@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/judge/model/known_kernels.hpp"
 #include "harness/judge/model/rules.hpp"
 #include "harness/judge/model/state.hpp"
 
@@ -122,6 +123,23 @@ void note_build(Program& program, const Call& call) {
   if (!program.from_binary) program.kernel_names = std::make_shared<std::set<std::string>>();
 }
 
+/// A program that is linked from one other, or made from its binary, has that one's kernels.
+std::string known_source_of(const State& state, const Call& call) {
+  const Arg& inputs = call[call.function == clLinkProgram ? "input_programs" : "binaries"];
+  if (const Program* origin = State::find(state.programs, inputs.item(0).object)) {
+    const bool is_unchanged = origin->options.empty() || origin->options == harmless_options ||
+                              origin->options == "-create-library";
+    return inputs.items().size() == 1 && is_unchanged ? origin->known_source : "";
+  }
+  constexpr std::size_t longest = 1024;
+  std::string source;
+  for (const Arg& part : call["strings"].items()) {
+    if (source.size() + part.data().size() > longest) return {};
+    source += part.data().text();
+  }
+  return is_known_source(source) ? source : "";
+}
+
 void create_program(State& state, const Call& call) {
   Program program{.kernel_names = std::make_shared<std::set<std::string>>()};
   if (call.function == clLinkProgram) note_build(program, call);
@@ -133,6 +151,7 @@ void create_program(State& state, const Call& call) {
     program.from_binary = true;
     program.kernel_names = origin->kernel_names;
   }
+  program.known_source = known_source_of(state, call);
   state.programs[call.result.object.key()] = std::move(program);
 }
 
@@ -349,7 +368,7 @@ void update(State& state, const Call& call, const Expectation& expected) {
     buffer->finalized = buffer->finalized || call.function == clFinalizeCommandBufferKHR;
     if (action != Action::record) return;
     buffer->effects.push_back(effect_of(state, call));
-    buffer->runs_kernel = buffer->runs_kernel || call["kernel"].object;
+    buffer->runs_kernel |= call["kernel"].object && !buffer->effects.back().to;
   }
   Kernel* kernel = State::find(state.kernels, first);
   Queue* queue = State::find(state.queues, first);

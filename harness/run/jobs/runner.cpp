@@ -4,6 +4,9 @@
 #include "harness/run/jobs/health.hpp"
 #include "harness/run/jobs/run.hpp"
 #include "plans/assertions.hpp"
+#include "plans/trace/builder.hpp"
+#include "plans/trace/stream.hpp"
+#include "support/error.hpp"
 
 #include <map>
 
@@ -11,7 +14,9 @@ namespace clbench::jobs {
 namespace {
 
 /// Drivers leak, and a long life lets one kernel's damage show in another's results.
-constexpr int most_jobs_in_a_process = 100;
+constexpr int most_load_in_a_process = 1000;
+/// A trace is far less work than a plan, which builds a program.
+constexpr int load_of_trace = 1, load_of_plan = 10;
 
 /// A worker does not send back the chunks that it was sent, so they are taken from the plan.
 void fill_in_frames(std::vector<Snapshot>& buffers, const Plan& plan) {
@@ -70,6 +75,14 @@ Outcome Runner::observe(Plan plan) {
   return outcome;
 }
 
+trace::DeviceInfo Runner::device_info() {
+  trace::Builder calls;
+  calls.context();
+  const Outcome outcome = attempt(calls.take(), Process::warm, true);
+  if (outcome.failure) throw InputError("it cannot make a context: " + outcome.failure->detail);
+  return trace::trace_from(outcome.observed.device).devices.at(trace::Builder::device);
+}
+
 Outcome Runner::attempt(Recipe recipe, Process process, bool observes) {
   if (auto* plan = std::get_if<Plan>(&recipe); plan != nullptr && process == Process::warm)
     plan->timed = false;
@@ -90,11 +103,12 @@ Outcome Runner::attempt(Recipe recipe, Process process, bool observes) {
 }
 
 Outcome Runner::run_in_warm_worker(const Task& task) {
-  if (!warm_worker_ || warm_jobs_ == most_jobs_in_a_process) {
+  if (!warm_worker_ || warm_load_ >= most_load_in_a_process) {
     warm_worker_ = std::make_unique<Batch>(context_);
-    warm_jobs_ = 0;
+    warm_load_ = 0;
   }
-  ++warm_jobs_;
+  warm_load_ +=
+      std::holds_alternative<trace::Trace>(task.job->payload) ? load_of_trace : load_of_plan;
   Outcome outcome = warm_worker_->run(task);
   if (outcome.failure && !outcome.worker_lives) warm_worker_.reset();
   return outcome;

@@ -26,6 +26,10 @@ class Runner {
   /// Runs the plan once in the warm worker, and returns its outputs without judging them.
   Outcome observe(Plan plan);
 
+  /// Asks the driver what the model of the API needs to know of the device. Throws InputError if it
+  /// cannot make a context.
+  trace::DeviceInfo device_info();
+
   /// Ends the warm worker. Returns nothing if it exits cleanly, or if there is none.
   std::optional<Failure> stop_warm_worker();
 
@@ -50,7 +54,7 @@ class Runner {
   std::size_t device_;
   drivers::ChildLimits limits_;
   std::unique_ptr<Batch> warm_worker_;
-  int warm_jobs_ = 0;  ///< that `warm_worker_` has taken
+  int warm_load_ = 0;  ///< of the jobs that `warm_worker_` has taken
 };
 
 }  // namespace clbench::jobs

@@ -9,11 +9,13 @@
 #include <type_traits>
 #include <utility>
 
+#include "harness/judge/model/known_kernels.hpp"
 #include "harness/judge/model/model.hpp"
 #include "harness/run/player/checks.hpp"
 #include "harness/run/player/endings.hpp"
 #include "harness/run/player/lane.hpp"
 #include "harness/run/player/native_call.hpp"
+#include "harness/run/player/shared_programs.hpp"
 #include "harness/run/player/timer.hpp"
 #include "plans/pointers.hpp"
 #include "plans/trace/builder.hpp"
@@ -43,10 +45,11 @@ struct BlockedCall {
 class Player {
  public:
   Player(const trace::Trace& trace, Word device, std::function<void(const Activity&)> announce,
-         Timer* timer)
+         Timer* timer, SharedPrograms* shared)
       : trace_(trace),
         announce_(std::move(announce)),
         timer_(timer),
+        shared_(shared),
         target_(device),
         fatal_call_(fatal_call(trace)),
         model_(is_checked()) {
@@ -70,6 +73,8 @@ class Player {
                : fmt::format("the {} calls that did not fit in the recording were not replayed",
                              trace_.calls_left_out);
   }
+
+  trace::DeviceInfo take_device_info() { return std::move(target_.info); }
 
   /// Frees what the driver can no longer touch.
   void tidy() {
@@ -187,9 +192,13 @@ class Player {
         return native->result(
             timer_->invoke(target_, position, function, native->words(), model_.state()),
             trace_.kernels);
-      return native->result(call.thread == 0 ? trace::invoke(function, native->words())
-                                             : lane(call).start(function, native->words()).get(),
-                            trace_.kernels);
+      const auto invoke = [&] {
+        return call.thread == 0 ? trace::invoke(function, native->words())
+                                : lane(call).start(function, native->words()).get();
+      };
+      return native->result(
+          shared_ != nullptr ? shared_->result_of(trace_, position, target_, invoke) : invoke(),
+          trace_.kernels);
     };
     Call made = once();
     if (call.function == Function::clGetEventInfo) {
@@ -395,7 +404,9 @@ class Player {
       if (!std::exchange(is_timing_announced_, true)) announce_({Phase::timing});
       return;
     }
-    const bool launches = call["kernel"].object && call.prototype().command_type != 0;
+    // A kernel that the model knows stays within its memory, and so excuses no crash.
+    const bool launches = call["kernel"].object && call.prototype().command_type != 0 &&
+                          !known_effect(model_.state(), call);
     has_launched_ = has_launched_ || launches;
     const bool builds = call.function == Function::clBuildProgram ||
                         call.function == Function::clCompileProgram ||
@@ -410,6 +421,7 @@ class Player {
   const trace::Trace& trace_;
   std::function<void(const Activity&)> announce_;
   Timer* timer_;  ///< null unless the replay is timed
+  SharedPrograms* shared_;
   Target target_;
   std::optional<std::size_t> fatal_call_;
   model::Model model_;
@@ -431,12 +443,14 @@ class Player {
 }  // namespace
 
 Played play(const trace::Trace& trace, void* device,
-            const std::function<void(const Activity&)>& announce, Timer* timer) {
+            const std::function<void(const Activity&)>& announce, Timer* timer,
+            SharedPrograms* shared) {
   // The driver may still run callbacks and commands that use the player's memory, so that is kept.
   static auto& players = *new std::list<Player>;
-  Player& player = players.emplace_back(trace, trace::word_of(device), announce, timer);
+  Player& player = players.emplace_back(trace, trace::word_of(device), announce, timer, shared);
   try {
     Played played{.finding = player.play()};
+    played.device = player.take_device_info();
     player.tidy();
     return played;
   } catch (const Ending& ending) {

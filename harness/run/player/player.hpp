@@ -12,12 +12,14 @@
 
 namespace clbench::player {
 
+class SharedPrograms;
 class Timer;
 
 struct Played {
   /// A `skip` names the call that the target cannot make, and an `error` the program's misuse.
   std::optional<Failure> failure;
-  std::string finding;  ///< for a pass: what was not replayed, or was doubtful
+  std::string finding;       ///< for a pass: what was not replayed, or was doubtful
+  trace::DeviceInfo device;  ///< for a pass: what the driver said of its device
 };
 
 /// `device` is the cl_device_id that every root device of the trace stands for. `announce` is told
@@ -26,6 +28,7 @@ struct Played {
 /// given each call; unless it checks data, the model then predicts no bytes, and calls are not
 /// announced.
 Played play(const trace::Trace& trace, void* device,
-            const std::function<void(const Activity&)>& announce, Timer* timer = nullptr);
+            const std::function<void(const Activity&)>& announce, Timer* timer = nullptr,
+            SharedPrograms* shared = nullptr);
 
 }  // namespace clbench::player

@@ -53,7 +53,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceTiming, is_serial, checks_data, timeline
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profiled, entries, events_are_true, finding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunJob, plan, probe, device, facts, reference_file, dump_folder,
                                    timed, pictures, in_batch, audit, observe, trace_timing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observed, buffers, parameter_types, refusal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observed, buffers, parameter_types, refusal, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NewPlan, plan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TakeTurn, passes, lead_in)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listing, load_error, platform, platform_version, driver_version,

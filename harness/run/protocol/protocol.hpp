@@ -101,6 +101,7 @@ struct Observed {
   std::vector<Snapshot> buffers;
   std::vector<std::string> parameter_types;
   std::optional<Failure> refusal;  ///< in place of both: a failure that leaves the worker sound
+  std::string device;  ///< for a trace: the stream of one that only describes the device
 };
 
 /// Where the time of a trace went.

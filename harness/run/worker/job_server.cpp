@@ -6,6 +6,7 @@
 #include "harness/run/worker/calls_runner.hpp"
 #include "harness/run/worker/device_query.hpp"
 #include "harness/run/worker/timed_trace.hpp"
+#include "plans/trace/builder.hpp"
 #include "plans/trace/stream.hpp"
 #include "workloads/probes/api/api_probes.hpp"
 
@@ -57,8 +58,12 @@ void JobServer::run_trace(const protocol::RunJob& job) {
   const auto announce = [&](const Activity& activity) { parent_.send(activity); };
   if (job.trace_timing)
     return parent_.send(time_trace(std::move(calls), *job.trace_timing, device_(), announce));
-  const player::Played played = player::play(calls, device_(), announce);
+  const player::Played played =
+      player::play(calls, device_(), announce, nullptr, job.in_batch ? &shared_programs_ : nullptr);
   if (played.failure) throw opencl::CaseEnded(*played.failure);
+  if (job.observe)
+    parent_.send(protocol::Observed{
+        .device = stream_of(trace::Trace{.devices = {{trace::Builder::device, played.device}}})});
   parent_.send(protocol::Checked{.finding = played.finding});
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "harness/run/player/shared_programs.hpp"
 #include "harness/run/worker/plan_runner.hpp"
 #include "workloads/probes/api/timed_calls.hpp"
 
@@ -30,6 +31,7 @@ class JobServer {
   BuiltPrograms programs_;  ///< that the jobs of a batch share
   std::optional<PlanRunner> runner_;
   workloads::TimedCalls calls_;
+  player::SharedPrograms shared_programs_;
   bool has_played_ = false;
 };
 

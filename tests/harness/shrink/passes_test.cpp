@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "workloads/piglit/known_bugs.hpp"
+#include "workloads/known_bugs.hpp"
 #include "workloads/piglit/recipe.hpp"
 #include "workloads/piglit/writer.hpp"
 
@@ -60,7 +60,7 @@ TEST(ReductionPasses, KeepAMacrosSpacing) {
 
 TEST(ReductionPasses, StayInsideAnyTokensThatCViseMayLeave) {
   std::mt19937 random(1);
-  const auto bugs = workloads::piglit::known_bugs();
+  const auto bugs = workloads::known_kernel_bugs();
   for (int round = 0; round < 200; ++round) {
     Code code = code_of(bugs[random() % bugs.size()].test);
     for (auto cuts = random() % 12; cuts-- > 0;)
@@ -101,11 +101,11 @@ TEST(ProgramTestText, ReadsBackAsTheSameLaunch) {
 }
 
 TEST(KnownBugs, EachStatesWhereItWasSeenAndItsWorkaround) {
-  for (const auto& bug : workloads::piglit::known_bugs()) {
+  for (const auto& bug : workloads::known_kernel_bugs()) {
     EXPECT_FALSE(bug.fails_on.empty() || bug.passes_on.empty() || bug.workaround.empty())
         << bug.case_id;
   }
-  const workloads::piglit::KnownBug bug{.passes_on = {"PoCL 3.1"}};
+  const workloads::KnownBug bug{.passes_on = {"PoCL 3.1"}};
   EXPECT_TRUE(bug.spares("Portable Computing Language", "3.1+debian"));
   EXPECT_FALSE(bug.spares("Portable Computing Language", "3.10"));
 }

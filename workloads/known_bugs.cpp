@@ -1,4 +1,4 @@
-#include "workloads/piglit/known_bugs.hpp"
+#include "workloads/known_bugs.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -6,7 +6,11 @@
 #include "support/text.hpp"
 #include "workloads/kernel_source.hpp"
 
-namespace clbench::workloads::piglit {
+namespace clbench::workloads {
+
+/// Every file under runtime/bugs.
+std::span<const EmbeddedFile> runtime_bug_files();
+
 namespace {
 
 std::string fact_in(std::string_view facts, const std::string& key) {
@@ -24,6 +28,21 @@ std::vector<std::string> list_in(std::string_view facts, const std::string& key)
   return items;
 }
 
+std::vector<KnownBug> bugs_in(std::span<const EmbeddedFile> files, std::string_view folder,
+                              const std::string& id_start) {
+  std::vector<KnownBug> bugs;
+  for (const EmbeddedFile& file : files) {
+    if (!file.name.starts_with(folder)) continue;
+    const std::string_view test = file.text.substr(0, file.text.find("\n// Fails on: "));
+    const std::string_view facts = file.text.substr(test.size());
+    bugs.push_back({id_start + std::filesystem::path(file.name).stem().string(), test,
+                    list_in(facts, "Fails on"), list_in(facts, "Passes on"),
+                    list_in(facts, "Signatures"), fact_in(facts, "Workaround"),
+                    fact_in(facts, "Report")});
+  }
+  return bugs;
+}
+
 }  // namespace
 
 bool KnownBug::spares(const std::string& platform, const std::string& driver_version) const {
@@ -37,18 +56,16 @@ bool KnownBug::spares(const std::string& platform, const std::string& driver_ver
   });
 }
 
+std::vector<KnownBug> known_kernel_bugs() {
+  return bugs_in(kernel_files(), "known-bugs/", "kernel/");
+}
+
+std::vector<KnownBug> known_runtime_bugs() { return bugs_in(runtime_bug_files(), "", "runtime/"); }
+
 std::vector<KnownBug> known_bugs() {
-  std::vector<KnownBug> bugs;
-  for (const EmbeddedFile& file : kernel_files()) {
-    if (!file.name.starts_with("known-bugs/")) continue;
-    const std::string_view test = file.text.substr(0, file.text.find("\n// Fails on: "));
-    const std::string_view facts = file.text.substr(test.size());
-    bugs.push_back({"kernel/" + std::filesystem::path(file.name).stem().string(), test,
-                    list_in(facts, "Fails on"), list_in(facts, "Passes on"),
-                    list_in(facts, "Signatures"), fact_in(facts, "Workaround"),
-                    fact_in(facts, "Report")});
-  }
+  std::vector<KnownBug> bugs = known_kernel_bugs();
+  std::ranges::move(known_runtime_bugs(), std::back_inserter(bugs));
   return bugs;
 }
 
-}  // namespace clbench::workloads::piglit
+}  // namespace clbench::workloads

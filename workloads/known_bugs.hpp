@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-namespace clbench::workloads::piglit {
+namespace clbench::workloads {
 
-/// What the last lines of a file in kernels/known-bugs say of it.
+/// What the last lines of a file in kernels/known-bugs or workloads/runtime/bugs say of it.
 struct KnownBug {
   std::string case_id;
   std::string_view test;  ///< the file without those lines, so that they are in no fingerprint
@@ -20,6 +20,9 @@ struct KnownBug {
   bool spares(const std::string& platform, const std::string& driver_version) const;
 };
 
+std::vector<KnownBug> known_kernel_bugs();
+std::vector<KnownBug> known_runtime_bugs();
+/// Returns those of both kinds.
 std::vector<KnownBug> known_bugs();
 
-}  // namespace clbench::workloads::piglit
+}  // namespace clbench::workloads

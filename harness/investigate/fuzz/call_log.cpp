@@ -1,0 +1,86 @@
+#include "harness/investigate/fuzz/call_log.hpp"
+
+#include <algorithm>
+
+namespace clbench::fuzz {
+
+std::optional<std::uint64_t> CallLog::next_seed() {
+  const std::lock_guard lock(mutex_);
+  if (!summary_.stopped.empty() || drawn_ == most_sequences_) return std::nullopt;
+  return seed_at(first_seed_, drawn_++);
+}
+
+std::shared_ptr<const CallLog::Avoided> CallLog::avoided() const {
+  const std::lock_guard lock(mutex_);
+  return avoided_;
+}
+
+void CallLog::avoid(const sequences::Features& features) {
+  const std::lock_guard lock(mutex_);
+  avoid_while_locked(features);
+}
+
+void CallLog::avoid_while_locked(const sequences::Features& features) {
+  if (features.empty() || std::ranges::count(*avoided_, features) != 0) return;
+  Avoided more = *avoided_;
+  more.push_back(features);
+  avoided_ = std::make_shared<const Avoided>(std::move(more));
+}
+
+void CallLog::count_sequence(const trace::Trace& calls) {
+  const std::lock_guard lock(mutex_);
+  ++summary_.inputs;
+  summary_.calls += trace::api_call_count(calls);
+  coverage_.add(calls);
+  errors_in_a_row_ = 0;
+}
+
+void CallLog::add(Unblamed unblamed) {
+  const std::lock_guard lock(mutex_);
+  summary_.add(std::move(unblamed), errors_in_a_row_);
+}
+
+void CallLog::give_up(std::string why) {
+  const std::lock_guard lock(mutex_);
+  summary_.stopped = std::move(why);
+}
+
+bool CallLog::add(const std::string& key, const Finding& finding) {
+  const std::lock_guard lock(mutex_);
+  const auto [known, is_new] = bugs_.try_emplace(key, KnownBug{summary_.findings.size()});
+  if (is_new) {
+    summary_.findings.push_back(finding);
+  } else {
+    ++summary_.findings[known->second.position].hits;
+  }
+  return is_new;
+}
+
+bool CallLog::count_hit(const std::string& key, const sequences::Features& features) {
+  const std::lock_guard lock(mutex_);
+  const auto known = bugs_.find(key);
+  if (known == bugs_.end()) return false;
+  ++summary_.findings[known->second.position].hits;
+  if (features.empty()) return true;
+  avoid_while_locked(features);
+  // A bug that many formats have would take a shrink for each. After a few, what they all share is
+  // avoided, though that may hide another bug.
+  constexpr std::size_t most_forms = 6;
+  std::vector<sequences::Features>& forms = known->second.forms;
+  forms.push_back(features);
+  if (forms.size() < most_forms) return true;
+  sequences::Features shared = features;
+  for (const sequences::Features& form : std::exchange(forms, {}))
+    std::erase_if(shared, [&](const std::string& feature) { return !form.contains(feature); });
+  avoid_while_locked(shared);
+  return true;
+}
+
+DeviceSummary CallLog::summary(const trace::DeviceInfo& device) const {
+  const std::lock_guard lock(mutex_);
+  DeviceSummary summary = summary_;
+  summary.coverage = coverage_.shares(device);
+  return summary;
+}
+
+}  // namespace clbench::fuzz
