@@ -17,7 +17,7 @@ std::vector<Case> runtime_cases() {
     };
     cases.push_back({.id = bug.case_id,
                      .family = "runtime",
-                     .suites = {"runtime"},
+                     .suites = {"runtime", "nightly"},
                      .open = open,
                      .dangerous = true});
   }

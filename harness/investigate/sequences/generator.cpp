@@ -13,6 +13,8 @@ Generator::Generator(const trace::DeviceInfo& target, Chooser& chooser)
 
 void Generator::begin_step(Step& step) {
   choose.begin_step(step);
+  // The names that an abandoned step took are free again.
+  builder_ = Builder(highest_numbers_);
   step_id_ = step.id;
   made_in_step_ = data_in_step_ = 0;
   calls_before_step_ = trace_.calls.size();
@@ -46,6 +48,10 @@ model::Expectation Generator::begin(Call& call) {
   model::Expectation expected = model_.expect(call);
   model_.begin(call, expected);
   trace_.calls.push_back(call);
+  trace::for_each_made(call, [&](Object object) {
+    std::uint32_t& highest = highest_numbers_.at(static_cast<std::size_t>(object.kind));
+    highest = std::max(highest, object.number);
+  });
   return expected;
 }
 

@@ -96,6 +96,7 @@ class Generator {
   model::Expectation begin(Call& call);
 
   Builder builder_;
+  std::array<std::uint32_t, trace::kind_count> highest_numbers_{};
   model::Model model_{false};
   trace::Trace trace_;
   std::map<Kind, std::vector<Object>> objects_;

@@ -11,7 +11,9 @@ namespace {
 /// Partitions the device in two, and makes one or both parts the context's devices.
 void use_sub_devices(Generator& generator) {
   const Word units = generator.limit(CL_DEVICE_MAX_COMPUTE_UNITS), half = units / 2;
-  const bool by_counts = generator.choose.flag("sub-devices by counts", 3);
+  const bool by_counts =
+      std::ranges::count(generator.device.partition_types, CL_DEVICE_PARTITION_BY_COUNTS) != 0 &&
+      generator.choose.flag("sub-devices by counts", 3);
   const Arg properties = by_counts ? Arg::list({CL_DEVICE_PARTITION_BY_COUNTS, half, half, 0, 0})
                                    : Arg::list({CL_DEVICE_PARTITION_EQUALLY, half, 0});
   generator.add(clCreateSubDevices, {{"in_device", Builder::device},

@@ -109,10 +109,12 @@ Script drawn_steps(Word seed) {
   return script;
 }
 
-Sequence written(Script script, const trace::DeviceInfo& device, Chooser chooser,
-                 bool may_compile) {
+Sequence written(Script script, const trace::DeviceInfo& device, Chooser chooser) {
   Generator generator(device, chooser);
-  generator.may_compile = may_compile;
+  const auto is_build = [](const Step& step) {
+    return action_table.at(step.action).subject == builds;
+  };
+  generator.may_compile = std::ranges::any_of(script, is_build);
   Script kept;
   for (Step& step : script) {
     generator.begin_step(step);
@@ -121,8 +123,10 @@ Sequence written(Script script, const trace::DeviceInfo& device, Chooser chooser
     } catch (const StepAbandoned&) {
       // The next step goes on from the calls that this one has made.
     }
-    if (generator.calls_in_step() > 0 || step.action <= last_action) kept.push_back(step);
+    if (generator.calls_in_step() > 0 || step.action <= last_action || is_build(step))
+      kept.push_back(step);
     generator.end_step();
+    if (!generator.context) break;
   }
   return {std::move(kept), generator.take(), chooser.features()};
 }
@@ -131,12 +135,12 @@ Sequence written(Script script, const trace::DeviceInfo& device, Chooser chooser
 
 Sequence generate(std::uint64_t seed, const trace::DeviceInfo& device,
                   const std::vector<Features>& avoided) {
-  return written(drawn_steps(seed), device, Chooser(seed, avoided), has_subject(seed, builds));
+  return written(drawn_steps(seed), device, Chooser(seed, avoided));
 }
 
 Sequence sequence_of(const Script& script, const trace::DeviceInfo& device,
                      const std::vector<Features>& avoided) {
-  return written(script, device, Chooser(std::nullopt, avoided), true);
+  return written(script, device, Chooser(std::nullopt, avoided));
 }
 
 std::optional<Step> with_plain_command(Step step) {

@@ -92,8 +92,8 @@ TEST(Fuzz, ACommonBugIsAvoidedOnlyWhileItIsOverItsShare) {
   fuzz::DeviceLog log(device, 1, 1000);
   const generator::Kernel example = generator::generate(1);
   for (int hit = 0; hit < 2; ++hit) {
-    log.add({{"a"}, {.construct = "loops"}, example});
-    log.add({{"b"}, {.setting = "A=1"}, example});
+    log.add({{"a"}, {.construct = "loops"}, 1, example});
+    log.add({{"b"}, {.setting = "A=1"}, 1, example});
   }
   std::array<int, 2> with_loops{};
   for (int drawn = 0; drawn < 100; ++drawn) {
