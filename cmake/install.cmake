@@ -15,7 +15,7 @@ install(FILES ${manual}/bench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/bench.bash RENAME bench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY scripts DESTINATION ${CMAKE_INSTALL_DATADIR}/clbench USE_SOURCE_PERMISSIONS
-        REGEX "/(check-includes|cross-macos|lint|packages|packages-macos|quickstart|test)$" EXCLUDE)
+        REGEX "/(check-[a-z]+|cross-macos|libraries.sh|lint|package|packages|packages-macos|quickstart|test|version)$" EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
