@@ -34,8 +34,8 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t limit) {
   const auto size = std::filesystem::file_size(path, error);
   if (error) throw InputError(fmt::format("{}: cannot read: {}", path.string(), error.message()));
   if (size > limit) {
-    throw InputError(
-        fmt::format("{}: {} bytes is over the limit of {}", path.string(), size, limit));
+    throw InputError(fmt::format("{}: the file has {} bytes, which is over the limit of {}",
+                                 path.string(), size, limit));
   }
   std::ifstream in(path, std::ios::binary);
   if (!in) throw errno_error(path, "read");
@@ -54,7 +54,8 @@ std::string read_text(const std::filesystem::path& path, std::uintmax_t limit) {
                      "one with program_binary_file");
   }
   if (text.find('\0') != std::string::npos) {
-    throw InputError(fmt::format("{}: holds zero bytes; save it as UTF-8 text", path.string()));
+    throw InputError(
+        fmt::format("{}: the file holds NUL bytes; save it as UTF-8 text", path.string()));
   }
   text = without_byte_order_mark(text);
   // Lines may end in CR LF, or in CR alone.

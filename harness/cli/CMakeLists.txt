@@ -11,6 +11,7 @@ add_executable(bench
   files.cpp
   fuzz.cpp
   gate.cpp
+  help.cpp
   history.cpp
   list.cpp
   main.cpp

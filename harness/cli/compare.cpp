@@ -23,7 +23,7 @@ analysis::Reason ignorable_reason(const std::string& name) {
     if (name == name_of(reason)) return reason;
   }
   throw InputError(
-      fmt::format("--ignore takes host, device, fingerprint or clock, not '{}'", name));
+      fmt::format("--ignore must be host, device, fingerprint or clock, not '{}'", name));
 }
 
 ExitStatus run_compare(const CompareArguments& arguments, const Invocation& invocation) {
@@ -46,26 +46,32 @@ ExitStatus run_compare(const CompareArguments& arguments, const Invocation& invo
 
 Subcommand compare_command() {
   const auto arguments = std::make_shared<CompareArguments>();
-  return {.name = "compare",
-          .summary = "Say what broke, was fixed, or changed speed from A to B",
-          .examples = {"bench compare pocl-3.1 pocl-7.1", "bench compare @before @after",
-                       "bench compare pocl=6.0 pocl=7.1 --format markdown",
-                       "bench compare pocl@12 pocl@13 --ignore fingerprint"},
-          .formats = {"text", "json", "markdown"},
-          .options =
-              {{"A", "SIDE",
-                "The baseline: DRIVER (its newest results), DRIVER=VERSION, DRIVER@RUN, or @RUN "
-                "(every driver); RUN is an id or a label",
-                &arguments->a, true},
-               {"B", "SIDE", "What is judged against it, written likewise", &arguments->b, true},
-               threshold_option(arguments->threshold),
-               {"--ignore", "WHAT",
-                "Compare times although the host, device, fingerprint or clock differs; repeatable",
-                &arguments->ignored},
-               {"--all", "", "List every case, also where nothing was found", &arguments->all}},
-          .run = [arguments](const Invocation& invocation) {
-            return run_compare(*arguments, invocation);
-          }};
+  return {
+      .name = "compare",
+      .summary = "Says what broke, was fixed or changed speed from A to B.",
+      .description =
+          "Each side is a set of stored results. DRIVER means that driver's newest result for each "
+          "case. DRIVER=VERSION means its runs of one version. DRIVER@RUN means its results in one "
+          "run, and @RUN means every driver of that run. RUN is an id or a label. The exit status "
+          "is 1 if B is worse than A in any case.",
+      .page = "reference/comparing.md",
+      .examples = {"bench compare pocl-3.1 pocl-7.1", "bench compare @before @after",
+                   "bench compare pocl=6.0 pocl=7.1 --format markdown",
+                   "bench compare pocl@12 pocl@13 --ignore fingerprint"},
+      .formats = {"text", "json", "markdown"},
+      .options = {{"A", "", "Names the side to compare with, such as the old driver.",
+                   &arguments->a, true},
+                  {"B", "", "Names the side to judge, such as the new driver.", &arguments->b,
+                   true},
+                  threshold_option(arguments->threshold),
+                  {"--ignore", "WHAT",
+                   "Compares times even if WHAT differs between the sides. WHAT is `host`, "
+                   "`device`, `fingerprint` or `clock`. It can be repeated.",
+                   &arguments->ignored},
+                  {"--all", "", "Also lists the cases in which nothing changed.", &arguments->all}},
+      .run = [arguments](const Invocation& invocation) {
+        return run_compare(*arguments, invocation);
+      }};
 }
 
 }  // namespace clbench::cli

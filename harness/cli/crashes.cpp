@@ -33,7 +33,7 @@ void print_signatures(const Invocation& invocation, const store::Store& store,
   } else {
     report::Document document;
     document.table(report::signatures_table(groups));
-    document.line(groups.empty() ? "No failures that blame a driver."
+    document.line(groups.empty() ? "No stored failure blames a driver."
                                  : report::counted(groups.size(), "signature") +
                                        ". `bench crashes SIGNATURE` shows one in full.");
     document.append(
@@ -65,15 +65,24 @@ Subcommand crashes_command() {
   const auto arguments = std::make_shared<CrashesArguments>();
   return {
       .name = "crashes",
-      .summary = "List failures by signature, or show one signature in full",
+      .summary = "Lists the stored failures by signature, or shows one in full.",
+      .description =
+          "A signature is the id that all failures of one bug share. Wrong results, hangs and "
+          "errors have signatures too. `--format expect` prints entries for bench.toml that accept "
+          "these failures as known.",
+      .page = "methods/signatures.md",
       .examples = {"bench crashes", "bench crashes --driver 'pocl-*' --run nightly",
                    "bench crashes 3fa9c1d27b40", "bench crashes --format expect >> bench.toml"},
       .formats = {"text", "json", "markdown", "expect"},
-      .options = {{"SIGNATURE", "", "An id, or the start of one", &arguments->signature},
-                  {"--driver", "GLOB", "Only these drivers (repeatable)",
+      .options = {{"SIGNATURE", "", "Shows this signature in full. The start of its id is enough.",
+                   &arguments->signature},
+                  {"--driver", "GLOB",
+                   "Keeps only the drivers whose names match. It can be repeated.",
                    &arguments->filter.drivers},
-                  {"--case", "GLOB", "Only these cases (repeatable)", &arguments->filter.cases},
-                  {"--run", "RUN", "Only this run, by id or label", &arguments->run}},
+                  {"--case", "GLOB", "Keeps only the cases whose ids match. It can be repeated.",
+                   &arguments->filter.cases},
+                  {"--run", "RUN", "Keeps only this run, which is named by its id or its label.",
+                   &arguments->run}},
       .run = [arguments](const Invocation& invocation) {
         const store::Store store = store::Store::open_to_read(invocation.database);
         const Policy& policy = invocation.settings.policy;

@@ -139,16 +139,22 @@ ExitStatus show_devices(const Invocation& invocation, const DevicesArguments& ar
 Subcommand devices_command() {
   auto arguments = std::make_shared<DevicesArguments>();
   return {.name = "devices",
-          .summary = "List every driver and device, and why one is unusable",
+          .summary = "Lists the drivers and their devices, and says why one is unusable.",
+          .description =
+              "It lists the drivers of the settings. If the settings name none, it lists those "
+              "that are installed.",
+          .page = "reference/settings.md",
           .examples = {"bench devices", "bench devices --details", "bench devices --format json"},
           .formats = {"text", "json"},
-          .options =
-              {{"--driver", "NAME", "Only this driver. Repeatable", &arguments->selection.drivers},
-               {"--timeout", "SECONDS", "How long a driver may take to answer (default: 20)",
-                &arguments->timeout},
-               {"--details", "",
-                "Also each device's versions, extensions, features and limits, as JSON always has",
-                &arguments->details}},
+          .options = {{"--driver", "NAME", "Lists only this driver. It can be repeated.",
+                       &arguments->selection.drivers},
+                      {"--timeout", "SECONDS",
+                       "Gives each driver this long to answer. The default is 20.",
+                       &arguments->timeout},
+                      {"--details", "",
+                       "Adds each device's versions, extensions, features and further limits. JSON "
+                       "always has them.",
+                       &arguments->details}},
           .run = [arguments](const Invocation& invocation) {
             return show_devices(invocation, *arguments);
           }};

@@ -39,14 +39,23 @@ Subcommand diagnose_command() {
   const auto given = std::make_shared<DiagnoseArguments>();
   return {
       .name = "diagnose",
-      .summary = "Say whether the set-up, the program after -- or the driver is at fault",
+      .summary = "Says whether the set-up, the program or the driver is at fault.",
+      .description =
+          "Give it either a program after `--`, or a recording. It runs the program several times, "
+          "and takes an exit status other than 0 for a failure. It ends with a verdict, the "
+          "reason, and what to do. The exit status is 0 only if it finds no fault.",
+      .page = "reference/diagnose.md",
       .examples = {"bench diagnose -- python3 simulate.py",
                    "bench diagnose --out bug --minutes 30 bug.clrec"},
       .formats = {"text", "json", "markdown"},
-      .options = {{"FILE", "", "A file of `bench record`, in place of a program", &given->file},
-                  {"--out", "DIR", "The folder to write into (default: diagnosis)", &given->folder},
-                  {"--minutes", "N", "Say what is known after this long (default: 10)",
-                   &given->minutes}},
+      .options =
+          {{"FILE", "", "Diagnoses this file of `bench record` in place of a program.",
+            &given->file},
+           {"--out", "DIR", "Writes the evidence into this folder. The default is `diagnosis`.",
+            &given->folder},
+           {"--minutes", "N",
+            "Stops after this many minutes, and says what is known by then. The default is 10.",
+            &given->minutes}},
       .run = [given](const Invocation& invocation) { return print_diagnosis(invocation, *given); },
       .program = &given->command};
 }

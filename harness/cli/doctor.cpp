@@ -37,14 +37,22 @@ Subcommand doctor_command() {
   const auto given = std::make_shared<DoctorArguments>();
   return {
       .name = "doctor",
-      .summary = "Say what is wrong with the OpenCL set-up, as the program after -- meets it",
+      .summary = "Says what is wrong with the OpenCL set-up, and how to mend it.",
+      .description =
+          "With a program after `--`, it runs the program once and examines the set-up that this "
+          "program meets. It changes no setting. The exit status is 1 if it finds an error.",
+      .page = "reference/doctor.md",
       .examples = {"bench doctor", "bench doctor -- python3 simulate.py",
                    "bench doctor --format markdown -- ./app"},
       .formats = {"text", "json", "markdown"},
-      .options = {{"--timeout", "SECONDS", "How long a driver may take to answer (default: 30)",
-                   &given->timeout},
-                  {"--seconds", "N", "Stop the program after this long (default: 30)",
-                   &given->seconds}},
+      .options =
+          {{"--timeout", "SECONDS",
+            "Gives each driver this long to list its devices and run a small kernel. The default "
+            "is 30.",
+            &given->timeout},
+           {"--seconds", "N",
+            "Stops the program after this many seconds, which is no failure. The default is 30.",
+            &given->seconds}},
       .run = [given](const Invocation& invocation) { return examine_setup(invocation, *given); },
       .program = &given->request.command};
 }

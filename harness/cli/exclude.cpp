@@ -16,7 +16,7 @@ struct ExcludeArguments {
 
 ExitStatus run_exclude(const ExcludeArguments& arguments, const Invocation& invocation) {
   if (arguments.run.empty())
-    throw InputError("RUN is a run's id or label; `bench runs` lists them");
+    throw InputError("name a run by its id or its label; `bench runs` lists them");
   // Reading first means that a mistyped --db creates no file.
   const Run run = store::Store::open_to_read(invocation.database).find_run(arguments.run);
   store::Store::open_to_write(invocation.database).set_excluded(run.id, !arguments.undo);
@@ -34,10 +34,13 @@ ExitStatus run_exclude(const ExcludeArguments& arguments, const Invocation& invo
 Subcommand exclude_command() {
   const auto arguments = std::make_shared<ExcludeArguments>();
   return {.name = "exclude",
-          .summary = "Leave a bad run out of history and baselines, or put it back",
+          .summary = "Leaves a spoiled run out of the history, or puts it back.",
+          .description =
+              "The run stays in the database, but `bench history` and `bench gate` pass over it.",
+          .page = "reference/comparing.md",
           .examples = {"bench exclude 41", "bench exclude --undo 41"},
-          .options = {{"RUN", "RUN", "Its id or label", &arguments->run, true},
-                      {"--undo", "", "Put the run back", &arguments->undo}},
+          .options = {{"RUN", "", "Names the run by its id or its label.", &arguments->run, true},
+                      {"--undo", "", "Puts the run back.", &arguments->undo}},
           .run = [arguments](const Invocation& invocation) {
             return run_exclude(*arguments, invocation);
           }};

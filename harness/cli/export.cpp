@@ -43,12 +43,16 @@ Subcommand export_command() {
   const auto arguments = std::make_shared<ExportArguments>();
   return {
       .name = "export",
-      .summary = "Print a run as CSV, JUnit XML or Google Benchmark's JSON",
+      .summary = "Prints a run as CSV, JUnit XML or Google Benchmark's JSON.",
+      .page = "reference/reports.md",
       .examples = {"bench export > results.csv", "bench export nightly --format junit > junit.xml",
                    "bench export --format benchmark --driver pocl-7.1 > new.json"},
       .formats = {"csv", "junit", "benchmark", "json"},
-      .options = {{"RUN", "", "A run's id or label (default: the newest run)", &arguments->run},
-                  {"--driver", "GLOB", "Only these drivers (repeatable)", &arguments->drivers}},
+      .options = {{"RUN", "", "Names a run by its id or its label. The default is the newest run.",
+                   &arguments->run},
+                  {"--driver", "GLOB",
+                   "Keeps only the drivers whose names match. It can be repeated.",
+                   &arguments->drivers}},
       .run = [arguments](const Invocation& invocation) {
         return export_run(invocation, *arguments);
       }};

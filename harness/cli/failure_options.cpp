@@ -3,20 +3,28 @@
 namespace clbench::cli {
 
 Option signature_option(std::string& signature) {
-  return {"SIGNATURE", "", "An id from `bench crashes`, or the start of one", &signature, true};
+  return {"SIGNATURE", "",
+          "Names the failure by an id from `bench crashes`. The start of the id is enough.",
+          &signature, true};
 }
 
 Option driver_filter_option(signatures::FailureFilter& filter) {
-  return {"--driver", "GLOB", "Take the failure from these drivers (repeatable)", &filter.drivers};
+  return {"--driver", "GLOB",
+          "Takes the stored failure from a driver whose name matches. It can be repeated.",
+          &filter.drivers};
 }
 
 Option case_filter_option(signatures::FailureFilter& filter) {
-  return {"--case", "GLOB", "Take the failure from these cases (repeatable)", &filter.cases};
+  return {"--case", "GLOB",
+          "Takes the stored failure from a case whose id matches. It can be repeated.",
+          &filter.cases};
 }
 
 Option hang_timeout_option(std::optional<double>& timeout) {
   return {"--timeout", "SECONDS",
-          "What counts as a hang (default: 60, or the limit that a hang passed)", &timeout};
+          "Counts an attempt that takes this long as a hang. The default is 60, or the limit under "
+          "which a stored hang was found.",
+          &timeout};
 }
 
 report::SignatureDetail stored_failure(const Invocation& invocation, const std::string& signature,

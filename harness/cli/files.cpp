@@ -40,9 +40,10 @@ ExitStatus write_files(const Invocation& invocation, const FilesArguments& argum
   for (const KeptFile& file : files)
     invocation.out << printable_line(folder.write(file.name, file.content).string()) << '\n';
   if (!files.empty()) return ExitStatus::fine;
-  throw InputError(fmt::format(
-      "run {} kept no such files; only a program that fails keeps what it left in {{clbench.out}}",
-      run.id));
+  throw InputError(
+      fmt::format("run {} has no files of these drivers and cases. Files are kept only when a "
+                  "program fails, and only from its folder {{clbench.out}}",
+                  run.id));
 }
 
 }  // namespace
@@ -70,18 +71,27 @@ std::vector<std::string> write_kept_files(const store::Store& store, RunId run, 
 
 Subcommand files_command() {
   const auto arguments = std::make_shared<FilesArguments>();
-  return {.name = "files",
-          .summary = "Write out the files that a run's failing programs left",
-          .examples = {"bench files --out left",
-                       "bench files nightly --driver pocl-7.1 --case command/my-app --out left"},
-          .options = {{"RUN", "", "A run's id or label (default: the newest run)", &arguments->run},
-                      {"--out", "DIR", "Write them here, in a folder for each driver and case",
-                       &arguments->folder, true},
-                      {"--driver", "GLOB", "Only these drivers (repeatable)", &arguments->drivers},
-                      {"--case", "GLOB", "Only these programs (repeatable)", &arguments->cases}},
-          .run = [arguments](const Invocation& invocation) {
-            return write_files(invocation, *arguments);
-          }};
+  return {
+      .name = "files",
+      .summary = "Writes out the files that a run's failing programs left.",
+      .description =
+          "When a program fails under `bench run`, the database keeps the files that it wrote into "
+          "the folder `{clbench.out}`.",
+      .page = "reference/programs.md",
+      .examples = {"bench files --out left",
+                   "bench files nightly --driver pocl-7.1 --case command/my-app --out left"},
+      .options = {{"RUN", "", "Names a run by its id or its label. The default is the newest run.",
+                   &arguments->run},
+                  {"--out", "DIR", "Writes the files here, in a folder for each driver and case.",
+                   &arguments->folder, true},
+                  {"--driver", "GLOB",
+                   "Keeps only the drivers whose names match. It can be repeated.",
+                   &arguments->drivers},
+                  {"--case", "GLOB", "Keeps only the cases whose ids match. It can be repeated.",
+                   &arguments->cases}},
+      .run = [arguments](const Invocation& invocation) {
+        return write_files(invocation, *arguments);
+      }};
 }
 
 }  // namespace clbench::cli

@@ -11,7 +11,9 @@
 namespace clbench::cli {
 
 inline Option threshold_option(std::optional<double>& percent) {
-  return {"--threshold", "PERCENT", "The smallest change in time that matters (default: 5)",
+  return {"--threshold", "PERCENT",
+          "Sets the smallest change in time that matters. The default is 5, unless the settings "
+          "give another.",
           &percent};
 }
 

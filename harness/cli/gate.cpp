@@ -49,19 +49,27 @@ ExitStatus run_gate(const GateArguments& arguments, const Invocation& invocation
 
 Subcommand gate_command() {
   const auto arguments = std::make_shared<GateArguments>();
-  return {.name = "gate",
-          .summary = "Compare a run with each driver's recent nights; fail only for something new",
-          .examples = {"bench gate", "bench gate nightly-2026-03-01 --format markdown"},
-          .formats = {"text", "json", "markdown"},
-          .options = {{"RUN", "RUN", "Its id or label (default: the newest)", &arguments->run},
-                      arguments->flags.nights_option(),
-                      threshold_option(arguments->flags.threshold),
-                      {"--all", "", "List every case, also where nothing is new", &arguments->all},
-                      {"--dry-run", "", "Only look: what is new stays new for the next gate",
-                       &arguments->dry_run}},
-          .run = [arguments](const Invocation& invocation) {
-            return run_gate(*arguments, invocation);
-          }};
+  return {
+      .name = "gate",
+      .summary = "Judges a nightly run, and fails only for what is new.",
+      .description =
+          "It compares each case with its results in recent runs. It notes in the database what it "
+          "has reported, so that the same failure does not fail the next night. The exit status is "
+          "1 if something is new.",
+      .page = "reference/nightly.md",
+      .examples = {"bench gate", "bench gate nightly-2026-03-01 --format markdown"},
+      .formats = {"text", "json", "markdown"},
+      .options = {{"RUN", "", "Names a run by its id or its label. The default is the newest run.",
+                   &arguments->run},
+                  arguments->flags.nights_option(),
+                  threshold_option(arguments->flags.threshold),
+                  {"--all", "", "Also lists the cases in which nothing is new.", &arguments->all},
+                  {"--dry-run", "",
+                   "Notes nothing in the database, so what is new stays new for the next gate.",
+                   &arguments->dry_run}},
+      .run = [arguments](const Invocation& invocation) {
+        return run_gate(*arguments, invocation);
+      }};
 }
 
 }  // namespace clbench::cli

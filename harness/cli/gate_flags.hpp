@@ -11,7 +11,7 @@ struct GateFlags {
   std::optional<double> threshold;
 
   Option nights_option() {
-    return {"--nights", "N", "How many earlier results of a case are its baseline (default: 10)",
+    return {"--nights", "N", "Compares each case with its last N results. The default is 10.",
             &nights};
   }
 

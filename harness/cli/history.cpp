@@ -52,17 +52,23 @@ ExitStatus run_history(HistoryArguments arguments, const Invocation& invocation)
 
 Subcommand history_command() {
   const auto arguments = std::make_shared<HistoryArguments>();
-  return {.name = "history",
-          .summary = "Find lasting steps in time and status over many runs",
-          .examples = {"bench history", "bench history --case 'matmul/*' --driver pocl"},
-          .formats = {"text", "json", "markdown"},
-          .options = {{"--case", "GLOB", "Only these cases; repeatable", &arguments->options.cases},
-                      {"--driver", "GLOB", "Only these drivers; repeatable",
-                       &arguments->options.drivers},
-                      threshold_option(arguments->threshold)},
-          .run = [arguments](const Invocation& invocation) {
-            return run_history(*arguments, invocation);
-          }};
+  return {
+      .name = "history",
+      .summary = "Finds lasting changes of time or status over many runs.",
+      .description =
+          "It names the first run of each change, and says what else changed in that run.",
+      .page = "reference/comparing.md",
+      .examples = {"bench history", "bench history --case 'matmul/*' --driver pocl"},
+      .formats = {"text", "json", "markdown"},
+      .options = {{"--case", "GLOB", "Keeps only the cases whose ids match. It can be repeated.",
+                   &arguments->options.cases},
+                  {"--driver", "GLOB",
+                   "Keeps only the drivers whose names match. It can be repeated.",
+                   &arguments->options.drivers},
+                  threshold_option(arguments->threshold)},
+      .run = [arguments](const Invocation& invocation) {
+        return run_history(*arguments, invocation);
+      }};
 }
 
 }  // namespace clbench::cli

@@ -43,7 +43,8 @@ ExitStatus list_cases(const Invocation& invocation, const matrix::Selection& sel
 Subcommand list_command() {
   auto selection = std::make_shared<matrix::Selection>();
   return {.name = "list",
-          .summary = "Print the cases that a selection means",
+          .summary = "Prints the cases that `bench run` would run with the same flags.",
+          .page = "reference/running.md",
           .examples = {"bench list", "bench list --suite nightly --case 'matmul/*'"},
           .formats = {"text", "json"},
           .options = selection_options(*selection),

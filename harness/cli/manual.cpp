@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "harness/cli/command_line.hpp"
+#include "harness/cli/help.hpp"
 #include "harness/cli/subcommands.hpp"
 
 namespace clbench::cli {
@@ -16,24 +19,64 @@ std::string roff(std::string_view text) {
   return escaped;
 }
 
+std::string account_of(const Subcommand& subcommand) {
+  return subcommand.summary + (subcommand.description.empty() ? "" : " " + subcommand.description);
+}
+
 void print_man_page(std::ostream& out) {
   out << ".TH BENCH 1 \"\" \"clbench " CLBENCH_VERSION "\"\n.SH NAME\nbench \\- " << program_summary
       << "\n.SH SYNOPSIS\n.B bench\n.I command\n.RI [ options ]\n.SH COMMANDS\n";
   CommonArguments unused;
   for (const Subcommand& subcommand : all_subcommands()) {
-    out << ".SS bench " << subcommand.name << '\n' << roff(subcommand.summary) << '\n';
-    for (const Option& option : all_options(subcommand, unused)) {
-      out << fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option.name),
-                         roff(option.value_name), roff(option.help));
-    }
+    out << fmt::format(".SS bench {}\n.B {}\n.PP\n{}\n", subcommand.name,
+                       roff(synopsis_of(subcommand)), roff(account_of(subcommand)));
+    for (const Option& option : all_options(subcommand, unused))
+      out << fmt::format(".TP\n.B {}\n{}\n", roff(label_of(option)), roff(option.help));
     out << ".PP\n.EX\n";
     for (const std::string& example : subcommand.examples) out << roff(example) << '\n';
     out << ".EE\n";
   }
   out << ".SH EXIT STATUS\n"
       << exit_status_summary
-      << ".\n.SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off.\n"
+      << "\n.SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off.\n"
          ".TP\n.B TMPDIR\nHolds the workers' folders and kernel caches during a run.\n";
+}
+
+void print_options_table(std::ostream& out, const std::vector<Option>& options) {
+  out << "| Argument | Effect |\n|---|---|\n";
+  for (const Option& option : options) {
+    const auto cell = [](const std::string& text) {
+      return boost::replace_all_copy(text, "|", "\\|");
+    };
+    out << fmt::format("| `{}` | {} |\n", cell(label_of(option)), cell(option.help));
+  }
+}
+
+/// Prints docs/reference/commands.md.
+void print_reference_page(std::ostream& out) {
+  const std::vector<Subcommand> subcommands = all_subcommands();
+  out << "<!-- To renew this page: build/bench manual --format markdown "
+         ">docs/reference/commands.md "
+         "-->\n\n# Commands and flags\n\n"
+         "This page has the same text as `bench COMMAND --help`.\n\n"
+         "| Command | Purpose |\n|---|---|\n";
+  for (const Subcommand& subcommand : subcommands)
+    out << fmt::format("| [`{0}`](#bench-{0}) | {1} |\n", subcommand.name, subcommand.summary);
+  out << "\nEvery command takes `--help` and the two flags below. Results go to stdout, and "
+         "progress goes to stderr.\nSetting `NO_COLOR` turns colour off. "
+         "[Exit statuses](statuses.md#exit-statuses) and [JSON](json.md) have their own pages.\n\n";
+  CommonArguments unused;
+  print_options_table(out, file_options(unused));
+  for (const Subcommand& subcommand : subcommands) {
+    out << fmt::format("\n## bench {}\n\n`{}`\n\n{}", subcommand.name, synopsis_of(subcommand),
+                       account_of(subcommand));
+    if (!subcommand.page.empty()) out << fmt::format(" See [{0}](../{0}).", subcommand.page);
+    out << "\n\n";
+    std::vector<Option> options = all_options(subcommand, unused);
+    options.resize(options.size() - file_options(unused).size());
+    print_options_table(out, options);
+    out << fmt::format("\n```sh\n{}\n```\n", fmt::join(subcommand.examples, "\n"));
+  }
 }
 
 void print_completion(std::ostream& out) {
@@ -68,11 +111,14 @@ complete -o default -F _bench bench
 
 Subcommand manual_command() {
   return {.name = "manual",
-          .summary = "Print the man page, or the shell completion",
+          .summary = "Prints the man page, its Markdown form, or the shell completion.",
+
           .examples = {"bench manual | man -l -", "source <(bench manual --format bash)"},
-          .formats = {"man", "bash"},
+          .formats = {"man", "markdown", "bash"},
           .run = [](const Invocation& invocation) {
-            (invocation.format == "man" ? print_man_page : print_completion)(invocation.out);
+            if (invocation.format == "man") print_man_page(invocation.out);
+            if (invocation.format == "markdown") print_reference_page(invocation.out);
+            if (invocation.format == "bash") print_completion(invocation.out);
             return ExitStatus::fine;
           }};
 }

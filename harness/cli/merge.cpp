@@ -33,7 +33,7 @@ ExitStatus merge_files(const Invocation& invocation, const MergeArguments& argum
   std::erase_if(files, [&](const std::string& file) {
     return arguments.shards && !is_sound_shard(invocation, file);
   });
-  if (files.empty()) throw InputError("no shard can be read");
+  if (files.empty()) throw InputError("none of the shards can be read, so nothing was merged");
   // Before the database is made, so that a mistyped name leaves nothing behind.
   std::set<std::string> parts;
   for (const std::string& file : files) {
@@ -67,12 +67,15 @@ ExitStatus merge_files(const Invocation& invocation, const MergeArguments& argum
 Subcommand merge_command() {
   const auto arguments = std::make_shared<MergeArguments>();
   return {.name = "merge",
-          .summary = "Add other databases' runs and shards to this one",
+          .summary = "Adds other databases' runs and shards to this database.",
+          .description = "It adds everything or nothing. Merging a file twice changes nothing.",
+          .page = "reference/database.md",
           .examples = {"bench merge --db nightly.db shard-*.db"},
           .formats = {"text", "json"},
-          .options = {{"FILE", "", "The databases to read", &arguments->files, true},
+          .options = {{"FILE", "", "Names the databases to read.", &arguments->files, true},
                       {"--shards", "",
-                       "Leave out a damaged shard, and let one that was run again join its run",
+                       "Leaves out a damaged file with a warning, and lets a shard that was run "
+                       "again join its run.",
                        &arguments->shards}},
           .run = [arguments](const Invocation& invocation) {
             return merge_files(invocation, *arguments);

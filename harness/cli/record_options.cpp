@@ -27,7 +27,7 @@ recording::RecordRequest record_request(const Invocation& invocation,
                          .front();
     if (!request.driver->problem.empty())
       throw InputError(
-          fmt::format("{} is unusable: {}", arguments.driver, request.driver->problem));
+          fmt::format("the driver {} is unusable: {}", arguments.driver, request.driver->problem));
     request.limits.trace &= request.driver->trace;
   }
   return request;

@@ -16,7 +16,7 @@ struct ReportArguments {
 };
 
 ExitStatus report_on_run(const Invocation& invocation, const ReportArguments& arguments) {
-  if (arguments.folder.empty()) throw InputError("--out needs a folder's name");
+  if (arguments.folder.empty()) throw InputError("--out needs the name of a folder");
   OutputFolder folder(arguments.folder, OutputKind::web_report);
   store::Store store = store::Store::open_to_read(invocation.database);
   report::write_site(store, store.find_run(arguments.run).id, arguments.flags.options(invocation),
@@ -29,16 +29,19 @@ ExitStatus report_on_run(const Invocation& invocation, const ReportArguments& ar
 
 Subcommand report_command() {
   const auto arguments = std::make_shared<ReportArguments>();
-  return {.name = "report",
-          .summary = "Write a run, its changes and its history as static web pages",
-          .examples = {"bench report --out report", "bench report nightly --out public"},
-          .options = {{"RUN", "", "A run's id or label (default: the newest run)", &arguments->run},
-                      {"--out", "DIR", "The folder for the pages", &arguments->folder, true},
-                      arguments->flags.nights_option(),
-                      threshold_option(arguments->flags.threshold)},
-          .run = [arguments](const Invocation& invocation) {
-            return report_on_run(invocation, *arguments);
-          }};
+  return {
+      .name = "report",
+      .summary = "Writes a run, its changes and its history as static web pages.",
+      .page = "reference/reports.md",
+      .examples = {"bench report --out report", "bench report nightly --out public"},
+      .options = {{"RUN", "", "Names a run by its id or its label. The default is the newest run.",
+                   &arguments->run},
+                  {"--out", "DIR", "Writes the pages into this folder.", &arguments->folder, true},
+                  arguments->flags.nights_option(),
+                  threshold_option(arguments->flags.threshold)},
+      .run = [arguments](const Invocation& invocation) {
+        return report_on_run(invocation, *arguments);
+      }};
 }
 
 }  // namespace clbench::cli

@@ -47,18 +47,23 @@ Subcommand repro_command() {
   const auto arguments = std::make_shared<ReproArguments>();
   return {
       .name = "repro",
-      .summary = "Write a bug report and a C program that reproduces the failure",
+      .summary = "Writes a bug report, with a C program that shows the failure.",
+      .description =
+          "The report needs no clbench to run. The command also builds and tries the C program, "
+          "and looks for a workaround.",
+      .page = "reference/bug-reports.md",
       .examples = {"bench repro 3fa9c1d27b40 --out bug",
                    "bench repro 3fa9 --driver pocl-7.1 --out bug"},
       .formats = {"text", "json"},
       .options = {signature_option(arguments->signature),
-                  {"--out", "DIR", "The folder to write into", &arguments->folder, true},
+                  {"--out", "DIR", "Writes the report into this folder.", &arguments->folder, true},
                   driver_filter_option(arguments->filter),
                   case_filter_option(arguments->filter),
-                  {"--timeout", "SECONDS", "What repro.c counts as a hang", &arguments->timeout},
-                  {"--no-try", "", "Run nothing: neither repro.c nor the search for a workaround",
+                  {"--timeout", "SECONDS", "Sets how long repro.c waits before it reports a hang.",
+                   &arguments->timeout},
+                  {"--no-try", "", "Runs nothing: neither repro.c nor the search for a workaround.",
                    &arguments->no_try},
-                  {"--no-workaround", "", "Do not look for a workaround",
+                  {"--no-workaround", "", "Leaves out the search for a workaround.",
                    &arguments->no_workaround}},
       .run = [arguments](const Invocation& invocation) {
         return write_repro(invocation, *arguments);

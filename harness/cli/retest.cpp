@@ -52,24 +52,33 @@ Subcommand retest_command() {
   const auto given = std::make_shared<RetestArguments>();
   return {
       .name = "retest",
-      .summary =
-          "Run a stored failure on any driver; exit 0 for a pass, 1 for the same bug, else 125",
+      .summary = "Runs a stored failure on any driver, to see if it has the bug.",
+      .description =
+          "The exit status is 0 if every attempt passes, and 1 if the same bug shows. It is 125 if "
+          "the case cannot run or fails in another way, which makes `git bisect run` skip the "
+          "commit.",
+      .page = "reference/bug-reports.md",
       .examples = {"bench retest 3fa9c1d27b40", "bench retest 3fa9 --driver pocl-main"},
       .formats = {"text", "json"},
       .options = {signature_option(given->signature),
-                  {"--driver", "NAME", "Run it on this driver (default: the one that failed)",
+                  {"--driver", "NAME",
+                   "Runs the failure on this driver. The default is the driver that failed.",
                    &given->choice.driver},
                   {"--device", "cpu|gpu|INDEX|GLOB",
-                   "Run it on this device (default: one of the type that failed)",
+                   "Runs the failure on this device. The default is one of the type that failed, "
+                   "or else a CPU.",
                    &given->choice.device},
-                  {"--from", "GLOB", "Take the failure from these drivers (repeatable)",
+                  {"--from", "GLOB",
+                   "Takes the stored failure from a driver whose name matches. It can be repeated.",
                    &given->filter.drivers},
                   case_filter_option(given->filter),
                   {"--attempts", "N",
-                   "Call it a pass after N attempts (default: 3 to 60, by how often it failed)",
+                   "Needs N passing attempts for a pass. The default is from 3 to 60, and is "
+                   "higher for a failure that was rare.",
                    &given->attempts},
                   hang_timeout_option(given->choice.timeout),
-                  {"--no-trace", "", "Take no stacks, so that a debugger can attach to the worker",
+                  {"--no-trace", "",
+                   "Takes no stacks, so that a debugger can attach to the worker.",
                    &given->no_trace}},
       .run = [given](const Invocation& invocation) { return print_retest(invocation, *given); }};
 }

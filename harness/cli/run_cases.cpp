@@ -29,40 +29,49 @@ std::vector<Option> run_options(RunCommandLine& line) {
   std::vector<Option> options = selection_options(given.selection);
   options.insert(
       options.end(),
-      {{"--label", "TEXT", "A name for the run, which other commands accept in place of its id",
+      {{"--label", "TEXT", "Gives the run a name, which other commands accept in place of its id.",
         &given.label},
-       {"--host", "NAME", "This machine's identity (default: its CPU, cores and architecture)",
+       {"--host", "NAME",
+        "Names this machine, since only times from one machine are compared. The default is made "
+        "of its CPU, its core count and its architecture.",
         &given.host},
-       {"--timeout", "SECONDS", "How long one worker or command may run (default: 60)",
+       {"--timeout", "SECONDS",
+        "Counts a program, or one stage of a case, as a hang after this long. The default is 60.",
         &given.flags.timeout},
        {"--rounds", "N",
-        "Time each case in exactly N fresh processes; 0 checks without timing (default: until the "
-        "verdict is clear; for one driver 10, or 5 in smoke)",
+        "Times each case in exactly N fresh processes. With 0, cases are checked but not timed. By "
+        "default several drivers get up to 22 rounds, until the verdict is clear. One driver gets "
+        "up to 10, or 5 in the smoke suite.",
         &given.flags.rounds},
        {"--budget", "SECONDS",
-        "Add no rounds to a case after this long, for each two drivers (default: 10)",
+        "Adds no more rounds to a case after this long. Every two drivers get this much time. The "
+        "default is 10.",
         &given.flags.budget},
        threshold_option(given.flags.threshold),
        {"--referee-timeout", "SECONDS",
-        "About how long Oclgrind may take over one simulation of a recorded launch; 0 does without "
-        "it (default: 10)",
+        "Gives Oclgrind about this long for one simulation of a recorded launch. With 0, Oclgrind "
+        "is not used. The default is 10.",
         &given.flags.referee_timeout},
        {"--retries", "N",
-        "Run a failed case again N times, or a hung one once, to learn its rate (default: 3)",
+        "Runs a failed case N more times, to learn how often it fails. A hang is tried only once "
+        "more. The default is 3.",
         &given.flags.retries},
-       {"--jobs", "N", "Run N untimed cases at once; timed ones always run alone (default: 1)",
+       {"--jobs", "N",
+        "Runs N untimed cases at once. A timed case always runs alone. The default is 1.",
         &given.flags.jobs},
        {"--memory-limit", "MB",
-        "For a worker, and for a case's workers together (default: 90% of what is free)",
+        "Limits the memory of a worker or a program, and of one case's workers together, in MiB. "
+        "The default is 90% of what is free.",
         &given.flags.memory_limit},
-       {"--shard", "I/N", "Run only the I-th of N parts, counted from 1", &line.shard},
+       {"--shard", "I/N", "Runs only part I of N parts. The parts count from 1.", &line.shard},
        {"--resume", "",
-        "Finish the last run with these flags, or with none the last interrupted one",
+        "Finishes the last run that had this selection and label. With neither, it finishes the "
+        "last run that was interrupted.",
         &given.resume},
-       {"--dump", "DIR", "Write the devices' outputs here, in a folder for each driver and case",
+       {"--dump", "DIR", "Writes the cases' outputs here, in a folder for each driver and case.",
         &given.flags.dump},
-       {"--no-batch", "", "Give each untimed case a process of its own", &given.flags.no_batch},
-       {"--no-trace", "", "Take no stacks, so that a debugger can attach to the workers",
+       {"--no-batch", "", "Gives each untimed case a process of its own.", &given.flags.no_batch},
+       {"--no-trace", "", "Takes no stacks, so that a debugger can attach to the workers.",
         &given.flags.no_trace}});
   return options;
 }

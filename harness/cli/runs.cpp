@@ -37,7 +37,7 @@ report::Document runs_document(const store::Store& store) {
                    {state, report::Tone::warning}});
   }
   report::Document document;
-  if (table.empty()) document.line("No runs yet; `bench run` makes one.");
+  if (table.empty()) document.line("The database holds no runs yet; `bench run` makes one.");
   document.table(std::move(table));
   return document;
 }
@@ -46,7 +46,8 @@ report::Document runs_document(const store::Store& store) {
 
 Subcommand runs_command() {
   return {.name = "runs",
-          .summary = "List past runs, oldest first",
+          .summary = "Lists the stored runs, oldest first.",
+          .page = "reference/reports.md",
           .examples = {"bench runs", "bench runs --db nightly.db --format json"},
           .formats = {"text", "json", "markdown"},
           .run = [](const Invocation& invocation) {

@@ -11,12 +11,18 @@ namespace clbench::cli {
 inline std::vector<Option> selection_options(matrix::Selection& selection) {
   return {
       {"--suite", "NAME",
-       "smoke (the default, unless --case is given), nightly, portability, features, overhead, "
-       "known-bugs, large, user",
+       "Selects a suite: `smoke`, `nightly`, `portability`, `features`, `overhead`, `known-bugs`, "
+       "`large`, `user`, or one from the settings. Without `--case`, the default is `smoke`.",
        &selection.suite},
-      {"--case", "GLOB", "Only cases whose id matches; * crosses /. Repeatable", &selection.cases},
-      {"--driver", "NAME", "Only this driver. Repeatable", &selection.drivers},
-      {"--device", "cpu|gpu|INDEX|GLOB", "Only these devices. Repeatable", &selection.devices}};
+      {"--case", "GLOB",
+       "Selects the cases whose ids match. A `*` also matches `/`. It can be repeated.",
+       &selection.cases},
+      {"--driver", "NAME",
+       "Selects this driver, and its baseline if it has one. It can be repeated.",
+       &selection.drivers},
+      {"--device", "cpu|gpu|INDEX|GLOB",
+       "Selects devices by type, by index within their driver, or by name. It can be repeated.",
+       &selection.devices}};
 }
 
 }  // namespace clbench::cli

@@ -27,7 +27,8 @@ ExitStatus show_recording(const Invocation& invocation, const std::filesystem::p
 
 ExitStatus show_source(const Invocation& invocation, const std::filesystem::path& file,
                        const std::string& name) {
-  if (file.empty()) throw InputError("--source needs a recording: bench show FILE --source CASE");
+  if (file.empty())
+    throw InputError("--source needs a recording, as in `bench show bug.clrec --source 1-fft`");
   recording::RecordingFile recording(file);
   const std::string text = recording::numbered_source(recording, file, name);
   if (invocation.format == "json") {
@@ -67,21 +68,25 @@ Subcommand show_command() {
   const auto calls = std::make_shared<bool>();
   return {
       .name = "show",
-      .summary = "Print one run's results, or what a recording holds",
+      .summary = "Prints one run's results, or what a recording holds.",
+      .page = "reference/reports.md",
       .examples = {"bench show", "bench show nightly --format markdown",
                    "bench show 12 --format json", "bench show bug.clrec",
                    "bench show bug.clrec --source 3-fft", "bench show bug.clrec --calls"},
       .formats = {"text", "json", "markdown"},
       .options = {{"RUN", "",
-                   "A run's id or label (default: the newest run), or a recording's file",
+                   "Names a run by its id or its label, or a recording by its file. The default is "
+                   "the newest run.",
                    run.get()},
                   {"--source", "CASE",
-                   "Print the source of this launch of a recording, with line numbers",
+                   "Prints the source of this launch of the recording, with line numbers.",
                    source.get()},
-                  {"--calls", "", "Print a recording's calls, one on each line", calls.get()}},
+                  {"--calls", "", "Prints the recording's calls, one on each line.", calls.get()}},
       .run = [run, source, calls](const Invocation& invocation) {
         if (*calls && (run->empty() || !source->empty()))
-          throw InputError("--calls needs a recording, and no --source: bench show FILE --calls");
+          throw InputError(
+              "--calls needs a recording and cannot go with --source; write it as in `bench show "
+              "bug.clrec --calls`");
         if (*calls) {
           recording::print_calls(invocation.out, *run, invocation.format);
           return ExitStatus::fine;

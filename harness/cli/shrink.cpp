@@ -41,23 +41,32 @@ Subcommand shrink_command() {
   const auto given = std::make_shared<ShrinkArguments>();
   return {
       .name = "shrink",
-      .summary =
-          "Shrink a failure to the few lines or calls that still show it, and write them as "
-          "`repro` does",
+      .summary = "Reduces a failure to a few lines or calls, and writes its report.",
+      .description =
+          "It writes the same files as `bench repro`, for the smallest valid case that still has "
+          "the bug. At Ctrl-C it writes the smallest case so far.",
+      .page = "reference/bug-reports.md",
       .examples = {"bench shrink 3fa9c1d27b40 --out bug",
                    "bench shrink 3fa9 --driver pocl-7.1 --minutes 10 --out bug"},
       .formats = {"text", "json"},
       .options =
           {signature_option(given->signature),
-           {"--out", "DIR", "The folder to write into, or to go on from", &given->folder, true},
+           {"--out", "DIR",
+            "Writes the report into this folder. If an earlier run was stopped there, it goes on "
+            "from that.",
+            &given->folder, true},
            driver_filter_option(given->filter),
            case_filter_option(given->filter),
            {"--minutes", "N",
-            "Write the best so far after this long (default: when nothing more helps)",
+            "Stops after this many minutes. By default it stops when nothing more can be removed.",
             &given->minutes},
-           {"--jobs", "N", "Candidates to try at once (default: the cores, up to 8; 1 on a GPU)",
+           {"--jobs", "N",
+            "Tries N candidates at once. The default is the number of cores, up to 8, or 1 on a "
+            "GPU.",
             &given->jobs},
-           {"--hang-device", "", "Shrink a hang on a device that is no CPU", &given->hang_device}},
+           {"--hang-device", "",
+            "Allows shrinking a hang on a device that is not a CPU. That can take the device down.",
+            &given->hang_device}},
       .run = [given](const Invocation& invocation) { return print_shrunk(invocation, *given); }};
 }
 

@@ -34,17 +34,19 @@ struct Invocation {
 struct Option {
   std::string name;
   std::string value_name;  ///< "GLOB"; empty for a switch
-  std::string help;
+  std::string help;        ///< whole sentences, which are also read as Markdown
   std::variant<bool*, std::string*, std::vector<std::string>*, std::optional<int>*,
                std::optional<double>*>
       value;
   bool required = false;
 };
 
-/// A subcommand as data, from which come its parser, help, man page and shell completion.
+/// A subcommand as data, from which come its parser, help, manual and shell completion.
 struct Subcommand {
   std::string name;
-  std::string summary;
+  std::string summary;      ///< one sentence, for the list of commands
+  std::string description;  ///< further sentences, for its own help
+  std::string page;         ///< the page that explains it, relative to docs/
   std::vector<std::string> examples;
   std::vector<std::string> formats;  ///< for --format, the default first; empty for no such flag
   std::vector<Option> options;       ///< these point into state that `run` owns

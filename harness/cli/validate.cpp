@@ -46,25 +46,32 @@ Subcommand validate_command() {
   program.request.choices.bytes = 1'000'000'000;
   return {
       .name = "validate",
-      .summary = "Find a program's own misuse of OpenCL, in a recording or in the program after --",
+      .summary = "Finds a program's own misuse of the OpenCL API.",
+      .description =
+          "Give it either a program after `--`, or a recording. It finds a mistake even if the "
+          "driver forgives it. The exit status is 1 for an error, and 0 if there are only "
+          "warnings.",
+      .page = "reference/validate.md",
       .examples = {"bench validate -- ./app input.dat", "bench validate bug.clrec",
                    "bench validate --portable-to rusticl --format sarif -- ctest"},
       .formats = {"text", "json", "sarif"},
       .options =
-          {{"FILE", "", "A file of `bench record`", &given->file},
-           {"--driver", "NAME", "Run it on this driver (default: the one that it would load)",
+          {{"FILE", "", "Checks this file of `bench record` in place of a program.", &given->file},
+           {"--driver", "NAME",
+            "Runs the program on this driver. By default the program loads its usual drivers.",
             &program.driver},
            {"--portable-to", "NAME",
-            "Warn of what would fail on this driver, or on a recording's device (repeatable)",
+            "Warns of what would fail on this driver. NAME may also be a recording, whose device "
+            "is then used. It can be repeated.",
             &given->options.portable_to},
-           {"--out", "FILE", "Keep the recording of the program", &program.file},
-           {"--max-size", "MB", "Leave out calls beyond this size (default: 1000)",
+           {"--out", "FILE", "Keeps the recording of the program in this file.", &program.file},
+           {"--max-size", "MB", "Leaves out the calls that exceed this size. The default is 1000.",
             &program.megabytes},
            {"--timeout", "SECONDS",
-            "End the program as a hang after this long (default: only if it waits for a user event "
-            "that nothing sets)",
+            "Ends the program after this long. By default it is ended only after waiting ten "
+            "seconds for a user event that nothing sets.",
             &program.timeout},
-           {"--no-trace", "", "Take no stacks, for a program that cannot run under ptrace",
+           {"--no-trace", "", "Takes no stacks. Use it for a program that cannot run under ptrace.",
             &program.no_trace}},
       .run = [given](const Invocation& invocation) { return print_validation(invocation, *given); },
       .program = &program.request.command};

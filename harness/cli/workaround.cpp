@@ -40,7 +40,11 @@ ExitStatus print_workarounds(const Invocation& invocation, const WorkaroundArgum
 Subcommand workaround_command() {
   const auto given = std::make_shared<WorkaroundArguments>();
   return {.name = "workaround",
-          .summary = "Find build options and driver variables under which a failure goes away",
+          .summary = "Finds build options and variables that make a failure go away.",
+          .description =
+              "It tries each documented setting of the driver, and says how much each workaround "
+              "costs in time. A later `bench repro` puts the workarounds in its report.",
+          .page = "reference/bug-reports.md",
           .examples = {"bench workaround 3fa9c1d27b40",
                        "bench workaround 3fa9 --driver pocl-7.1 --format json"},
           .formats = {"text", "json", "markdown"},

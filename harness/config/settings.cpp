@@ -102,7 +102,7 @@ CommandSettings command_in(const SettingsTable& entry, const fs::path& folder) {
                         .timeout_s = entry.number("timeout"),
                         .metrics = metrics_in(entry)};
   if (command.timeout_s && !(*command.timeout_s > 0 && *command.timeout_s <= 1e7)) {
-    throw entry.error("timeout", "'timeout' is in seconds, above 0 and at most 10000000");
+    throw entry.error("timeout", "'timeout' must be above 0 and at most 10000000 seconds");
   }
   if (command.argv.empty() || command.argv.front().empty()) {
     throw entry.error("argv", "[[command]] needs an 'argv' that starts with a program");
@@ -164,11 +164,12 @@ Expectation expectation_in(const SettingsTable& entry) {
   const std::string& id = expectation.signature;
   if (!id.empty() &&
       (id.size() != 12 || id.find_first_not_of("0123456789abcdef") != std::string::npos)) {
-    throw entry.error("signature",
-                      "'signature' is a whole id from `bench crashes`: 12 of 0-9 and a-f");
+    throw entry.error(
+        "signature",
+        "'signature' must be a whole id from `bench crashes`, which has 12 hexadecimal digits");
   }
   if (expectation.slowdown && !(*expectation.slowdown > 1)) {
-    throw entry.error("slowdown", "'slowdown' is a ratio of times above 1, such as 1.3");
+    throw entry.error("slowdown", "'slowdown' must be a ratio of times above 1, such as 1.3");
   }
   return expectation;
 }
@@ -191,7 +192,7 @@ Policy policy_in(const SettingsTable& top) {
     compare->allow_only({"threshold"});
     const double percent = compare->number("threshold").value_or(100 * policy.threshold);
     if (!(percent > 0 && percent < 1e4)) {
-      throw compare->error("threshold", "'threshold' is a percentage above 0, such as 5");
+      throw compare->error("threshold", "'threshold' must be a percentage above 0, such as 5");
     }
     policy.threshold = percent / 100;
   }

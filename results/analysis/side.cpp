@@ -94,7 +94,7 @@ Side side_from(const store::Store& store, std::vector<store::RunResult> rows,
                const std::string& driver, const std::vector<Run>& later = {}) {
   if (rows.empty() && later.empty()) {
     throw InputError(
-        fmt::format("every such run of '{0}' is excluded; name one as {0}@RUN", driver));
+        fmt::format("every matching run of '{0}' is excluded; name one as {0}@RUN", driver));
   }
   SideBuilder side;
   if (!rows.empty()) {
@@ -178,7 +178,8 @@ Side side_of_version(const store::Store& store, const std::string& driver,
     return run.label == name || fmt::to_string(run.id) == name;
   });
   throw InputError(fmt::format(
-      "no results of a driver called '{}' (there are: {}){}", name, fmt::join(drivers, ", "),
+      "the database has no results of a driver called '{}' (there are: {}){}", name,
+      fmt::join(drivers, ", "),
       is_run ? fmt::format("; for the run, write @{}", name) : did_you_mean(name, drivers)));
 }
 
@@ -192,7 +193,7 @@ Side side_of_run(const store::Store& store, const Run& run) {
 
 Side find_side(const store::Store& store, const std::string& name) {
   if (name.empty() || name == "@") {
-    throw InputError("a side is DRIVER, DRIVER=VERSION, DRIVER@RUN or @RUN");
+    throw InputError("a side is written as DRIVER, DRIVER=VERSION, DRIVER@RUN or @RUN");
   }
   if (name.starts_with('@')) return side_of_run(store, store.find_run(name.substr(1)));
 

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t application_id = 0x636c626e;  // "clbn"
-constexpr std::string_view not_ours = "not a clbench database; name another file with --db";
+constexpr std::string_view not_ours = "this is not a clbench database; name another file with --db";
 
 std::string uri_of(const fs::path& path) {
   std::string uri = "file://";
@@ -56,7 +56,8 @@ bool may_write(const fs::path& path) {
 void refuse_foreign_file(const fs::path& path) {
   std::error_code error;
   if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
-    throw InputError(fmt::format("{}: not a file; name a database with --db", path.string()));
+    throw InputError(
+        fmt::format("{}: this is not a file; name a database with --db", path.string()));
   }
   if (size_or_zero(path) == 0) return;
   Database immutable = open_immutable(path);
@@ -77,9 +78,10 @@ std::size_t schema_version(Database& database, Migrations migrations) {
   if (header.integer(0) != application_id && header.integer(2) > 0) database.fail(not_ours);
   const auto version = static_cast<std::size_t>(header.integer(1));
   if (version > migrations.size()) {
-    database.fail(fmt::format(
-        "written by a newer release of clbench (schema {}; this one knows {}); upgrade clbench",
-        version, migrations.size()));
+    database.fail(
+        fmt::format("this database was written by a newer release of clbench, with schema {}. This "
+                    "release reads up to schema {}, so upgrade clbench",
+                    version, migrations.size()));
   }
   return version;
 }
@@ -152,7 +154,8 @@ Database open_writable(const fs::path& path, Migrations migrations) {
 Database open_readable(const fs::path& path, Migrations migrations) {
   std::error_code error;
   if (!fs::exists(path, error) && !error) {
-    throw InputError(fmt::format("{}: no such database; `bench run` makes one", path.string()));
+    throw InputError(
+        fmt::format("{}: there is no such database; `bench run` makes one", path.string()));
   }
   refuse_foreign_file(path);
   Database database = connect_reader(path, migrations);

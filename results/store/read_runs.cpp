@@ -35,7 +35,7 @@ std::vector<Run> parts_without_requests(Store::Connection& connection, RunId id)
                      .unusable_drivers = decoded<Properties>(database, row.text(12)),
                      .baselines = decoded<Properties>(database, row.text(13))});
   }
-  if (parts.empty()) database.fail(fmt::format("no run {}", id));
+  if (parts.empty()) database.fail(fmt::format("there is no run {}", id));
   return parts;
 }
 

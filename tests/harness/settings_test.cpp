@@ -29,7 +29,7 @@ TEST(Settings, AMistakeIsNamedWithItsPlace) {
            {"[[case]]\nworkload = 'fill'\nname = 'a'\nn = -1", "bench.toml:4:"},
            {"[[kernels]]\nfiles = ['none/*.cl']", "no file matches"},
            {"[[expect]]\ncase = 'a'", "either 'signature' or 'slowdown'"},
-           {"[[expect]]\nsignature = '3fa9c1'", "bench.toml:2:13: 'signature' is a whole id"},
+           {"[[expect]]\nsignature = '3fa9c1'", "bench.toml:2:13: 'signature' must be a whole id"},
            {std::string("\xff\xfe#\0", 4), "save it as UTF-8"},
            {"\n\nname = \"open", "bench.toml:3:"},
            {std::string(5 << 20, '#'), "over the limit"}}) {

@@ -181,17 +181,18 @@ RecordingFile::RecordingFile(std::filesystem::path file) : file_(std::move(file)
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("{}: {}", file_.string(), cause));
   };
-  if (!exists(file_)) refuse("no such file");
-  if (!is_recording(file_)) refuse("not a recording; `bench record` makes one");
+  if (!exists(file_)) refuse("there is no such file");
+  if (!is_recording(file_)) refuse("this file is not a recording; `bench record` makes one");
   if (file_size(file_) > max_recording_bytes) refuse("a recording may have at most 4 GiB");
   const int version = refusing_damage([&] {
     reader_ = std::make_unique<Reader>(file_);
     return reader_->database.execAndGet("PRAGMA user_version").getInt();
   });
   if (version > format_version)
-    refuse(fmt::format(
-        "written by a newer release of clbench (format {}; this one knows {}); upgrade clbench",
-        version, format_version));
+    refuse(
+        fmt::format("this recording was written by a newer release of clbench, in format {}. This "
+                    "release reads up to format {}, so upgrade clbench",
+                    version, format_version));
   refusing_damage([&] { reader_->require_own_schema(); });
 }
 

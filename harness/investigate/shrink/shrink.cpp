@@ -24,7 +24,8 @@ Plan simplified(Plan plan, std::size_t program) {
   for (const Program* source : sources_of(one)) {
     if (source->is_spirv)
       throw InputError(
-          "its program is SPIR-V, which has no source to shrink and which Oclgrind cannot check");
+          "the failing program is SPIR-V, which has no source to shrink and which Oclgrind cannot "
+          "check");
     whole.source += source->source + '\n';
     whole.options = source->options;
   }

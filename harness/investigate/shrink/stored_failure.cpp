@@ -24,10 +24,10 @@ void require_shrinkable(const signatures::Example& example, const ShrinkOptions&
                      "shrink the failure of its replay");
   if (!trace::is_trace(result.plan) &&
       std::ranges::any_of(unpacked(result.plan).programs, has_binary))
-    throw InputError("its program was made from a binary, which has no source to shrink");
+    throw InputError("the failing program was made from a binary, which has no source to shrink");
   if (example.failure.status == Status::wrong && !example.failure.mismatch &&
       !trace::is_trace(result.plan))
-    throw InputError("its failure is in no value of a buffer, which is what shrinking compares: " +
+    throw InputError("shrinking compares the values in buffers, and this failure is not in one: " +
                      example.failure.detail);
   if (example.failure.status == Status::timeout && result.target->device.type != "cpu" &&
       !options.hang_device)

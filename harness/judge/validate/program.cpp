@@ -28,7 +28,7 @@ std::vector<trace::DeviceInfo> devices_named(const std::vector<std::string>& nam
       supervisor::Supervisor supervisor;
       for (const drivers::Driver& listed : drivers::listed_drivers(supervisor, {driver}, {})) {
         if (!listed.problem.empty())
-          throw InputError(fmt::format("{} is unusable: {}", name, listed.problem));
+          throw InputError(fmt::format("the driver {} is unusable: {}", name, listed.problem));
         for (const drivers::DriverDevice& device : listed.devices)
           devices.push_back(
               device_info_of(device.facts, fmt::format("{} ({})", name, device.facts.name)));

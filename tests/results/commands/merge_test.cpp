@@ -67,7 +67,7 @@ TEST_F(Merge, RefusesTwoDifferentShardsWithOneIndexAndKeepsNeither) {
 }
 
 TEST_F(Merge, AMistypedFileCreatesNothing) {
-  EXPECT_THAT(refusal({"merge", "absent.db"}), HasSubstr("absent.db: no such database"));
+  EXPECT_THAT(refusal({"merge", "absent.db"}), HasSubstr("absent.db: there is no such database"));
   EXPECT_TRUE(std::filesystem::is_empty(sandbox.path()));
 }
 

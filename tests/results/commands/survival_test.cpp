@@ -158,7 +158,7 @@ TEST_F(Survival, ATruncatedDatabaseIsCalledDamaged) {
 TEST_F(Survival, ReadingAPathThatDoesNotExistCreatesNothing) {
   for (const char* command : {"show", "runs", "crashes", "export", "history", "gate"}) {
     EXPECT_THAT(refusal({command, "--db", "no/such.db"}),
-                StartsWith("bench: no/such.db: no such database"));
+                StartsWith("bench: no/such.db: there is no such database"));
   }
   refusal({"report", "--out", "pages"});
   EXPECT_TRUE(std::filesystem::is_empty(sandbox.path()));
