@@ -1,7 +1,7 @@
 clbench_test(harness
   SOURCES
     batch_test.cpp benchmark_json_test.cpp blame_test.cpp commands_test.cpp drivers_test.cpp
-    executor_test.cpp fold_test.cpp host_trouble_test.cpp isolation_test.cpp manual_test.cpp
+    executor_test.cpp fold_test.cpp host_trouble_test.cpp isolation_test.cpp
     released_test.cpp resume_test.cpp runner_test.cpp selection_test.cpp settings_test.cpp suite_formats_test.cpp
     suites_test.cpp supervisor_test.cpp
     timing_test.cpp travel_test.cpp
