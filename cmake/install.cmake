@@ -16,8 +16,8 @@ install(FILES ${manual}/bench.bash RENAME bench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY scripts DESTINATION ${CMAKE_INSTALL_DATADIR}/clbench USE_SOURCE_PERMISSIONS
         REGEX "/(check-[a-z]+|cross-macos|libraries.sh|lint|package|packages|packages-macos|quickstart|test|version)$" EXCLUDE)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)
 if(NOT APPLE)
