@@ -25,10 +25,10 @@ bool is_grossly_different(std::span<const std::uint8_t> recorded,
 class Timer {
  public:
   /// With `is_serial`, each command is waited for at once and timed by the host's clock. Otherwise
-  /// commands overlap as they did in the program, and their events time them. With `checks_data`,
+  /// commands overlap as they did in the program, and their events time them. If it `checks`,
   /// what each read gives is compared with the recording.
-  Timer(const trace::Trace& trace, bool is_serial, bool checks_data)
-      : checks_data(checks_data), trace_(trace), is_serial_(is_serial) {}
+  Timer(const trace::Trace& trace, bool is_serial, bool checks)
+      : checks_data(checks), trace_(trace), is_serial_(is_serial) {}
 
   const bool checks_data;
 
