@@ -82,23 +82,22 @@ void install_object_quirks(cl_icd_dispatch& table) {
       return next(memory);
     });
   if (find("migration-discards") != nullptr)
-    intercept(
-        table.clEnqueueMigrateMemObjects,
-        [](auto next, auto queue, cl_uint count, const cl_mem* listed,
-           cl_mem_migration_flags flags, auto... rest) -> cl_int {
-          if (count != 1 || listed == nullptr || flags != CL_MIGRATE_MEM_OBJECT_HOST ||
-              memory_info<cl_mem_object_type>(listed[0], CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
-            return next(queue, count, listed, flags, rest...);
-          const auto [waits, list, event] = std::tuple(rest...);
-          const char zero = 0;
-          cl_event wiped = nullptr;
-          if (pocl().clEnqueueFillBuffer(queue, listed[0], &zero, 1, 0, 1, waits, list, &wiped) !=
-              0)
-            return next(queue, count, listed, flags, rest...);
-          const cl_int status = next(queue, count, listed, flags, 1, &wiped, event);
-          pocl().clReleaseEvent(wiped);
-          return status;
-        });
+    intercept(table.clEnqueueMigrateMemObjects,
+              [](auto next, auto queue, cl_uint count, const cl_mem* listed,
+                 cl_mem_migration_flags flags, auto... rest) -> cl_int {
+                if (count != 1 || listed == nullptr || flags != CL_MIGRATE_MEM_OBJECT_HOST ||
+                    memory_info<cl_mem_object_type>(listed[0], CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
+                  return next(queue, count, listed, flags, rest...);
+                const auto [waits, list, event] = std::tuple(rest...);
+                const char zero = 0;
+                cl_event wiped = nullptr;
+                if (pocl().clEnqueueFillBuffer(queue, listed[0], &zero, 1, 0, 1, waits, list,
+                                               &wiped) != 0)
+                  return next(queue, count, listed, flags, rest...);
+                const cl_int status = next(queue, count, listed, flags, 1, &wiped, event);
+                pocl().clReleaseEvent(wiped);
+                return status;
+              });
   if (find("wrong-offset-answer") != nullptr)
     intercept(table.clGetMemObjectInfo, [](auto next, cl_mem memory, cl_mem_info name,
                                            std::size_t room, void* out, std::size_t* size) {
