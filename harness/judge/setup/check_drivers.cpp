@@ -27,7 +27,7 @@ class DriverCheck {
 
   void check_unregistered() {
     const LoadTest& offered = facts_.loader.test;
-    if (facts_.loader.file.empty() || !alone_.works() || offered.offers_a_platform_of(alone_) ||
+    if (facts_.loader.places.empty() || !alone_.works() || offered.offers_a_platform_of(alone_) ||
         !offered.death.empty())
       return;
     // A variable that leads the loader away from its folder is the thing to mend, if anything is.
@@ -104,6 +104,10 @@ class DriverCheck {
     if (!driver_.icd_error.empty()) {
       add(driver_.icd_dangles ? "icd-malformed/dangling" : "icd-malformed/unreadable",
           checker_.loss, {{"problem", driver_.icd_error}});
+      // It may name the driver of any GPU.
+      for (const Gpu& gpu : facts_.machine.gpus) {
+        if (!driver_.icd_dangles) checker_.explained_gpus.push_back(gpu.known.vendor);
+      }
     } else if (driver_.library.empty()) {
       add("icd-malformed/empty", checker_.loss);
     } else if (text != driver_.library && text != driver_.library + '\n' &&
@@ -219,6 +223,9 @@ class DriverCheck {
       add("library-broken", gravity(), {{"error", error}});
     } else if (alone_.is_not_a_driver) {
       add("not-a-driver", gravity());
+    } else if (const std::string entry = finding_shown_by(alone_.output);
+               !entry.empty() && (!alone_.death.empty() || !alone_.devices().empty())) {
+      add(entry, gravity());
     } else if (!alone_.death.empty()) {
       add(alone_.timed_out ? "driver-hangs" : "driver-crashes", gravity(),
           {{"effect", facts_.loader.test.death.empty()

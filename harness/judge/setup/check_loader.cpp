@@ -107,6 +107,12 @@ void check_loader(Checker& checker) {
   const Facts& facts = checker.facts;
   const Loader& loader = facts.loader;
   if (!loader.test.load_error.empty()) return check_loader_loads(checker);
+  if (loader.places.empty() && loader.test.platforms.empty() && loader.test.death.empty() &&
+      !facts.other_loaders.empty()) {
+    for (const Gpu& gpu : facts.machine.gpus) checker.explained_gpus.push_back(gpu.known.vendor);
+    return checker.add("loader-broken/stub", Severity::error,
+                       {{"loader", loader.file}, {"other", facts.other_loaders.front()}});
+  }
   if (facts.conflict) check_conflict(checker, *facts.conflict);
   if (loader.cure) check_loader_variable(checker, *loader.cure);
   if (!loader.test.death.empty() && !has_error(checker.findings)) {

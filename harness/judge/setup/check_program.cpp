@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -79,14 +80,19 @@ void check_drivers_in_program(Checker& checker, const ProgramRun& program) {
                 {{"failure", program.ending}, {"llvms", *llvms}});
 }
 
+/// The command that leaves a loader no driver but these, through a folder in the user's home.
+std::string selecting_command(const std::vector<std::string>& libraries, const char* folder) {
+  std::string command = fmt::format("mkdir -p ~/{}", folder);
+  for (std::size_t i = 0; i < libraries.size(); ++i)
+    command += fmt::format(" && echo {} > ~/{}/{}.icd", shell_quoted(libraries[i]), folder, i);
+  return command + fmt::format(" && export OCL_ICD_VENDORS=~/{}/", folder);
+}
+
 /// The command that leaves a loader no driver but the one that offers `gpu`.
 std::string selecting_command(const Facts& facts, const ListedDevice& gpu) {
   for (const InstalledDriver& driver : facts.drivers) {
-    if (std::ranges::count(driver.alone.devices(), gpu.name, &ListedDevice::name) == 0) continue;
-    return fmt::format(
-        "mkdir -p ~/.opencl-gpu && echo {} > ~/.opencl-gpu/gpu.icd && "
-        "export OCL_ICD_VENDORS=~/.opencl-gpu/",
-        shell_quoted(driver.library));
+    if (std::ranges::count(driver.alone.devices(), gpu.name, &ListedDevice::name) != 0)
+      return selecting_command({driver.library}, ".opencl-gpu");
   }
   return {};
 }
@@ -125,6 +131,14 @@ void check_program(Checker& checker) {
   if (check_linking(checker, program)) return;
   if (program.loader.empty()) return check_program_without_calls(checker, program);
   check_drivers_in_program(checker, program);
+  if (program.works_without_idle_drivers) {
+    const Facts& facts = checker.facts;
+    checker.add(
+        "platform-without-device", Severity::error,
+        {{"failure", program.ending},
+         {"platforms", fmt::to_string(fmt::join(facts.idle_platforms(), ", "))},
+         {"command", selecting_command(facts.libraries_with_devices(), ".opencl-drivers")}});
+  }
   check_choice_of_device(checker, program);
 }
 

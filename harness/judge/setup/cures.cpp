@@ -1,5 +1,7 @@
 #include "harness/judge/setup/cures.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "harness/judge/setup/paths.hpp"
@@ -100,6 +102,10 @@ std::optional<Cure> cure_for_driver(const LoadTester& tester, const InstalledDri
   if (!works) {
     add_unsettings(cures, tester.environment, known.variables);
     add_unsettings(cures, tester.environment, {"LD_LIBRARY_PATH", "LD_PRELOAD"});
+    for (const char* name : {"TMPDIR", "TMP", "TEMP"}) {
+      if (access((tester.folder / value_of(tester.environment, name)).c_str(), W_OK) != 0)
+        add_unsettings(cures, tester.environment, {name});
+    }
     if (!is_idle) add_search_paths(cures, driver, file);
     for (const fs::path& folder : library_folders) {
       if (std::ranges::any_of(driver.alone.linker.openings, [&](const Opening& opening) {

@@ -14,6 +14,7 @@
 #include "harness/judge/setup/machine.hpp"
 #include "harness/judge/setup/paths.hpp"
 #include "harness/judge/setup/program_run.hpp"
+#include "support/file.hpp"
 #include "support/text.hpp"
 
 namespace clbench::setup {
@@ -95,6 +96,23 @@ std::optional<Facts::Conflict> find_conflict(const Facts& facts, LoadTester test
   return std::nullopt;
 }
 
+/// Many programs take the first platform, or give up at one that has no device. Others pass over
+/// it, so only a second run shows whether such a platform stopped this one.
+bool works_without_idle_drivers(supervisor::Supervisor& supervisor, const Facts& facts,
+                                Seconds limit) {
+  const ProgramRun& program = facts.program.value();
+  const std::vector<std::string> libraries = facts.libraries_with_devices();
+  if (!program.failed || !program.used.empty() || !program.missed_device || libraries.empty() ||
+      facts.idle_platforms().empty())
+    return false;
+  const TemporaryFolder vendors(supervisor.scratch());
+  for (std::size_t i = 0; i < libraries.size(); ++i)
+    write_file(vendors.path() / fmt::format("{}.icd", i), libraries[i] + '\n');
+  return !observe_program(supervisor, program.command, limit,
+                          {{"OCL_ICD_VENDORS", vendors.path() / ""}})
+              .used.empty();
+}
+
 std::string loader_to_examine(const Facts& facts, const Request& request) {
   if (!facts.program) return request.loader.empty() ? usual_loader_name() : request.loader;
   if (!facts.program->loader.empty()) return facts.program->loader;
@@ -125,6 +143,10 @@ Examination examine(supervisor::Supervisor& supervisor, const Request& request) 
   examine_drivers(facts, tester,
                   matching_files(known.library_folders, request.root, facts.environment));
   facts.conflict = find_conflict(facts, tester);
+  if (facts.program) {
+    facts.program->works_without_idle_drivers =
+        works_without_idle_drivers(supervisor, facts, request.program_limit);
+  }
   // This comes last, because a driver may make its device nodes when it is first loaded.
   facts.machine = examine_machine(request.root, known, facts.environment);
   std::vector<Finding> findings = findings_in(facts);

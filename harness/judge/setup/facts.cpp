@@ -43,6 +43,22 @@ std::string Gpu::title() const {
                      device_id);
 }
 
+std::vector<std::string> Facts::libraries_with_devices() const {
+  std::vector<std::string> libraries;
+  for (const InstalledDriver& driver : drivers) {
+    if (driver.registered && !driver.alone.devices().empty()) libraries.push_back(driver.library);
+  }
+  return libraries;
+}
+
+std::vector<std::string> Facts::idle_platforms() const {
+  std::vector<std::string> names;
+  for (const ListedPlatform& platform : loader.test.platforms) {
+    if (platform.devices.empty()) names.push_back(platform.name);
+  }
+  return names;
+}
+
 bool Facts::offers_gpu_of(const std::string& vendor) const {
   return std::ranges::any_of(loader.test.devices(), [&](const ListedDevice& device) {
     return device.type == "gpu" && device.vendor == vendor;

@@ -136,8 +136,11 @@ struct ProgramRun {
   Properties environment;  ///< As it was at the first call.
   LinkerLog linker;
   bool found_no_platform = false;
-  bool missed_gpu = false;  ///< It asked for a GPU, and never got one.
+  bool missed_gpu = false;     ///< It asked for a GPU, and never got one.
+  bool missed_device = false;  ///< A platform had no device of the type that it asked for.
   std::vector<ListedDevice> used;
+  /// It took a device when it was run again without the drivers that offer none.
+  bool works_without_idle_drivers = false;
 };
 
 struct Facts {
@@ -156,6 +159,10 @@ struct Facts {
   };
   std::optional<Conflict> conflict;
 
+  /// The libraries of the loader's drivers that offer a device.
+  std::vector<std::string> libraries_with_devices() const;
+  /// The names of the loader's platforms that have no device.
+  std::vector<std::string> idle_platforms() const;
   /// Whether the loader offers a GPU of this PCI vendor.
   bool offers_gpu_of(const std::string& vendor) const;
 };

@@ -75,6 +75,17 @@ Properties package_commands(const std::vector<std::string>& systems) {
   return commands;
 }
 
+std::string finding_shown_by(const std::string& output) {
+  const toml::table file = parsed_data("known.toml");
+  for (const auto& symptom : config::SettingsTable(file, "known.toml").entries("symptom")) {
+    const std::vector<std::string> patterns = symptom.texts("lines");
+    for (const std::string_view line : split(output, "\n")) {
+      if (passes_filter(patterns, std::string(line))) return symptom.text("finding");
+    }
+  }
+  return {};
+}
+
 Properties wording_of(const std::string& entry) {
   const toml::table file = parsed_data("findings.toml");
   return texts_by_key(config::SettingsTable(file, "findings.toml"), entry);

@@ -37,6 +37,9 @@ Known read_known();
 /// `systems` holds the ids of /etc/os-release, the most exact first.
 Properties package_commands(const std::vector<std::string>& systems);
 
+/// The entry of data/findings.toml that a failing driver's output shows, or "".
+std::string finding_shown_by(const std::string& output);
+
 /// The "message" and the "remedy" of an entry in data/findings.toml.
 Properties wording_of(const std::string& entry);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/capture/stand_in/environment.hpp"
 #include "harness/judge/setup/load_test.hpp"
@@ -49,6 +50,7 @@ void take_notes(ProgramRun& run, const fs::path& file) {
     }
     run.found_no_platform |= subject == "no_platform";
     run.missed_gpu |= subject == "gpu_not_found";
+    run.missed_device |= subject == "device_not_found";
     found_gpu |= subject == "gpu_found";
   }
   run.missed_gpu &= !found_gpu;
@@ -74,11 +76,12 @@ LinkerLog attempts_to_open_a_loader(const fs::path& folder) {
 }  // namespace
 
 ProgramRun observe_program(supervisor::Supervisor& supervisor,
-                           const std::vector<std::string>& command, Seconds limit) {
+                           const std::vector<std::string>& command, Seconds limit,
+                           Properties settings) {
+  settings.merge(supervisor::own_environment());
   const TemporaryFolder folder(supervisor.scratch());
-  ProgramRun run{.command = command,
-                 .folder = fs::current_path(),
-                 .environment = supervisor::own_environment()};
+  ProgramRun run{
+      .command = command, .folder = fs::current_path(), .environment = std::move(settings)};
   Properties environment = run.environment;
   stand_in::add_to(environment, folder.path(), helper_path("libclbench-observer.so"),
                    stand_in::LoadOrder::before_drivers);

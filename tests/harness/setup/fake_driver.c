@@ -7,7 +7,7 @@
 //   unless=NAME   it has no device if the variable is set
 //   needs=NAME    it has no device unless the variable is set
 //   opens=LIBRARY it has no device unless it can load the library
-//   refuses       it builds no program
+//   refuses[=LOG] it builds no program
 #define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
@@ -97,7 +97,8 @@ static cl_int build(cl_program p, cl_uint n, const cl_device_id* d, const char* 
   return does("refuses") ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 static cl_int build_log(cl_program p, cl_device_id d, cl_uint w, size_t r, void* out, size_t* size) {
-  return answer("no compiler today", sizeof "no compiler today", out, size);
+  const char* log = does("refuses=") ? does("refuses=") : "no compiler today";
+  return answer(log, strlen(log) + 1, out, size);
 }
 static cl_kernel kernel(cl_program p, const char* n, cl_int* e) { return made(e); }
 static cl_mem buffer(cl_context c, cl_mem_flags f, size_t s, void* h, cl_int* e) { return made(e); }

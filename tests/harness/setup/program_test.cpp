@@ -20,6 +20,48 @@ TEST(DoctorProgram, NoticesAFallBackToTheCpuAndMendsIt) {
   EXPECT_THAT(mended.out, HasSubstr("used libgpu.so"));
 }
 
+TEST(DoctorProgram, BlamesAPlatformWithNoDeviceOnlyIfTheProgramWorksWithoutIt) {
+  FakeMachine machine;
+  machine.add_driver("cpu");
+  machine.add_driver("idle", "needs=A_GPU");
+  EXPECT_THAT(machine.doctor("-- choosing-app gpu"), ElementsAre("error gpu-wanted"));
+  ASSERT_THAT(machine.doctor("-- choosing-app first"),
+              ElementsAre("error platform-without-device"));
+  EXPECT_THAT(machine.findings[0].message, HasSubstr("libidle.so"));
+  machine.must("export HOME=$PWD\n" + machine.findings[0].remedy + "\nchoosing-app first");
+}
+
+TEST(DoctorProgram, NamesAStubThatHidesTheLoader) {
+  FakeMachine machine;
+  machine.add_driver("cpu");
+  machine.write("stub.c",
+                "int clGetPlatformIDs(void) { return -1; } void clGetDeviceIDs(void) {}\n");
+  machine.write("app.c",
+                "int clGetPlatformIDs(int, void*, int*);\n"
+                "int main(void) { int count; return clGetPlatformIDs(0, 0, &count) != 0; }");
+  machine.must("cc -shared stub.c -o libOpenCL.so; cc app.c -L. -lOpenCL -Wl,-rpath,$PWD -o app");
+  ASSERT_THAT(machine.doctor("-- ./app"), ElementsAre("error loader-broken"));
+  machine.must("export OCL_ICD_VENDORS=$PWD/vendors\n" + machine.findings[0].remedy + "\n./app");
+}
+
+TEST(DoctorProgram, NamesATemporaryFolderThatADriverCannotWrite) {
+  FakeMachine machine;
+  machine.add_driver("cpu", "unless=TMP");
+  ASSERT_THAT(machine.doctor("-- env TMP=/gone choosing-app first"),
+              ElementsAre("error variable-breaks"));
+  EXPECT_EQ(machine.findings[0].remedy, "unset TMP");
+}
+
+TEST(DoctorProgram, KnowsTheCauseFromWhatADriverWrites) {
+  for (const auto& [words, finding] :
+       Properties{{"fatal error: cannot open file '/usr/lib/clc/gfx1.bc'", "built-ins-missing"},
+                  {"open(/dev/mem): Operation not permitted", "device-permission"}}) {
+    FakeMachine machine;
+    machine.add_driver("a", "refuses=" + words);
+    EXPECT_THAT(machine.examine(), ElementsAre("error " + finding));
+  }
+}
+
 TEST(DoctorProgram, SeesTheEnvironmentThatAWrapperSets) {
   FakeMachine machine;
   machine.add_driver("cpu");

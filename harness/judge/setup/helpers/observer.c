@@ -28,6 +28,7 @@ static cl_int get_platforms(cl_uint entries, cl_platform_id* platforms, cl_uint*
 }
 
 static void note_request(cl_device_type type, int found) {
+  if (!found) NOTE_CALL("device_not_found");
   if ((type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU))
     NOTE_CALL("%s", found ? "gpu_found" : "gpu_not_found");
 }
