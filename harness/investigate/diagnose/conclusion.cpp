@@ -23,6 +23,14 @@ std::string sentence_about(const Result& result, const std::string& what) {
 
 bool is_blamed(const Result& result) { return signatures::has_signature(result.status); }
 
+bool shows_programs_bug(const Result& result) {
+  return result.status == Status::error && result.detail.find(programs_bug) != std::string::npos;
+}
+
+bool is_of_calls(const Result& result) {
+  return result.case_id.substr(result.case_id.rfind('/') + 1).starts_with("calls");
+}
+
 /// The checks of one replay, from the strongest evidence to the weakest.
 class Judgement {
  public:
@@ -32,8 +40,8 @@ class Judgement {
   std::optional<Conclusion> program_at_fault() const {
     Conclusion conclusion{Party::program, evidence_.misuses};
     for (const Result& result : results_) {
-      const std::size_t at = result.detail.find(programs_bug);
-      if (result.status != Status::error || at == std::string::npos) continue;
+      // A mistake that the program's own driver forgives is not what troubles this user.
+      if (!shows_programs_bug(result) || (!is_own(result) && has_own_row())) continue;
       const std::string reason = sentence_about(result, "shows it");
       if (evidence_.misuses.empty() && std::ranges::count(conclusion.reasons, reason) == 0)
         conclusion.reasons.push_back(reason);
@@ -78,7 +86,13 @@ class Judgement {
     if (unchecked != 0)
       conclusion.reasons.push_back(
           fmt::format("{} could not be checked.", report::counted(unchecked, "case")));
-    const auto elsewhere = std::ranges::find_if(results_, is_blamed);
+    if (const recording::KernelCount total = summary_.total(); total.recorded < total.launches) {
+      conclusion.reasons.push_back(fmt::format("The recording holds {} of its {} launches.",
+                                               total.recorded, total.launches));
+    }
+    const auto elsewhere = std::ranges::find_if(results_, [](const Result& result) {
+      return is_blamed(result) || shows_programs_bug(result);
+    });
     if (elsewhere != results_.end()) {
       conclusion.reasons.push_back(sentence_about(
           *elsewhere, "would fail on another driver, " + name_of_driver(*elsewhere)));
@@ -112,9 +126,20 @@ class Judgement {
 
   /// A fault of another driver is not what troubles this user.
   bool is_own(const Result& result) const {
-    const DriverBuild& driver = result.target->driver;
-    return trimmed(driver.platform) == summary_.device.platform &&
-           trimmed(driver.version) == summary_.device.driver_version;
+    return is_recorded_driver(result.target->driver, summary_.device);
+  }
+
+  bool has_own_row() const {
+    return std::ranges::any_of(results_, [&](const Result& result) { return is_own(result); });
+  }
+
+  /// The replay of calls passes whatever the kernels compute, so it vouches only for a program that
+  /// launches none.
+  bool has_checked_results() const {
+    return std::ranges::any_of(results_, [&](const Result& result) {
+      return is_own(result) && result.status == Status::pass &&
+             (!is_of_calls(result) || summary_.total().launches == 0);
+    });
   }
 
   std::size_t count_own(Status status) const {
@@ -127,9 +152,9 @@ class Judgement {
       conclusion.reasons.push_back(std::move(reason));
       conclusion.advice.push_back(std::move(advice));
     };
-    const std::string second_driver =
-        "A driver of another make would decide it. Install one, as with `sudo apt install "
-        "pocl-opencl-icd` or `conda install -c conda-forge intel-opencl-rt`, and diagnose again.";
+    const std::string second_driver = fmt::format(
+        "A driver of another make would decide it. Install one with `{}`, and diagnose again.",
+        command_for_second_driver(evidence_));
     const auto open = std::ranges::find_if(results_, [&](const Result& result) {
       return is_own(result) && (result.status == Status::differs ||
                                 result.detail.starts_with("probably the program's bug") ||
@@ -141,9 +166,7 @@ class Judgement {
     } else if (!evidence_.is_complete) {
       doubt(evidence_.obstacle,
             "Diagnose the recording again, with more --minutes if time ran out.");
-    } else if (!results_.empty() && std::ranges::none_of(results_, [&](const Result& result) {
-                 return is_own(result);
-               })) {
+    } else if (!results_.empty() && !has_own_row()) {
       doubt(fmt::format("The driver of the recording, {} {}, is not among those here.",
                         summary_.device.platform, summary_.device.driver_version),
             "Diagnose the recording on the machine that made it, or install that driver.");
@@ -162,7 +185,11 @@ class Judgement {
                         evidence_.plain_failure),
             "The failure may depend on timing, or on binaries in the program's own cache. Empty "
             "that cache, and diagnose again.");
-    } else if (count_own(Status::pass) == 0) {
+    } else if (const recording::KernelCount total = summary_.total();
+               total.launches > 0 && total.recorded == 0) {
+      doubt("The program ran to its end, but none of its launches could be recorded.",
+            "`bench show` on the recording says why they were left out.");
+    } else if (!has_checked_results()) {
       doubt("The program ran to its end, but nothing that it computed was checked.", second_driver);
     }
   }
@@ -183,6 +210,29 @@ bool setup_is_at_fault(const Evidence& evidence) {
   return std::ranges::any_of(evidence.setup, [](const setup::Finding& finding) {
     return finding.severity == setup::Severity::error && finding.kind != "kernel-fails";
   });
+}
+
+bool is_recorded_driver(const DriverBuild& driver, const recording::RecordedDevice& recorded) {
+  return trimmed(driver.platform) == recorded.platform &&
+         trimmed(driver.version) == recorded.driver_version;
+}
+
+std::set<std::string> cases_to_compare(const Evidence& evidence) {
+  std::set<std::string> in_doubt;
+  for (const Result& result : evidence.results) {
+    if (!is_recorded_driver(result.target->driver, evidence.recorded.value().device)) continue;
+    if (is_blamed(result) || shows_programs_bug(result)) return {result.case_id};
+    // The detail of a pass says what was not checked.
+    if (result.status != Status::pass || !result.detail.empty()) in_doubt.insert(result.case_id);
+  }
+  return in_doubt;
+}
+
+std::string command_for_second_driver(const Evidence& evidence) {
+  if (evidence.recorded && evidence.recorded->device.platform == "Portable Computing Language")
+    return "conda install -c conda-forge intel-opencl-rt";
+  // A comment may come before the command.
+  return evidence.install_pocl.substr(evidence.install_pocl.rfind('\n') + 1);
 }
 
 Conclusion conclude(const Evidence& evidence) {

@@ -3,6 +3,7 @@
 // Deciding whose fault it is. This does no I/O.
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct Evidence {
       unfound_header;  ///< A build missed this file, although an -I option named its folder.
   std::vector<Result> results;  ///< of the replay
   bool is_complete = false;     ///< The replay ran every case.
+  std::string install_pocl;     ///< The command that installs PoCL on this machine.
   std::string obstacle;         ///< Why a step could not be made or finished, as a sentence.
 };
 
@@ -41,6 +43,15 @@ struct Conclusion {
 
 /// Whether the set-up alone accounts for the trouble, so that no further step is needed.
 bool setup_is_at_fault(const Evidence& evidence);
+
+bool is_recorded_driver(const DriverBuild& driver, const recording::RecordedDevice& recorded);
+
+/// Returns the cases about which other drivers could tell more than the program's own has: the one
+/// that shows a fault, or else all that were not wholly checked.
+std::set<std::string> cases_to_compare(const Evidence& evidence);
+
+/// Returns the command that installs a driver of another make than the recording's.
+std::string command_for_second_driver(const Evidence& evidence);
 
 Conclusion conclude(const Evidence& evidence);
 

@@ -3,21 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "harness/capture/program/record.hpp"
-#include "harness/capture/recording/cases.hpp"
+#include "harness/capture/recording/file.hpp"
 #include "harness/investigate/diagnose/driver_list.hpp"
+#include "harness/investigate/diagnose/replay.hpp"
 #include "harness/investigate/diagnose/time_limit.hpp"
 #include "harness/investigate/shrink/stored_failure.hpp"
 #include "harness/investigate/workaround/stored_failure.hpp"
 #include "harness/judge/setup/document.hpp"
 #include "harness/judge/setup/paths.hpp"
 #include "harness/judge/validate/program.hpp"
-#include "harness/run/drivers/host.hpp"
-#include "harness/run/matrix/run_matrix.hpp"
+#include "harness/run/drivers/discovery.hpp"
 #include "plans/build_options.hpp"
 #include "results/report/format.hpp"
+#include "results/store/store.hpp"
 #include "support/output.hpp"
 #include "support/text.hpp"
 
@@ -115,6 +117,7 @@ class Diagnoser {
     std::ranges::copy(settings_.drivers, listed.drivers.begin());
     listed.policy = settings_.policy;
     settings_ = std::move(listed);
+    evidence_.install_pocl = facts.machine.commands.at("cpu");
     // This machine's set-up says nothing of a recording that was made on another.
     if (!facts.program) return;
     std::ostringstream markdown;
@@ -153,34 +156,27 @@ class Diagnoser {
     if (failure && failure->detail.starts_with("interrupted")) limit_.interrupt();
   }
 
-  void replay() {
-    const fs::path file = absolute(found_.recording);
-    const auto reader = std::make_shared<recording::RecordingFile>(file);
-    std::vector<Case> cases = recording::recording_cases(reader, file, {});
-    if (cases.empty()) return;
-    for (Case& test : cases)
-      test.command_line = {"replay", shell_words({"--case", glob_escaped(test.id), file})};
-    matrix::RunArguments arguments{
-        .selection = {.cases = {glob_escaped(recording::id_of(file)) + "/*"}},
-        .label = fmt::format("diagnose-{}", drivers::present_moment().time_since_epoch().count()),
-        .flags = {.rounds = 0}};
-    const auto read_results = [&] {
-      if (!exists(database())) return;
-      const store::Store store = store::Store::open_to_read(database());
-      for (const Run& run : store.runs()) {
-        if (run.label != arguments.label) continue;
-        run_ = run.id;
-        const std::vector<Result> results = store.results(run.id);
-        evidence_.results.insert(evidence_.results.end(), results.begin(), results.end());
-      }
-    };
-    try {
-      matrix::run_matrix(arguments, cases, settings_, database(), log_, false);
-    } catch (const supervisor::Interrupted&) {
-      read_results();
-      throw;
+  /// The program's own driver comes first, as a simulation settles most cases. The others then run
+  /// the cases that it leaves in doubt, and confirm a fault.
+  bool replay() {
+    Replayer& replayer = replayer_.emplace(found_.recording, database());
+    bool has_others = false;
+    const bool is_whole = step("Replaying it", 0.7, [&] {
+      const config::Settings own = with_own_driver(settings_, evidence_.recorded->device);
+      has_others = own.drivers.size() < settings_.drivers.size();
+      replayer.replay({}, own, log_);
+    });
+    evidence_.results = replayer.results();
+    std::set<std::string> compared;
+    while (has_others) {
+      std::set<std::string> cases = cases_to_compare(evidence_);
+      std::erase_if(cases, [&](const std::string& id) { return !compared.insert(id).second; });
+      has_others = !cases.empty() && step(fmt::format("Replaying {} on every driver",
+                                                      report::counted(cases.size(), "case")),
+                                          0.4, [&] { replayer.replay(cases, settings_, log_); });
+      evidence_.results = replayer.results();
     }
-    read_results();
+    return is_whole;
   }
 
   void check_calls() {
@@ -212,8 +208,23 @@ class Diagnoser {
       step("Recording it again with no snapshots", 0.5, [&] { record(true); });
     const bool is_validated = step("Checking its calls", 0.3, [&] { check_calls(); });
     if (!evidence_.misuses.empty()) return;
-    evidence_.is_complete =
-        step("Replaying it on every driver", 0.7, [&] { replay(); }) && is_validated;
+    evidence_.is_complete = replay() && is_validated;
+  }
+
+  /// Those that a user can paste come first, and a change of driver comes last.
+  void find_remedies(const Result& result, const std::vector<Workaround>& workarounds) {
+    for (const Workaround& one : workarounds) found_.remedies.push_back({one});
+    std::ranges::stable_sort(found_.remedies, {}, &Remedy::needs_new_source);
+    for (const drivers::Driver& driver : drivers::find_drivers(settings_)) {
+      const auto passes = [&](const Result& other) {
+        return other.case_id == result.case_id && other.status == Status::pass &&
+               other.target->driver.name == driver.build.name;
+      };
+      if (driver.build.name != result.target->driver.name &&
+          std::ranges::any_of(evidence_.results, passes))
+        found_.remedies.push_back(
+            change_of_driver(driver, request_.folder / "drivers" / driver.build.name));
+    }
   }
 
   /// Finds a workaround for a driver's fault, and writes the report for its maintainers.
@@ -225,18 +236,22 @@ class Diagnoser {
       const store::Store store = store::Store::open_to_read(database());
       return report::detail_of(
           store, signatures::find_signature(store, settings_.policy, found_.signature,
-                                            {.drivers = {glob_escaped(driver)}, .run = run_}));
+                                            {.drivers = {glob_escaped(driver)},
+                                             .run = replayer_->run_of(result.case_id)}));
     }();
+    log_ << "The driver is at fault. From here on, Ctrl-C loses only the workaround and the report."
+         << std::endl;
     std::optional<std::vector<Workaround>> workarounds;
-    step("Looking for a workaround", 0.7, [&] {
+    step("Looking for a workaround", 0.6, [&] {
       workarounds =
           workaround::search_stored_failure(detail.example, settings_, {}, log_).workarounds;
-      for (const Workaround& one : *workarounds) found_.remedies.push_back({one});
     });
+    find_remedies(result, workarounds.value_or(std::vector<Workaround>()));
     if (!request_.command.empty() && !found_.remedies.empty()) {
       step("Trying workarounds on the program", 0.5, [&] {
         try_on_program(found_.remedies,
-                       {request_.command, !evidence_.plain_failure.empty(), limit_.left() / 8},
+                       {request_.command, result.failures.at(0).activity.kernel,
+                        !evidence_.plain_failure.empty(), limit_.left() / 8},
                        log_);
       });
     }
@@ -269,7 +284,7 @@ class Diagnoser {
   TimeLimit limit_;
   Diagnosis found_;
   Evidence& evidence_ = found_.evidence;
-  std::optional<RunId> run_;
+  std::optional<Replayer> replayer_;
 };
 
 }  // namespace

@@ -32,24 +32,37 @@ std::vector<Remedy> promising(std::vector<Remedy> remedies) {
   return remedies;
 }
 
+std::string advice_for(const Remedy& remedy) {
+  const std::string subject =
+      !remedy.other_driver.empty() ? "This changes to the driver " + remedy.other_driver + ". It"
+      : !remedy.needs_new_source()
+          ? "This"
+          : fmt::format("This belongs in the program's {}. It",
+                        remedy.workaround.local_size ? "launch" : "build options");
+  if (remedy.trial == Trial::mends)
+    return subject + " mends the program, which passed twice with it.";
+  if (remedy.trial == Trial::untried)
+    return subject + " mends the replayed case, but was not tried on the program.";
+  return subject +
+         " mends the replayed case, and the program runs with it. The program exits with 0 either "
+         "way, so check its results.";
+}
+
 void add_remedy(report::Document& document, const Diagnosis& diagnosis) {
   const std::vector<Remedy> remedies = promising(diagnosis.remedies);
   if (remedies.empty()) {
-    document.line(fmt::format("What to do: use another driver or version. No workaround {}.",
-                              diagnosis.remedies.empty() ? "was found" : "mends the program"));
-    return;
+    document.line(
+        fmt::format("What to do: No workaround {}. Try another version, or another driver:",
+                    diagnosis.remedies.empty() ? "was found" : "mends the program"));
+    return document.block(command_for_second_driver(diagnosis.evidence));
   }
-  const auto& [workaround, trial] = remedies.front();
-  document.line(fmt::format(
-      "What to do: {}.",
-      trial == Trial::mends     ? "this mends the program, which passed twice with it"
-      : trial == Trial::runs    ? "this mends the replayed case, and the program runs with it. The "
-                                  "program exits with 0 either way, so check its results"
-      : !workaround.env.empty() ? "this mends the replayed case, but was not tried on the program"
-                                : fmt::format("this mends the replayed case. It belongs in the "
-                                              "program's {}, so it was not tried there",
-                                              workaround.local_size ? "launch" : "build options")));
-  document.block(report::workaround_line(workaround));
+  document.line("What to do: " + advice_for(remedies.front()));
+  document.block(report::workaround_line(remedies.front().workaround));
+  // Whoever cannot change the program needs something else.
+  const auto other = std::ranges::find(remedies, false, &Remedy::needs_new_source);
+  if (other == remedies.begin() || other == remedies.end()) return;
+  document.line("Or: " + advice_for(*other));
+  document.block(report::workaround_line(other->workaround));
 }
 
 void add_files(report::Document& document, const Diagnosis& diagnosis) {
@@ -99,9 +112,10 @@ report::Document diagnosis_document(const Diagnosis& diagnosis) {
 std::string diagnosis_json(const Diagnosis& diagnosis) {
   const DriverBuild* driver = blamed_driver(diagnosis);
   Json workarounds = Json::array();
-  for (const auto& [workaround, trial] : promising(diagnosis.remedies)) {
+  for (const auto& [workaround, trial, other_driver] : promising(diagnosis.remedies)) {
     workarounds.emplace_back(workaround)
         .update({{"line", report::workaround_line(workaround)},
+                 {"driver", report::or_null(other_driver)},
                  {"on_program", trial_names.at(static_cast<std::size_t>(trial))}});
   }
   return printed_json(

@@ -1,15 +1,36 @@
 #include "harness/investigate/diagnose/remedies.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "harness/capture/stand_in/environment.hpp"
+#include "harness/judge/setup/load_test.hpp"
+#include "harness/judge/setup/paths.hpp"
+#include "harness/run/drivers/host.hpp"
 #include "harness/run/supervisor/child.hpp"
 #include "results/report/views/workarounds.hpp"
+#include "support/file.hpp"
 #include "support/text.hpp"
 
 namespace clbench::diagnose {
 namespace {
 
-bool passes_with(supervisor::Supervisor& supervisor, Properties environment,
+bool passes_with(supervisor::Supervisor& supervisor, const Workaround& workaround,
                  const TrialRequest& request) {
+  const TemporaryFolder folder(supervisor.scratch());
+  Properties environment = workaround.env;
   environment.merge(supervisor::own_environment());
+  if (!workaround.options.empty() || workaround.local_size) {
+    stand_in::add_to(environment, folder.path(), setup::helper_path("libclbench-trial.so"),
+                     stand_in::LoadOrder::before_drivers);
+    environment["CLBENCH_TRIAL_OPTIONS"] = workaround.options;
+    environment["CLBENCH_TRIAL_KERNEL"] = request.kernel;
+    if (const auto& size = workaround.local_size)
+      environment["CLBENCH_TRIAL_LOCAL_SIZE"] = fmt::to_string(fmt::join(*size, " "));
+    // The program's own cache would neither see the change nor be rid of it afterwards.
+    environment["XDG_CACHE_HOME"] = folder.path() / "cache";
+    create_directories(folder.path() / "cache");
+  }
   const supervisor::ProcessEnd end =
       supervisor::Child(supervisor,
                         {.argv = supervisor::searched_on_path(request.command, environment),
@@ -21,29 +42,53 @@ bool passes_with(supervisor::Supervisor& supervisor, Properties environment,
   return end.cause == supervisor::ProcessEnd::Cause::exited && end.exit_code == 0;
 }
 
+Remedy::Trial trial_of(supervisor::Supervisor& supervisor, Remedy& remedy,
+                       const TrialRequest& request) {
+  Workaround& workaround = remedy.workaround;
+  if (!passes_with(supervisor, workaround, request)) {
+    if (remedy.needs_new_source() || !remedy.other_driver.empty()) return Remedy::Trial::fails;
+    // pyopencl keeps binaries of its own, which still hold the miscompiled kernel.
+    Workaround uncached = workaround;
+    uncached.env["PYOPENCL_NO_CACHE"] = "1";
+    if (!passes_with(supervisor, uncached, request)) return Remedy::Trial::fails;
+    workaround = uncached;
+  }
+  if (!request.fails_without) return Remedy::Trial::runs;
+  // One pass may be luck.
+  return passes_with(supervisor, workaround, request) ? Remedy::Trial::mends : Remedy::Trial::fails;
+}
+
 }  // namespace
+
+Remedy change_of_driver(const drivers::Driver& driver, const std::filesystem::path& folder) {
+  write_file(folder / "driver.icd", driver.build.library + '\n');
+  const Properties own = supervisor::own_environment();
+  Properties variables = driver.build.environment;
+  std::erase_if(variables, [&](const auto& variable) {
+    return driver.credentials.contains(variable.first) ||
+           setup::value_of(own, variable.first) == variable.second;
+  });
+  variables["OCL_ICD_VENDORS"] = absolute(folder) / "";
+  if (!driver.prefix.empty()) {
+    const std::string name = drivers::system_conventions().library_path;
+    const std::string path = setup::value_of(own, name);
+    variables.emplace(name, (driver.prefix / "lib").string() + (path.empty() ? "" : ":") + path);
+  }
+  return {.workaround = {.env = variables, .effect = "uses the driver " + driver.build.name},
+          .other_driver = driver.build.name};
+}
 
 void try_on_program(std::vector<Remedy>& remedies, const TrialRequest& request, std::ostream& log) {
   supervisor::Supervisor supervisor;
+  bool has_change_of_source = false;
   for (Remedy& remedy : remedies) {
-    Properties& variables = remedy.workaround.env;
-    if (variables.empty()) continue;
-    log << "  running the program after "
+    if (remedy.needs_new_source() && has_change_of_source) continue;
+    log << "  running the program with "
         << printable_line(report::workaround_line(remedy.workaround)) << std::endl;
-    bool passes = passes_with(supervisor, variables, request);
-    if (!passes) {
-      // pyopencl keeps binaries of its own, which still hold the miscompiled kernel.
-      Properties uncached = variables;
-      uncached["PYOPENCL_NO_CACHE"] = "1";
-      passes = passes_with(supervisor, uncached, request);
-      if (passes) variables = uncached;
-    }
-    // One pass may be luck.
-    if (passes && request.fails_without) passes = passes_with(supervisor, variables, request);
-    remedy.trial = !passes                 ? Remedy::Trial::fails
-                   : request.fails_without ? Remedy::Trial::mends
-                                           : Remedy::Trial::runs;
-    if (passes) return;
+    remedy.trial = trial_of(supervisor, remedy, request);
+    if (remedy.trial == Remedy::Trial::fails) continue;
+    if (!remedy.needs_new_source()) return;
+    has_change_of_source = true;
   }
 }
 

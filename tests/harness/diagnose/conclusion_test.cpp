@@ -48,6 +48,40 @@ TEST(Conclusion, TheProgramsOwnBugComesFirstButOnlyIfItIsCertain) {
   EXPECT_EQ(conclude(misused).party, Party::program);
 }
 
+TEST(Conclusion, AMistakeThatOnlyAnotherDriverRefusesIsMerelyMentioned) {
+  const Result refused = row("other", Status::error, "the program's bug: it lacks a cast");
+  EXPECT_EQ(conclude(replayed({refused, row("own", Status::wrong)})).party, Party::driver);
+  const auto forgiven = conclude(replayed({refused, row("own", Status::pass)}));
+  EXPECT_EQ(forgiven.party, Party::none);
+  EXPECT_THAT(forgiven.reasons.back(), ::testing::HasSubstr("it lacks a cast"));
+  EXPECT_EQ(conclude(replayed({refused})).party, Party::program);
+}
+
+TEST(Conclusion, RightCallsDoNotVouchForWhatKernelsCompute) {
+  Evidence evidence = replayed({row("own", Status::pass)});
+  evidence.results[0].case_id = "recording/a/calls";
+  EXPECT_EQ(conclude(evidence).party, Party::none);
+  evidence.recorded->kernels["k"].launches = 2;
+  EXPECT_THAT(conclude(evidence).reasons[0], ::testing::HasSubstr("none of its launches"));
+  evidence.recorded->kernels["k"].recorded = 1;
+  evidence.results.push_back(row("own", Status::unchecked));
+  EXPECT_EQ(conclude(evidence).party, Party::undecided);
+  evidence.results.back().status = Status::pass;
+  EXPECT_EQ(conclude(evidence).party, Party::none);
+  EXPECT_EQ(conclude(evidence).reasons.back(), "The recording holds 1 of its 2 launches.");
+}
+
+TEST(Conclusion, OtherDriversRunTheCaseThatFailsOrElseThoseInDoubt) {
+  Evidence evidence = replayed({row("own", Status::pass), row("own", Status::unchecked),
+                                row("own", Status::pass, "2 of 9 work-groups were checked"),
+                                row("other", Status::wrong)});
+  for (std::size_t i = 0; i < evidence.results.size(); ++i)
+    evidence.results[i].case_id = std::to_string(i);
+  EXPECT_THAT(diagnose::cases_to_compare(evidence), ::testing::ElementsAre("1", "2"));
+  evidence.results[2].status = Status::crash;
+  EXPECT_THAT(diagnose::cases_to_compare(evidence), ::testing::ElementsAre("2"));
+}
+
 TEST(Conclusion, AnInvalidCallOrAMissedHeaderCountsOnlyIfTheProgramFailed) {
   Evidence invalid = replayed({row("own", Status::pass)});
   Evidence header = invalid;
