@@ -123,7 +123,8 @@ TEST(SuiteResult, FailsForARerunThatPassedAndHasNoName) {
   EXPECT_EQ(status_after("", "gw0 [2]\nR.."), Status::wrong);
   EXPECT_EQ(status_after("<failure/>", "t.py R.F"), Status::wrong);
   EXPECT_EQ(status_after("<failure/>", "t.py .RF"), Status::pass);
-  EXPECT_EQ(status_after("<failure/>", "gw0 [2]\nR.F"), Status::pass);
+  EXPECT_EQ(status_after("<failure/>", "gw0 [2]\nR.F"), Status::error);
+  EXPECT_EQ(status_after("<failure/>", "gw0 [2]\nRERUN t.py::b\nR.F"), Status::pass);
 }
 
 TEST(SuiteResult, PassesOnlyWithAnExitStatusThatItsRunnerGivesForFailedTests) {

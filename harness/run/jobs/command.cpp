@@ -51,6 +51,8 @@ suites::TestList tests_of(suites::OutFolder& out, const supervisor::ProcessEnd& 
   suites::TestList list;
   out.read_results(list);
   suites::read_printed(end.kept_stdout, list);
+  // A wrapper script hides its runner's flags.
+  for (const std::vector<std::string>& argv : end.commands) suites::read_stop_flags(argv, list);
   if (end.stdout_cut && !list.tests.empty() && !list.unfinished.empty())
     list.note_damage("it printed too much for all of its tests to be read");
   return list;
@@ -95,6 +97,8 @@ supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
     environment["XDG_CACHE_HOME"] = folder / "program-cache";
   }
   for (const auto& [name, value] : command.env) environment[name] = filled_in(value);
+  // Only with R does pytest name the tests that it ran again. The other letters are its default.
+  environment["PYTEST_ADDOPTS"].insert(0, "-rfER ");
 
   std::vector<std::string> argv;
   for (const std::string& argument : command.argv)
@@ -108,7 +112,12 @@ supervisor::ProcessSpec command_spec(const Task& task, const Command& command,
           .memory_limit = limits.memory,
           .trace = limits.trace && driver.trace && command.trace,
           .keep_stdout = true,
-          .note_modules = true};
+          .note_modules = true,
+          .notes_command = suites::has_stop_flag,
+          .may_leave_writers = [out] {
+            std::error_code unreadable;
+            return !is_empty(out, unreadable) && !unreadable;
+          }};
 }
 
 Outcome run_command_job(RunContext& context, Task task) {

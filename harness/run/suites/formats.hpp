@@ -33,6 +33,9 @@ using PrintedLines = std::span<const std::string_view>;
 /// Fails the tests that pytest or CTest ran again until they passed. `read_printed` calls it.
 void read_printed_reruns(PrintedLines lines, TestList& list);
 
+/// Whether `argv` tells a runner to stop after some number of failures.
+bool has_stop_flag(const std::vector<std::string>& argv);
+
 /// Notes that the suite stopped early, if `argv` tells it to stop at the failures that it had.
 void read_stop_flags(const std::vector<std::string>& argv, TestList& list);
 

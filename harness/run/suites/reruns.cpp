@@ -46,14 +46,16 @@ bool counts_reruns(std::string_view line) {
   return line.find(" passed, ") != nowhere && line.find(" rerun in ") != nowhere;
 }
 
+/// Whether the line shows that xdist ran the tests, whose workers mix their letters of progress.
+bool shows_xdist(std::string_view line) {
+  return line.starts_with("gw0 ") || line.starts_with("bringing up nodes") ||
+         line.ends_with(" items]");
+}
+
 /// Whether pytest's progress, a letter for each attempt, has a pass straight after a rerun.
 bool progress_shows_late_pass(PrintedLines lines) {
   std::string letters;
   for (const std::string_view line : lines) {
-    // The workers of xdist mix their letters.
-    if (line.starts_with("gw0 ") || line.starts_with("bringing up nodes") ||
-        line.ends_with(" items]"))
-      return false;
     if (!line.ends_with("%]")) continue;
     for (const std::string_view word : split(line, " []")) {
       if (word.find_first_not_of(".RFEsxX") == nowhere) letters += word;
@@ -77,9 +79,16 @@ void read_printed_reruns(PrintedLines lines, TestList& list) {
   if (std::ranges::none_of(lines, counts_reruns) ||
       std::ranges::count(list.tests, passed_on_rerun, &ReportedTest::message) > 0)
     return;
-  if (std::ranges::none_of(list.tests, is_failure, &ReportedTest::status) ||
-      progress_shows_late_pass(lines))
+  const bool has_failures = std::ranges::any_of(list.tests, is_failure, &ReportedTest::status);
+  if (has_failures && std::ranges::any_of(lines, shows_xdist)) {
+    const auto names_rerun = [](std::string_view line) {
+      return !row_that_pytest_reran(line).empty();
+    };
+    if (std::ranges::none_of(lines, names_rerun))
+      list.note_damage("pytest did not name the tests that it ran again; add R to its option -r");
+  } else if (!has_failures || progress_shows_late_pass(lines)) {
     list.unnamed_failure = "a test failed before it passed on a rerun; pytest names it with -rR";
+  }
 }
 
 }  // namespace clbench::suites

@@ -43,6 +43,10 @@ std::optional<StopFlag> stop_flag_in(std::string_view command) {
 
 }  // namespace
 
+bool has_stop_flag(const std::vector<std::string>& argv) {
+  return stop_flag_in(fmt::format("{}", fmt::join(argv, " "))).has_value();
+}
+
 void read_stop_flags(const std::vector<std::string>& argv, TestList& list) {
   const std::string line = fmt::format("{}", fmt::join(argv, " "));
   for (const std::string_view command : split(line, ";&|\n")) {

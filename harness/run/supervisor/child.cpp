@@ -218,9 +218,26 @@ std::optional<std::string> Child::receive() {
   }
 }
 
+/// A runner may hand its results to a process that it does not wait for, as bats does.
+void Child::let_writers_finish() {
+  constexpr Seconds longest_wait(10);
+  for (const Stopwatch clock;
+       (output_pipe_.is_open() || stdout_pipe_.is_open()) && clock.elapsed() < longest_wait;) {
+    std::array<pollfd, 2> sources{{{output_pipe_.get(), POLLIN}, {stdout_pipe_.get(), POLLIN}}};
+    poll(sources.data(), sources.size(), limit_interval.count());
+    if (supervisor_.signals_.has_one()) throw Interrupted();
+    if (sources[0].revents != 0) read_output(output_pipe_);
+    if (sources[1].revents != 0) read_output(stdout_pipe_);
+  }
+}
+
 ProcessEnd Child::wait() {
   channel_ = protocol::Channel();
   while (!ended_) poll_once();
+  if (spec_.may_leave_writers) {
+    if (!limit_passed_ && spec_.may_leave_writers()) let_writers_finish();
+    watcher_->kill();
+  }
   const pid_t pid = watcher_->pid();
   ProcessEnd end = Watcher::retire(std::move(watcher_));
   if (!end.traced) kill_marked(mark_, getsid(0));

@@ -50,6 +50,7 @@ class Child {
   void add_tails_of_files();
   void relay_signals();
   void poll_once();
+  void let_writers_finish();
   void measure_usage();
   void enforce_limits();
   void examine_and_kill();

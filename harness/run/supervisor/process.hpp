@@ -36,6 +36,11 @@ struct ProcessSpec {
   std::function<Seconds()> time_hung;
   /// Is asked several times a second, and ends the process as at its timeout by returning true.
   std::function<bool()> is_deadlocked;
+  /// Chooses the command lines to keep, of the programs that its traced processes start.
+  bool (*notes_command)(const std::vector<std::string>& argv) = nullptr;
+  /// Is asked when the process has ended. If it returns true, those that it leaves behind get a few
+  /// seconds to close its output before they are killed.
+  std::function<bool()> may_leave_writers;
 };
 
 /// A fault that ended a process which the child had started.
@@ -72,6 +77,7 @@ struct ProcessEnd {
   /// If asked for, the files whose code its processes were seen to hold. Untraced, a process that
   /// lives under a tenth of a second may go unseen.
   std::set<std::filesystem::path> modules;
+  std::set<std::vector<std::string>> commands;  ///< the first few that `notes_command` chose
 };
 
 /// "SIGSEGV" for 11.

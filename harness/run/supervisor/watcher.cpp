@@ -8,6 +8,7 @@
 namespace clbench::supervisor {
 
 void Watcher::start(const ProcessSpec& spec, const ChildEnds& ends) {
+  spares_descendants_ = spec.may_leave_writers != nullptr;
   std::packaged_task<void()> begin([&] {
     started_ = std::chrono::steady_clock::now();
     pid_ = launch(spec, ends);
@@ -25,7 +26,7 @@ void Watcher::start(const ProcessSpec& spec, const ChildEnds& ends) {
 pid_t Watcher::wait_for_change(int& status) {
   // To waitpid, 0 would mean any child, and once it is reaped its id may be another's.
   errno = ECHILD;
-  return pid_ == 0 || ended_ ? -1 : waitpid(pid_, &status, WUNTRACED | WCONTINUED);
+  return pid_ == 0 || exited_ ? -1 : waitpid(pid_, &status, WUNTRACED | WCONTINUED);
 }
 
 void Watcher::watch() {
@@ -55,7 +56,7 @@ void Watcher::on_stop(pid_t /*thread*/, int /*status*/) {
 }
 
 void Watcher::on_end(pid_t thread, int status) {
-  if (WIFSIGNALED(status) && !ended_) end_.fatal_signals.insert(WTERMSIG(status));
+  if (WIFSIGNALED(status) && !exited_) end_.fatal_signals.insert(WTERMSIG(status));
   if (thread == pid_) {
     end_.wall = std::chrono::steady_clock::now() - started_;
     if (WIFSIGNALED(status)) {
@@ -65,30 +66,35 @@ void Watcher::on_end(pid_t thread, int status) {
     } else {
       end_.exit_code = WEXITSTATUS(status);
     }
-    signal_all(SIGKILL);
-    ended_ = true;
+    exited_ = true;
+    if (!spares_descendants_) kill_descendants();
     [[maybe_unused]] const ssize_t written = write(end_notice_.writing.get(), ".", 1);
   }
   changed_.notify_all();
 }
 
+void Watcher::kill_descendants() {
+  signal_all(SIGKILL);
+  ended_ = true;
+}
+
 void Watcher::signal_all(int signal) {
   if (ended_) return;  // The id may be another process's by now.
   // A foreground process leads no group.
-  if (::kill(-pid_, signal) != 0) ::kill(pid_, signal);
+  if (::kill(-pid_, signal) != 0 && !exited_) ::kill(pid_, signal);
 }
 
 void Watcher::signal_unless_received(int signal, std::chrono::steady_clock::time_point since) {
   const std::lock_guard lock(mutex_);
   const auto last = received_.find(signal);
-  if (!ended_ && (last == received_.end() || last->second < since)) ::kill(pid_, signal);
+  if (!exited_ && (last == received_.end() || last->second < since)) ::kill(pid_, signal);
 }
 
 void Watcher::pause() {
   std::unique_lock lock(mutex_);
   stopped_ = false;
   signal_all(SIGSTOP);
-  changed_.wait_for(lock, longest_stop, [&] { return stopped_ || ended_; });
+  changed_.wait_for(lock, longest_stop, [&] { return stopped_ || exited_; });
 }
 
 bool Watcher::is_stopped() {
@@ -104,7 +110,8 @@ void Watcher::resume() {
 
 void Watcher::kill() {
   const std::lock_guard lock(mutex_);
-  signal_all(SIGKILL);
+  spares_descendants_ = false;
+  exited_ ? kill_descendants() : signal_all(SIGKILL);
 }
 
 ProcessEnd Watcher::retire(std::unique_ptr<Watcher> watcher) {

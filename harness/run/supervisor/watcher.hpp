@@ -33,6 +33,7 @@ class Watcher {
   bool is_stopped();
   /// Takes the stack of every thread, if it can, and then kills the process.
   virtual void examine_and_kill() { kill(); }
+  /// Kills the process, or what it has left behind.
   void kill();
   /// Sends the signal to the process alone, unless a tracer saw it get that signal after `since`.
   void signal_unless_received(int signal, std::chrono::steady_clock::time_point since);
@@ -61,16 +62,19 @@ class Watcher {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool stopped_ = false;
-  bool ended_ = false;
+  bool exited_ = false;  ///< The process itself is gone.
+  bool ended_ = false;   ///< Its descendants have been killed too.
   ProcessEnd end_;
   std::map<int, std::chrono::steady_clock::time_point> received_;  ///< each signal's last arrival
 
  private:
   void watch();
+  void kill_descendants();
 
   PipeEnds end_notice_;
   std::chrono::steady_clock::time_point started_;
   bool all_reaped_ = false;
+  bool spares_descendants_ = false;  ///< They outlive the process, until `kill` is called.
   std::thread thread_;
 };
 

@@ -78,8 +78,8 @@ def test_never(): assert 0
   box.write("CTestTestfile.cmake", R"(add_test(late sh -c "test -e seen || ! touch seen")
 add_test(sound true))");
   const std::string pytest = "/usr/bin/python3 -m pytest --junitxml=$CLBENCH_OUT/r.xml --reruns 1 ";
-  run({{"named", pytest + "-rR t.py"},
-       {"unnamed", pytest + "t.py"},
+  run({{"named", pytest + "t.py"},
+       {"unnamed", pytest + "-ra t.py"},
        {"ctest", "ctest --output-junit $CLBENCH_OUT/r.xml --repeat until-pass:2"}});
   EXPECT_EQ(statuses("named"),
             (Properties{{"", "pass"}, {"t/test_late", "wrong"}, {"t/test_never", "wrong"}}));
@@ -115,10 +115,12 @@ class T(unittest.TestCase):
     def test_b(self): pass
 )");
   const std::string unittest = "rm -f absent; /usr/bin/python3 -m xmlrunner -o $CLBENCH_OUT ";
-  run({{"whole", unittest + "t"}, {"stops", unittest + "-f t"}});
+  box.write("wrapper", unittest + "-f t\n");
+  run({{"whole", unittest + "t"}, {"stops", unittest + "-f t"}, {"wrapped", "sh wrapper"}});
   EXPECT_EQ(statuses("whole"),
             (Properties{{"", "pass"}, {"t.T/test_a", "wrong"}, {"t.T/test_b", "pass"}}));
-  EXPECT_EQ(statuses("stops"), (Properties{{"", "wrong"}, {"t.T/test_a", "wrong"}}));
+  for (const char* suite : {"stops", "wrapped"})
+    EXPECT_EQ(statuses(suite), (Properties{{"", "wrong"}, {"t.T/test_a", "wrong"}})) << suite;
 }
 
 TEST_F(SuiteRunners, GoogleTest) {
@@ -197,7 +199,14 @@ TEST_F(SuiteRunners, Bats) {
   const std::string tests = "@test a {\n  false\n}\n@test b {\n  skip 'no fp16'\n}\n";
   box.write("known.bats", tests);
   box.write("torn.bats", tests + "teardown_file() { false; }\n");
-  run({{"known", "bats --tap --timing known.bats"}, {"torn", "bats --tap torn.bats"}});
+  run({{"known", "bats --tap --timing known.bats"},
+       {"torn", "bats --tap torn.bats"},
+       {"junit", "bats --report-formatter junit -o $CLBENCH_OUT known.bats >/dev/null"},
+       {"late",
+        "touch $CLBENCH_OUT/r.tap; (sleep 0.3; echo 1..1; echo ok 1 a) >$CLBENCH_OUT/r.tap &"}});
+  EXPECT_EQ(statuses("junit"),
+            (Properties{{"", "pass"}, {"known.bats/a", "wrong"}, {"known.bats/b", "skip"}}));
+  EXPECT_EQ(statuses("late"), (Properties{{"", "pass"}, {"a", "pass"}}));
   EXPECT_EQ(statuses("known"), (Properties{{"", "pass"}, {"a", "wrong"}, {"b", "skip"}}));
   EXPECT_EQ(row("torn").status, Status::wrong);
 }

@@ -12,6 +12,7 @@
 #include "harness/run/supervisor/linux/unwind.hpp"
 #include "harness/run/supervisor/system.hpp"
 #include "harness/run/supervisor/watcher.hpp"
+#include "support/text.hpp"
 
 namespace clbench::supervisor {
 namespace {
@@ -34,6 +35,7 @@ class Tracer final : public Watcher {
   pid_t launch(const ProcessSpec& spec, const ChildEnds& ends) override {
     clean_exit_ = spec.clean_exit;
     note_modules_ = spec.note_modules;
+    notes_command_ = spec.notes_command;
     foreground_ = spec.foreground;
     return spawn(spec, ends, spec.trace);
   }
@@ -46,6 +48,7 @@ class Tracer final : public Watcher {
   ProcessEnd all_seen() const override;
 
   void take_over(pid_t thread);
+  void note_command(pid_t process);
   void on_exit_stop(pid_t thread);
   void on_helper_fault(pid_t thread, int signal);
   void on_foreground_signal(pid_t thread, int signal);
@@ -53,6 +56,7 @@ class Tracer final : public Watcher {
 
   std::optional<int> clean_exit_;
   bool note_modules_ = false;
+  decltype(ProcessSpec::notes_command) notes_command_ = nullptr;
   bool foreground_ = false;
   std::map<pid_t, int> last_signal_;  ///< of every live tracee
   std::set<pid_t> to_examine_;
@@ -107,8 +111,18 @@ void Tracer::on_stop(pid_t thread, int status) {
     // A thread that calls exec takes its process's id, and the old one never reports an end.
     const auto former = static_cast<pid_t>(event_message(thread));
     if (former != thread) last_signal_.erase(former);
+    if (notes_command_ != nullptr) note_command(thread);
   }
   ptrace(PTRACE_CONT, thread, nullptr, long{event == 0 ? signal : 0});
+}
+
+void Tracer::note_command(pid_t process) {
+  constexpr std::size_t most_kept = 64;
+  const std::string line = proc_file(process, "cmdline");
+  const std::vector<std::string_view> words = split(line, std::string_view("\0", 1));
+  std::vector<std::string> argv(words.begin(), words.end());
+  if (end_.commands.size() < most_kept && notes_command_(argv))
+    end_.commands.insert(std::move(argv));
 }
 
 void Tracer::on_foreground_signal(pid_t thread, int signal) {
@@ -160,7 +174,7 @@ void Tracer::on_exit_stop(pid_t thread) {
 
   const pid_t process = process_of(thread);
   if (process != pid_) {
-    if (!ended_ && is_fault_signal(signal)) on_helper_fault(thread, signal);
+    if (!exited_ && is_fault_signal(signal)) on_helper_fault(thread, signal);
     return;
   }
   end_.signal = signal;
