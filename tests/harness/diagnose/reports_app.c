@@ -61,9 +61,9 @@ static int passes(const char* name, const char* options) {
     return fills_with_three(built(source, options), count, NULL);
   }
   if (strcmp(name, "struct") == 0) {
-    const cl_float value[2] = {1, 2};
+    const cl_float value[3] = {1, 2, 0};
     cl_kernel kernel = built(
-        "struct pair { float a, b; };\n"
+        "struct pair { float a, b, c; };\n"
         "kernel void k(global float* out, struct pair p) { out[get_global_id(0)] = p.a + p.b; }",
         options);
     check(clSetKernelArg(kernel, 1, sizeof value, value), "clSetKernelArg");
