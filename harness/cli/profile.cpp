@@ -76,6 +76,7 @@ Subcommand profile_command() {
             &run.flags.memory_limit},
            {"--label", "TEXT", "Names the run. Other commands accept the name in place of its id.",
             &run.label},
+           {"--resume", "", "Times an interrupted profile again, as the same run.", &run.resume},
            {"--host", "NAME",
             "Names this machine. The default is made of its CPU, cores and architecture.",
             &run.host},

@@ -29,6 +29,8 @@ void copy_process(std::ostream& out, const std::filesystem::path& timeline, int 
       << json_text(
              {{"ph", "M"}, {"name", "process_name"}, {"pid", pid}, {"args", {{"name", name}}}});
   std::ifstream events(timeline);
+  if (!events)
+    throw InputError(fmt::format("--trace: {} was not timed again, so it has no timeline", name));
   for (std::string line; std::getline(events, line);) {
     Json event = Json::parse(line);
     event["pid"] = pid;

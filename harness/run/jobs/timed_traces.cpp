@@ -1,9 +1,13 @@
 #include "harness/run/jobs/timed_traces.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <memory>
+#include <string>
 #include <variant>
+#include <vector>
 
 #include "plans/trace/builder.hpp"
 #include "plans/trace/stream.hpp"
@@ -64,6 +68,15 @@ Outcome replay_all(RunContext& context, const Task& task, bool checks_data) {
   return outcome;
 }
 
+/// Whether the driver keeps its kernels somewhere other than in the folder that its worker is
+/// given.
+bool has_own_cache(const Task& task) {
+  return !task.device->facts.can_start_cold() ||
+         std::ranges::any_of(drivers::cache_variables, [&](const char* name) {
+           return task.driver->build.environment.contains(name);
+         });
+}
+
 Outcome timed_round(RunContext& context, const Task& task) {
   Outcome outcome = replay_all(context, task, false);
   if (outcome.failure) return outcome;
@@ -81,16 +94,19 @@ Outcome run_timed_traces(RunContext& context, const Task& task) {
   auto& program = std::get<TimedTraces>(job.payload);
   program.is_serial = program.is_serial || (job.timed && !has_true_events(context, task));
   job.clock = program.is_serial ? Clock::host : Clock::event;
-  std::string finding = program.caveat;
+  std::vector<std::string> caveats{program.caveat};
+  if (!program.has_warm_cache && has_own_cache(task))
+    caveats.emplace_back("its kernel cache is not clbench's to empty, and may hide build time");
   // Later attempts are given this job, since the outcome names it.
   Task settled = task;
   settled.job = std::make_shared<const Job>(std::move(job));
   Outcome checked = replay_all(context, settled, true);
   if (checked.failure) return checked;
-  finding += (finding.empty() || checked.finding.empty() ? "" : "; ") + checked.finding;
+  caveats.push_back(checked.finding);
+  std::erase(caveats, "");
   Outcome outcome =
       settled.job->timed ? timed_round(context, settled) : Outcome{.job = settled.job};
-  if (!outcome.failure) outcome.finding = std::move(finding);
+  if (!outcome.failure) outcome.finding = fmt::to_string(fmt::join(caveats, "; "));
   return outcome;
 }
 

@@ -133,6 +133,13 @@ TEST_F(Profile, SaysThatARecordingWasCutShort) {
               HasSubstr("only the program's start is timed"));
 }
 
+TEST_F(Profile, WarnsOfAKernelCacheThatItCannotEmpty) {
+  record("profiled-app 1 0");
+  EXPECT_EQ(profile("--driver pocl --rounds 1")["drivers"][0]["detail"], "");
+  box.write("bench.toml", pocl_driver() + "env = { POCL_CACHE_DIR = 'kept' }\n");
+  EXPECT_THAT(box.shell("bench profile a.clrec --rounds 1").out, HasSubstr("may hide build time"));
+}
+
 TEST_F(Profile, FollowsUserEventsThreadsAndProcesses) {
   record("calls-app threads");
   for (const char* flag : {"", " --serial"}) {
