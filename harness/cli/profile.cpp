@@ -40,16 +40,22 @@ Subcommand profile_command() {
   return {
       .name = "profile",
       .summary = "Shows where a recorded program's time goes, and why a driver is slower.",
+      .description =
+          "It replays all of the recording's calls on each driver, in alternating rounds, and "
+          "stores them as a run. The exit status is 0 if every device has a time, whatever the "
+          "verdict.",
+      .page = "reference/profile.md",
       .examples = {"bench profile app.clrec",
                    "bench profile app.clrec --driver pocl-6.0 --driver pocl-7.1 --trace app.json"},
       .formats = {"text", "json", "markdown"},
       .options =
-          {{"FILE", "", "A file of `bench record`. Its kernels run as native code on CPU drivers.",
+          {{"FILE", "",
+            "Times this file of `bench record`. Its kernels run as native code on CPU drivers.",
             &given->file, true},
            {"--driver", "NAME",
-            "Times only this driver. It is repeatable, and the others are set against the first.",
+            "Times only this driver. It can be repeated, and the others are set against the first.",
             &run.selection.drivers},
-           {"--device", "cpu|gpu|INDEX|GLOB", "Times only these devices. It is repeatable.",
+           {"--device", "cpu|gpu|INDEX|GLOB", "Times only these devices. It can be repeated.",
             &run.selection.devices},
            {"--warm-cache", "",
             "Starts each round with the kernel cache of an earlier replay, not with an empty one.",

@@ -229,7 +229,8 @@ Document profile_document(const ProgramProfile& profile, const ProfileContext& c
   if (timing.clock == Clock::host)
     page.line("Each command was waited for and timed by the host's clock, so none overlapped.",
               Tone::faint);
-  if (context.recorded_ns)
+  // A program is recorded with an empty kernel cache.
+  if (context.recorded_ns && !has_warm_cache(profile))
     page.line(fmt::format("When it was recorded on {}, the program spent {} in its calls.",
                           context.recorded_on, format_duration(*context.recorded_ns)),
               Tone::faint);
