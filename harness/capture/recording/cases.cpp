@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <future>
+#include <mutex>
 #include "harness/capture/recording/calls_case.hpp"
 #include "harness/capture/recording/misuse.hpp"
 #include "harness/capture/recording/time_case.hpp"
@@ -34,6 +35,24 @@ void forget_needless_addresses(Plan& plan, const std::vector<Snapshot>& after) {
   }
 }
 
+/// Gives any thread a recording's launches, without what the program's misuse may have spoilt.
+class TrustedLaunches {
+ public:
+  explicit TrustedLaunches(std::shared_ptr<RecordingFile> recording)
+      : recording_(std::move(recording)) {}
+
+  RecordedLaunch at(std::size_t position) {
+    const std::lock_guard lock(mutex_);
+    return trusted_part(recording_->launches().at(position), misuse_.get());
+  }
+
+ private:
+  std::shared_ptr<RecordingFile> recording_;
+  std::shared_future<std::optional<Misuse>> misuse_ =
+      std::async(std::launch::deferred, [this] { return first_misuse(*recording_); });
+  std::mutex mutex_;
+};
+
 Refereed opened(const RecordedLaunch& launch, const Case& test, DevicePool& pool) {
   Plan plan = launch.plan;
   plan.timed = plan.unchecked = true;
@@ -56,8 +75,7 @@ std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recordin
   const KernelCount total = recording->summary().total();
   const auto left_out =
       static_cast<std::int64_t>(total.launches - std::min(total.launches, total.recorded));
-  const auto misuse =
-      std::async(std::launch::deferred, [recording] { return first_misuse(*recording); }).share();
+  const auto launches = std::make_shared<TrustedLaunches>(recording);
   std::vector<Case> cases;
   for (const RecordedLaunch& launch : recording->index()) {
     // What a program died in can take a GPU down.
@@ -66,8 +84,8 @@ std::vector<Case> recording_cases(const std::shared_ptr<RecordingFile>& recordin
               .parameters = {{"file", file.string()}, {"launches_left_out", left_out}},
               .suites = suites,
               .dangerous = launch.end == LaunchEnd::unfinished && !launch.kernel.empty()};
-    test.open_with = [recording, misuse, test, position = cases.size()](DevicePool& pool) {
-      return opened(trusted_part(recording->launches().at(position), misuse.get()), test, pool);
+    test.open_with = [launches, test, position = cases.size()](DevicePool& pool) {
+      return opened(launches->at(position), test, pool);
     };
     cases.push_back(std::move(test));
   }

@@ -7,7 +7,6 @@
 #include "harness/judge/reference/examiner.hpp"
 #include "harness/judge/reference/macros.hpp"
 #include "harness/judge/reference/source_edits.hpp"
-#include "plans/device_limits.hpp"
 
 namespace clbench::referee {
 namespace {
@@ -50,10 +49,6 @@ class Gatherer {
   }
 
   void run_devices(bool needs_doubles, bool cpus_only) {
-    // Each run holds several copies of the buffers.
-    const auto policy = device_bytes(plan_) > 256 << 20
-                            ? std::launch::deferred
-                            : std::launch::async | std::launch::deferred;
     std::vector<std::future<Observation>> started;
     for (const PoolDevice& device : pool_.all()) {
       runs_.push_back({.device = &device,
@@ -67,9 +62,9 @@ class Gatherer {
           !run.reference->failure() && !run.reference->described(Diagnostic::Kind::fault).empty();
       const bool is_spared =
           run.lacks_doubles || is_unsafe || (cpus_only && run.device->facts.type != "cpu");
-      started.push_back(std::async(policy, [this, device = run.device, is_spared] {
+      started.push_back(std::async([this, &run, is_spared] {
         return is_spared ? Observation{Failure{.status = Status::skip, .detail = not_asked}}
-                         : run_on(pool_, *device, plan_);
+                         : run_on(pool_, *run.device, run.reference->plan());
       }));
     }
     for (std::size_t i = 0; i < runs_.size(); ++i) {
@@ -201,7 +196,8 @@ class Gatherer {
     // Where Oclgrind has not looked, only a second run shows a race.
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       if (runs_[i].device != nullptr && evidence_.runs[i].has_outputs)
-        evidence_.is_exact &= run_on(pool_, *runs_[i].device, plan_).buffers == runs_[i].outputs;
+        evidence_.is_exact &=
+            run_on(pool_, *runs_[i].device, found_.reference->plan()).buffers == runs_[i].outputs;
     }
   }
 

@@ -158,7 +158,7 @@ void Examiner::try_full_fences(Run& run, DriverEvidence& evidence) {
   const auto reference = std::make_shared<Reference>(pool_, repaired, options);
   if (reference->failure() || !reference->described(Diagnostic::Kind::unfenced_race).empty())
     return;
-  const Observation again = run_on(pool_, *run.device, repaired);
+  const Observation again = run_on(pool_, *run.device, reference->plan());
   if (again.failure) return;
   evidence.assessment = reference->assess(again.buffers);
   if (evidence.assessment->kind != Assessment::Kind::wrong) {

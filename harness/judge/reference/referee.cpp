@@ -89,7 +89,7 @@ Row row_for(const Findings& findings, std::size_t index, const Verdict& verdict)
   Plan plan = without_needless_svm(run.reference->plan(), run.device->facts);
   plan.programs.front().may_fail = verdict.may_refuse;
   if (plan.steps.empty()) return plan;
-  plan.timed &= !run.reference->simulation().report.facts.has_program_variables;
+
   mark_outputs(plan, findings);
   if (verdict.kind == Kind::by_majority) {
     plan.oracle.assertions = {near_to(plan, findings.layouts,

@@ -80,6 +80,11 @@ Reference::Reference(DevicePool& pool, Plan plan, ReferenceOptions options)
       options_(std::move(options)),
       rules_(rules_for(plan_.programs.at(0), pool.all())) {
   simulate_first();
+  // Workers launch a timed plan on a program that has run before, which its variables would show.
+  if (plan_.timed && first_.report.facts.has_program_variables) {
+    plan_.timed = simulated_.timed = false;
+    simulate_first();
+  }
   if (first_.failure) return;
   allowed_.emplace(plan_, first_);
   for (const SimulatedGroup& group : first_.report.groups) {

@@ -10,9 +10,10 @@ namespace clbench::jobs {
 
 Outcome Batch::run(const Task& task) {
   return unless_host_trouble(task, [&] {
-    const bool cold = !process_;
+    bool cold = !process_;
     if (cold) {
       const auto& folder = folder_.emplace(context_.supervisor.scratch()).path();
+      for (const std::string& key : cache_keys_) cold &= !context_.caches.lend(key, folder);
       process_.emplace(context_.supervisor, *task.driver, folder, task.limits);
     }
     process_->child().set_timeout(task.limits.timeout);

@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "harness/run/jobs/outcome.hpp"
 #include "harness/run/jobs/task.hpp"
@@ -9,10 +12,12 @@
 namespace clbench::jobs {
 
 /// One worker that runs untimed jobs on one device, one after another, so that its driver starts
-/// once. Its kernel cache starts empty and is not kept.
+/// once. Its kernel cache is not kept.
 class Batch {
  public:
-  explicit Batch(RunContext& context) : context_(context) {}
+  /// The kernel cache starts with what has been kept under `cache_keys`.
+  explicit Batch(RunContext& context, std::vector<std::string> cache_keys = {})
+      : context_(context), cache_keys_(std::move(cache_keys)) {}
 
   /// The first task starts the worker. After a failure it takes no more, unless its `worker_lives`.
   Outcome run(const Task& task);
@@ -25,6 +30,7 @@ class Batch {
 
  private:
   RunContext& context_;
+  std::vector<std::string> cache_keys_;
   std::optional<TemporaryFolder> folder_;
   std::optional<drivers::WorkerProcess> process_;
 };

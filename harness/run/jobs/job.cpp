@@ -60,6 +60,7 @@ Job job_of(ApiProbe probe, const DeviceFacts& device) {
 Job job_of(trace::Trace calls, const DeviceFacts& /*unused*/) {
   Job job{.fingerprint = hash_text(stream_of(calls)), .host_bytes = driver_bytes};
   job.cache_key = "trace " + job.fingerprint;
+  job.replays_calls = true;
   job.payload = std::move(calls);
   return job;
 }

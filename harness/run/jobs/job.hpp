@@ -22,6 +22,7 @@ struct Job {
   std::uint64_t host_bytes = 0;         ///< the most that it is expected to need
   std::string cache_key;                ///< empty to start from an empty kernel cache every time
   std::size_t max_work_group_size = 0;  ///< that it was planned for
+  bool replays_calls = false;           ///< it makes a whole program's calls, its builds among them
   bool times_only_parts = false;        ///< its own time is not wanted
   Sampling sampling = Sampling::repeated;
 };

@@ -10,7 +10,8 @@ bool KernelCaches::lend(const std::string& key, const std::filesystem::path& chi
   const auto kept = folder_ / ("cache-" + hash_text(key));
   if (!exists(kept)) return false;
   using Options = std::filesystem::copy_options;
-  copy(kept, child_folder / "cache", Options::recursive | Options::copy_symlinks);
+  copy(kept, child_folder / "cache",
+       Options::recursive | Options::copy_symlinks | Options::skip_existing);
   return true;
 }
 

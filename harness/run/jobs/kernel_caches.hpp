@@ -12,7 +12,7 @@ class KernelCaches {
  public:
   explicit KernelCaches(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  /// Copies the cache for `key` to `child_folder`/cache. False if there is none yet.
+  /// Copies the cache for `key` into `child_folder`/cache. False if there is none yet.
   bool lend(const std::string& key, const std::filesystem::path& child_folder);
   /// Makes `child_folder`/cache the cache for `key`.
   void keep(const std::string& key, const std::filesystem::path& child_folder);

@@ -13,10 +13,15 @@
 namespace clbench::jobs {
 namespace {
 
-/// Drivers leak, and a long life lets one kernel's damage show in another's results.
+/// Drivers leak, and a long life lets one kernel's damage show in another's results. A job
+/// whose programs the worker has built does not count, since a new worker would build them again.
 constexpr int most_load_in_a_process = 1000;
 /// A trace is far less work than a plan, which builds a program.
 constexpr int load_of_trace = 1, load_of_plan = 10;
+
+bool has_died(const Outcome& outcome) {
+  return outcome.status() == Status::crash || outcome.status() == Status::timeout;
+}
 
 /// A worker does not send back the chunks that it was sent, so they are taken from the plan.
 void fill_in_frames(std::vector<Snapshot>& buffers, const Plan& plan) {
@@ -84,38 +89,71 @@ trace::DeviceInfo Runner::device_info() {
 }
 
 Outcome Runner::attempt(Recipe recipe, Process process, bool observes) {
-  if (auto* plan = std::get_if<Plan>(&recipe); plan != nullptr && process == Process::warm)
-    plan->timed = false;
   auto planned = job_for([&](const DeviceFacts&) { return std::move(recipe); }, device().facts,
                          limits_.memory);
   if (const auto* skip = std::get_if<Skip>(&planned))
     return {.failure = Failure{.status = Status::skip, .detail = skip->reason}};
   Job& job = std::get<Job>(planned);
+  if (process == Process::warm && std::holds_alternative<Plan>(job.payload)) drop_timing(job);
+  const bool is_warm =
+      process == Process::warm && !job.timed && !std::holds_alternative<Command>(job.payload);
   // A cached binary would hide the compiler's faults, and the effect of a variable.
-  job.cache_key.clear();
-  const bool can_share = !job.timed && !std::holds_alternative<Command>(job.payload);
+  if (!is_warm) job.cache_key.clear();
   const Task task{.job = std::make_shared<const Job>(std::move(job)),
                   .driver = &driver_,
                   .device = &device(),
                   .limits = limits_,
                   .observe = observes};
-  return process == Process::warm && can_share ? run_in_warm_worker(task) : run_job(context_, task);
+  if (!is_warm) return run_job(context_, task);
+  const bool follows_tasks = has_warm_tasks_;
+  Outcome outcome = run_in_warm_worker(task);
+  has_unexplained_death_ |= follows_tasks && has_died(outcome);
+  // A process may exit while its driver still writes a binary, which then crashes its reader.
+  if (outcome.status() == Status::crash && !std::exchange(cache_keys_, {}).empty())
+    return run_in_warm_worker(task);
+  return outcome;
+}
+
+Outcome Runner::run_warm(const Task& task) {
+  Outcome outcome = run_in_warm_worker(task);
+  has_warm_tasks_ |= !outcome.failure;
+  has_unexplained_death_ &= !has_died(outcome);
+  return outcome;
+}
+
+bool Runner::confirm_warm_tasks() {
+  retire_warm_worker();
+  return !has_failed_exit_ && !has_unexplained_death_;
+}
+
+void Runner::retire_warm_worker() {
+  if (has_warm_tasks_) has_failed_exit_ |= stop_warm_worker().has_value();
+  warm_worker_.reset();
 }
 
 Outcome Runner::run_in_warm_worker(const Task& task) {
-  if (!warm_worker_ || warm_load_ >= most_load_in_a_process) {
-    warm_worker_ = std::make_unique<Batch>(context_);
+  const std::string& programs = task.job->cache_key;
+  if (warm_load_ >= most_load_in_a_process && !warm_programs_.contains(programs))
+    retire_warm_worker();
+  if (!warm_worker_) {
+    warm_worker_ = std::make_unique<Batch>(context_, cache_keys_);
+    warm_programs_.clear();
     warm_load_ = 0;
   }
-  warm_load_ +=
-      std::holds_alternative<trace::Trace>(task.job->payload) ? load_of_trace : load_of_plan;
+  const bool has_programs = std::holds_alternative<Plan>(task.job->payload) && !programs.empty();
+  if (!has_programs || warm_programs_.insert(programs).second)
+    warm_load_ += task.job->replays_calls ? load_of_trace : load_of_plan;
   Outcome outcome = warm_worker_->run(task);
-  if (outcome.failure && !outcome.worker_lives) warm_worker_.reset();
+  if (outcome.failure && !outcome.worker_lives) {
+    warm_worker_.reset();
+    has_warm_tasks_ = false;
+  }
   return outcome;
 }
 
 std::optional<Failure> Runner::stop_warm_worker() {
   const std::unique_ptr<Batch> worker = std::move(warm_worker_);
+  has_warm_tasks_ = false;
   return worker ? worker->finish() : std::nullopt;
 }
 

@@ -3,6 +3,10 @@
 #include "harness/run/jobs/batch.hpp"
 
 #include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace clbench::jobs {
 
@@ -30,6 +34,16 @@ class Runner {
   /// cannot make a context.
   trace::DeviceInfo device_info();
 
+  /// Runs an untimed task for this device in the warm worker, which judges it.
+  Outcome run_warm(const Task& task);
+
+  /// Ends the warm worker. Returns false if a task of `run_warm` may have done damage that showed
+  /// only later: a worker failed at its exit, or died in a way that no such task has repeated.
+  bool confirm_warm_tasks();
+
+  /// Lets warm workers start from the kernel cache that is kept under `key`, if there is one.
+  void start_from_cache(std::string key) { cache_keys_.push_back(std::move(key)); }
+
   /// Ends the warm worker. Returns nothing if it exits cleanly, or if there is none.
   std::optional<Failure> stop_warm_worker();
 
@@ -48,13 +62,19 @@ class Runner {
  private:
   Outcome attempt(Recipe recipe, Process process, bool observes);
   Outcome run_in_warm_worker(const Task& task);
+  void retire_warm_worker();
 
   RunContext& context_;
   drivers::Driver driver_;
   std::size_t device_;
   drivers::ChildLimits limits_;
   std::unique_ptr<Batch> warm_worker_;
-  int warm_load_ = 0;  ///< of the jobs that `warm_worker_` has taken
+  std::vector<std::string> cache_keys_;
+  std::set<std::string> warm_programs_;  ///< the cache keys of the jobs that `warm_worker_` took
+  int warm_load_ = 0;  ///< of the jobs that it took, but for those with known programs
+  bool has_warm_tasks_ = false;          ///< it has passed a task of `run_warm`
+  bool has_failed_exit_ = false;         ///< such a worker has failed at its exit
+  bool has_unexplained_death_ = false;   ///< such a worker has died in a recipe of another kind
 };
 
 }  // namespace clbench::jobs

@@ -5,16 +5,10 @@
 #include "harness/run/drivers/listing.hpp"
 #include "harness/run/drivers/simulator.hpp"
 #include "plans/build_options.hpp"
+#include "plans/device_limits.hpp"
 
 namespace clbench::jobs {
 namespace {
-
-Observation observed(Runner& runner, Plan plan) {
-  for (Buffer& buffer : plan.buffers) buffer.output = true, buffer.reset = false;
-  Outcome outcome = runner.observe(std::move(plan));
-  return {std::move(outcome.failure), std::move(outcome.observed.buffers),
-          std::move(outcome.observed.parameter_types)};
-}
 
 /// Keeps the options that choose what source is compiled, since Oclgrind refuses a vendor's own.
 /// Its optimiser is off: it hides mistakes, and makes code that Oclgrind gets wrong.
@@ -42,6 +36,7 @@ WorkerPool::WorkerPool(RunContext& context, std::vector<drivers::Driver> drivers
                                                      : "--referee-timeout is 0") {}
 
 void WorkerPool::list_drivers() {
+  const std::lock_guard lock(listing_);
   if (!unlisted_) return;
   std::vector<drivers::Driver> unlisted = *std::exchange(unlisted_, std::nullopt);
   if (simulator_problem_.empty())
@@ -51,11 +46,11 @@ void WorkerPool::list_drivers() {
     for (std::size_t i = 0; i < driver.devices.size(); ++i) {
       const auto& [identity, facts] = driver.devices[i];
       if (driver.build.environment.contains(simulation_folder_variable)) {
-        simulator_.emplace(context_, driver, i, limits_);
+        simulator_.emplace(Runner(context_, driver, i, limits_));
       } else if (!facts.simulator &&
                  (facts.type == "cpu" || selected_.contains(key_of(driver.build.name, identity)))) {
         devices_.push_back({driver.build.name, facts, static_cast<int>(i)});
-        runners_.emplace_back(context_, driver, i, limits_);
+        runners_.emplace_back(Runner(context_, driver, i, limits_));
       }
     }
   }
@@ -73,10 +68,22 @@ const std::string& WorkerPool::simulator_problem() {
   return simulator_problem_;
 }
 
+Observation WorkerPool::observed(Runner& runner, Plan plan) {
+  // Each run holds several copies of the buffers.
+  std::unique_lock alone(host_memory_, std::defer_lock);
+  std::shared_lock beside_others(host_memory_, std::defer_lock);
+  device_bytes(plan) > 256 << 20 ? alone.lock() : beside_others.lock();
+  for (Buffer& buffer : plan.buffers) buffer.output = true, buffer.reset = false;
+  Outcome outcome = runner.observe(std::move(plan));
+  return {std::move(outcome.failure), std::move(outcome.observed.buffers),
+          std::move(outcome.observed.parameter_types)};
+}
+
 Observation WorkerPool::run(const PoolDevice& device, Plan plan) {
-  Runner& runner = runner_of(device);
-  runner.set_limits(limits_);
-  return observed(runner, std::move(plan));
+  SharedRunner& shared = runner_of(device);
+  const std::lock_guard lock(shared.mutex);
+  shared.runner.set_limits(limits_);
+  return observed(shared.runner, std::move(plan));
 }
 
 Simulation WorkerPool::simulate(Plan plan, const SimulationRequest& request) {
@@ -92,27 +99,58 @@ Simulation WorkerPool::simulate(Plan plan, const SimulationRequest& request) {
   for (Buffer& buffer : plan.buffers) {
     if (buffer.svm_address == 0) buffer.svm_address.reset();
   }
+  const std::lock_guard lock(simulator_->mutex);
   const std::filesystem::path report = exchange_.path() / simulation_report_file;
   remove(report);
   write_file(exchange_.path() / simulation_request_file, encoded(request));
   // The request limits the instructions. This limit is for a compiler that hangs.
   drivers::ChildLimits limits = limits_;
   limits.timeout = Seconds(60) + 6 * simulation_time_;
-  simulator_->set_limits(limits);
+  simulator_->runner.set_limits(limits);
   const bool launches = !plan.steps.empty();
-  Simulation simulation{observed(*simulator_, std::move(plan))};
+  Simulation simulation{observed(simulator_->runner, std::move(plan))};
   if (simulation.failure || !launches) return simulation;
   if (!exists(report)) return skip("Oclgrind did not load clbench's plugin");
   simulation.report = decoded_simulation_report(read_file(report, UINTMAX_MAX));
   return simulation;
 }
 
-Runner& WorkerPool::runner_of(const PoolDevice& device) {
+WorkerPool::SharedRunner& WorkerPool::runner_of(const PoolDevice& device) {
   return runners_.at(static_cast<std::size_t>(&device - devices_.data()));
 }
 
 std::optional<Failure> WorkerPool::stop_worker(const PoolDevice& device) {
-  return runner_of(device).stop_warm_worker();
+  SharedRunner& shared = runner_of(device);
+  const std::lock_guard lock(shared.mutex);
+  return shared.runner.stop_warm_worker();
+}
+
+WorkerPool::SharedRunner* WorkerPool::find_runner(const DeviceKey& device) {
+  list_drivers();
+  const auto found = std::ranges::find(runners_, device, [](const SharedRunner& shared) {
+    return key_of(shared.runner.driver().build.name, shared.runner.device().identity);
+  });
+  return found == runners_.end() ? nullptr : &*found;
+}
+
+bool WorkerPool::has(const DeviceKey& device) { return find_runner(device) != nullptr; }
+
+Outcome WorkerPool::run_warm(const DeviceKey& device, const Task& task) {
+  SharedRunner& shared = *find_runner(device);
+  const std::lock_guard lock(shared.mutex);
+  return shared.runner.run_warm(task);
+}
+
+bool WorkerPool::confirm_warm_tasks(const DeviceKey& device) {
+  SharedRunner& shared = *find_runner(device);
+  const std::lock_guard lock(shared.mutex);
+  return shared.runner.confirm_warm_tasks();
+}
+
+void WorkerPool::start_from_cache(const DeviceKey& device, std::string key) {
+  SharedRunner& shared = *find_runner(device);
+  const std::lock_guard lock(shared.mutex);
+  shared.runner.start_from_cache(std::move(key));
 }
 
 }  // namespace clbench::jobs

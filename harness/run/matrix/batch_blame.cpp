@@ -7,12 +7,23 @@
 #include <vector>
 
 namespace clbench::matrix {
+namespace {
+
+bool lacks_resources(const Failure& failure) {
+  return failure.api_error.starts_with("CL_OUT_OF_") ||
+         failure.api_error == "CL_MEM_OBJECT_ALLOCATION_FAILURE";
+}
+
+}  // namespace
+
+bool may_come_from_load(const Failure& failure) {
+  return failure.status == Status::timeout || failure.status == Status::error ||
+         failure.signal == "SIGKILL" || lacks_resources(failure);
+}
 
 bool counts_despite_passing_alone(const Failure& failure, int jobs) {
   const Phase phase = failure.activity.phase;
   if (phase == Phase::exit || phase == Phase::release) return false;
-  const bool lacks_resources = failure.api_error.starts_with("CL_OUT_OF_") ||
-                               failure.api_error == "CL_MEM_OBJECT_ALLOCATION_FAILURE";
   switch (failure.status) {
     case Status::wrong:
       return true;
@@ -22,7 +33,7 @@ bool counts_despite_passing_alone(const Failure& failure, int jobs) {
              (jobs == 1 || failure.signal != "SIGABRT");
     case Status::build_error:
     case Status::api_error:
-      return jobs == 1 && !lacks_resources;
+      return jobs == 1 && !lacks_resources(failure);
     default:
       return false;
   }

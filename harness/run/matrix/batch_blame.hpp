@@ -12,6 +12,10 @@
 
 namespace clbench::matrix {
 
+/// Whether other processes, by taking the host's time or memory, could cause the failure of a job
+/// that has a process of its own.
+bool may_come_from_load(const Failure& failure);
+
 /// Returns whether a failure must fail the run although its case then passed alone. It need not if
 /// sharing could have caused it, by using up time or memory, or if it came after the case's work.
 /// `jobs` is the number of processes that ran at once.

@@ -71,8 +71,9 @@ void Progress::show_state(const std::string& line) {
   print_line(line);
 }
 
-void Progress::expect_more(double effort) {
+void Progress::expect_more(double effort, std::size_t cells) {
   const std::lock_guard lock(mutex_);
+  cells_ += cells;
   effort_ += effort;
 }
 

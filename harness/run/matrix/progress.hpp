@@ -23,7 +23,7 @@ class Progress {
   void advance(double effort);
 
   /// Corrects the effort that is expected, once more of the work is known.
-  void expect_more(double effort);
+  void expect_more(double effort, std::size_t cells = 0);
   void working_on(const std::string& what);
   /// Call it once the results of so many cells are stored, never before.
   void finished(std::size_t cells, const std::vector<Result>& results);

@@ -14,6 +14,8 @@
 #include "harness/run/jobs/health.hpp"
 #include "harness/run/jobs/run.hpp"
 #include "harness/run/jobs/worker_pool.hpp"
+#include "harness/run/matrix/refereed_rows.hpp"
+#include "harness/run/matrix/side_by_side.hpp"
 #include "harness/run/matrix/stopping.hpp"
 #include "harness/run/matrix/timed_row.hpp"
 #include "harness/run/matrix/untimed.hpp"
@@ -25,9 +27,9 @@ namespace clbench::matrix {
 namespace {
 
 /// Until it has been refereed, a case is taken to cost one first round on each lane.
-double guessed_effort(std::span<const ScheduledCase* const> rows) {
+double guessed_effort(std::span<const ScheduledCase> rows) {
   double effort = 0;
-  for (const ScheduledCase* row : rows) effort += static_cast<double>(row->lanes.size());
+  for (const ScheduledCase& row : rows) effort += static_cast<double>(row.lanes.size());
   return effort;
 }
 
@@ -58,14 +60,14 @@ struct Scheduler::PlannedCells {
 
 void Scheduler::run(Schedule& schedule, std::vector<drivers::Driver> pool_drivers) {
   PlannedCells planned;
-  std::vector<const ScheduledCase*> refereed;
+  std::vector<ScheduledCase> refereed;
   std::size_t cells = 0;
   std::size_t comparisons = 0;
   // Every file is read before anything runs.
   for (const ScheduledCase& row : schedule.rows) {
     cells += row.lanes.size();
     if (row.test->open_with) {
-      refereed.push_back(&row);
+      refereed.push_back(row);
       comparisons += row.lanes.size() - 1;
       continue;
     }
@@ -75,13 +77,25 @@ void Scheduler::run(Schedule& schedule, std::vector<drivers::Driver> pool_driver
   }
   for (const TimedRow& row : planned.timed) comparisons += row.comparisons();
   progress_.expect(cells, planned.effort() + guessed_effort(refereed));
-  run_cells(std::move(planned), comparisons);
 
   std::set<DeviceKey> selected;
   for (const Lane& lane : schedule.lanes) selected.insert(key_of(*lane.target));
   jobs::WorkerPool pool(context_, std::move(pool_drivers), selected, options_.limits,
                         options_.referee_timeout);
-  referee_and_run(refereed, pool, comparisons);
+  // The replay of a program's calls comes first, and compiles what its launches will need.
+  for (const MatrixCell& cell : planned.untimed) {
+    const DeviceKey device = key_of(*cell.lane().target);
+    if (!refereed.empty() && cell.job().replays_calls && pool.has(device))
+      pool.start_from_cache(device, cell.next_task().cache_key());
+  }
+  run_cells(std::move(planned), comparisons, nullptr);
+  referee_and_run(refereed, pool, true, comparisons);
+
+  // The store keeps a failure in place of the pass that it has for the same case.
+  const std::vector<ScheduledCase> doubtful = unconfirmed_rows(refereed, pool, progress_);
+  progress_.expect_more(guessed_effort(doubtful),
+                        static_cast<std::size_t>(guessed_effort(doubtful)));
+  referee_and_run(doubtful, pool, false, comparisons);
 }
 
 void Scheduler::add_cells(const ScheduledCase& row, const std::shared_ptr<const OpenCase>& test,
@@ -100,33 +114,27 @@ void Scheduler::add_cells(const ScheduledCase& row, const std::shared_ptr<const 
   if (!together.empty()) planned.timed.emplace_back(*this, std::move(together));
 }
 
-void Scheduler::run_cells(PlannedCells planned, std::size_t comparisons) {
+void Scheduler::run_cells(PlannedCells planned, std::size_t comparisons, jobs::WorkerPool* pool) {
   deliver(std::exchange(planned.decided, {}));
   if (!planned.untimed.empty()) turns_.share();
-  run_untimed(*this, std::move(planned.untimed));
+  run_calls_side_by_side(*this, planned.untimed);
+  run_untimed(*this, std::move(planned.untimed), pool);
   run_timed(std::move(planned.timed), comparisons);
 }
 
 /// Cases are refereed and run in groups. The first rows are stored at once, later groups are large
-/// enough to share processes and rotate, and an interruption loses little of the referee's work.
-void Scheduler::referee_and_run(std::span<const ScheduledCase* const> rows, DevicePool& pool,
-                                std::size_t comparisons) {
-  constexpr Seconds longest_group(10);
-  for (std::size_t next = 0; next < rows.size();) {
-    const std::size_t first = next;
-    PlannedCells planned;
+/// enough to rotate, and an interruption loses little of the referee's work. With `shares_workers`,
+/// untimed cells run in the pool's workers, which have built their programs.
+void Scheduler::referee_and_run(std::span<const ScheduledCase> rows, jobs::WorkerPool& pool,
+                                bool shares_workers, std::size_t comparisons) {
+  for (std::size_t first = 0; first < rows.size();) {
     turns_.share();
-    for (const Stopwatch clock;
-         next < std::min(rows.size(), 2 * first + 1) && clock.elapsed() < longest_group; ++next) {
-      const ScheduledCase& row = *rows[next];
-      progress_.show_state(
-          fmt::format("refereeing {} ({} of {})", row.test->id, next + 1, rows.size()));
-      add_cells(row,
-                std::make_shared<const OpenCase>(*row.test, context_.supervisor.scratch(), &pool),
-                planned);
-    }
-    progress_.expect_more(planned.effort() - guessed_effort(rows.subspan(first, next - first)));
-    run_cells(std::move(planned), comparisons);
+    const auto opened = referee_group(rows, first, pool, context_.supervisor.scratch(), progress_);
+    PlannedCells planned;
+    for (std::size_t i = 0; i < opened.size(); ++i) add_cells(rows[first + i], opened[i], planned);
+    progress_.expect_more(planned.effort() - guessed_effort(rows.subspan(first, opened.size())));
+    run_cells(std::move(planned), comparisons, shares_workers ? &pool : nullptr);
+    first += opened.size();
   }
 }
 

@@ -12,6 +12,10 @@
 #include "harness/run/matrix/progress.hpp"
 #include "harness/run/matrix/schedule.hpp"
 
+namespace clbench::jobs {
+class WorkerPool;
+}
+
 namespace clbench::matrix {
 
 /// Is given finished results, by one thread at a time.
@@ -27,8 +31,7 @@ class Scheduler {
             Progress& progress, ResultSink sink);
 
   /// Runs the cases that know their right outputs, and then those that need the referee.
-  /// `pool_drivers`
-  /// are loaded only for the latter.
+  /// `pool_drivers` are loaded only for the latter.
   void run(Schedule& schedule, std::vector<drivers::Driver> pool_drivers);
 
   // For the untimed and the timed phase.
@@ -53,9 +56,9 @@ class Scheduler {
 
   void add_cells(const ScheduledCase& row, const std::shared_ptr<const OpenCase>& test,
                  PlannedCells& planned);
-  void run_cells(PlannedCells planned, std::size_t comparisons);
-  void referee_and_run(std::span<const ScheduledCase* const> rows, DevicePool& pool,
-                       std::size_t comparisons);
+  void run_cells(PlannedCells planned, std::size_t comparisons, jobs::WorkerPool* pool);
+  void referee_and_run(std::span<const ScheduledCase> rows, jobs::WorkerPool& pool,
+                       bool shares_workers, std::size_t comparisons);
   std::string rerun_command(const MatrixCell& cell) const;
 
   jobs::RunContext context_;

@@ -15,6 +15,7 @@
 #include "harness/run/jobs/batch.hpp"
 #include "harness/run/jobs/health.hpp"
 #include "harness/run/jobs/run.hpp"
+#include "harness/run/jobs/worker_pool.hpp"
 #include "harness/run/matrix/batch_blame.hpp"
 #include "results/names.hpp"
 
@@ -29,12 +30,14 @@ constexpr std::size_t largest_batch = 64;
 struct ProcessRun {
   std::list<MatrixCell> cells;
   std::vector<jobs::Outcome> outcomes;  ///< only the last can be anything but a pass
+  bool was_warm = false;                ///< the process had run other work before these cells
 };
 
 class UntimedRunner {
  public:
-  UntimedRunner(Scheduler& scheduler, std::list<MatrixCell> cells)
+  UntimedRunner(Scheduler& scheduler, std::list<MatrixCell> cells, jobs::WorkerPool* pool)
       : scheduler_(scheduler),
+        pool_(pool),
         jobs_(std::min(scheduler.options().jobs, static_cast<int>(cells.size()))),
         waiting_(std::move(cells)) {}
 
@@ -98,11 +101,16 @@ class UntimedRunner {
     const auto joins = [&](const MatrixCell& cell) {
       return &cell.lane() == &lane && shares_process(cell);
     };
+    const DeviceKey device = key_of(*lane.target);
+    process.was_warm = pool_ != nullptr && pool_->has(device);
     jobs::Batch batch(scheduler_.context());
     do {
-      process.outcomes.push_back(batch.run(process.cells.back().next_task()));
+      const jobs::Task task = process.cells.back().next_task();
+      process.outcomes.push_back(process.was_warm ? pool_->run_warm(device, task)
+                                                  : batch.run(task));
       if (process.outcomes.back().failure) return;
     } while (process.cells.size() < largest_batch && take(process.cells, joins));
+    if (process.was_warm) return;
     process.outcomes.back().failure = batch.finish();
     if (process.cells.size() == 1) process.outcomes.front().peak_memory = batch.peak_memory();
   }
@@ -136,8 +144,9 @@ class UntimedRunner {
     process.outcomes.pop_back();
     const Failure failure = outcome.failure.value();
     // A busy host can starve a process, but cannot make it compute a wrong value.
-    const bool counts = process.cells.empty() && (jobs_ == 1 || failure.status == Status::wrong ||
-                                                  failure.status == Status::skip);
+    const bool counts =
+        process.cells.empty() && !process.was_warm &&
+        (jobs_ == 1 || failure.status == Status::wrong || failure.status == Status::skip);
     const bool was_alive = last.lane().absence.empty();
     if (!counts) scheduler_.check_device(last, failure);
     if (counts || (was_alive && !last.lane().absence.empty())) {
@@ -185,7 +194,8 @@ class UntimedRunner {
     if (failure.status != Status::error) cell.keep(std::move(kept));
     scheduler_.progress().warn(fmt::format(
         "{} on {} passes alone, but not {}: {}", cell.test().id, cell.lane().target->driver.name,
-        before.cells.empty() ? fmt::format("with --jobs {}", jobs_) : "in a batch",
+        before.cells.empty() && !before.was_warm ? fmt::format("with --jobs {}", jobs_)
+                                                 : "in a batch",
         failure.detail));
     if (!counts_despite_passing_alone(failure, jobs_)) return false;
 
@@ -225,6 +235,7 @@ class UntimedRunner {
   }
 
   Scheduler& scheduler_;
+  jobs::WorkerPool* pool_;
   const int jobs_;
   std::mutex mutex_;
   std::list<MatrixCell> waiting_;
@@ -234,8 +245,8 @@ class UntimedRunner {
 
 }  // namespace
 
-void run_untimed(Scheduler& scheduler, std::list<MatrixCell> cells) {
-  UntimedRunner(scheduler, std::move(cells)).run();
+void run_untimed(Scheduler& scheduler, std::list<MatrixCell> cells, jobs::WorkerPool* pool) {
+  UntimedRunner(scheduler, std::move(cells), pool).run();
 }
 
 }  // namespace clbench::matrix

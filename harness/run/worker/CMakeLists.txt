@@ -1,7 +1,7 @@
 add_subdirectory(peers)
 
 add_library(clbench_worker OBJECT
-  audit.cpp calls_runner.cpp device_memory.cpp device_query.cpp executor.cpp job_server.cpp main.cpp plan_runner.cpp
+  audit.cpp binary_cache.cpp calls_runner.cpp device_memory.cpp device_query.cpp executor.cpp job_server.cpp main.cpp plan_runner.cpp
   programs.cpp stdout_capture.cpp timed_trace.cpp turn.cpp)
 target_link_libraries(clbench_worker PUBLIC
   clbench::api_probes clbench::workloads clbench::opencl clbench::peers clbench::player clbench::protocol

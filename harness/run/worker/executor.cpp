@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/run/worker/binary_cache.hpp"
 #include "harness/run/worker/programs.hpp"
 #include "opencl/newer_calls.hpp"
 #include "plans/build_excuse.hpp"
@@ -94,14 +95,20 @@ bool Executor::only_warned(const Program& program) const {
              CL_SUCCESS;
 }
 
-cl::Program Executor::built(const Program& program, bool unchecked) {
-  // Only from OpenCL C 2.0 on can a program have variables that outlive a launch.
-  const bool is_shared = shared_programs_ != nullptr && !program.is_spirv &&
-                         !program.source.empty() && requested_c_version(program.options) < 20;
-  constexpr std::size_t most_shared = 32;
+cl::Program Executor::built(const Program& program, const Plan& plan) {
+  const bool unchecked = plan.unchecked;
+  // Only from OpenCL C 2.0 on can a program have variables that outlive a launch. A launch that is
+  // fit to be timed, and so repeated, reads none.
+  const bool keeps_no_state =
+      (plan.timed && unchecked) ||
+      (!program.is_spirv && !program.source.empty() && requested_c_version(program.options) < 20);
+  const bool is_shared = shared_programs_ != nullptr && keeps_no_state;
+  constexpr std::size_t most_shared = 128;
   if (is_shared && shared_programs_->size() > most_shared) shared_programs_->clear();
-  cl::Program& known =
-      (is_shared ? *shared_programs_ : programs_)[fingerprint_of({.programs = {program}})];
+  const std::string fingerprint = fingerprint_of({.programs = {program}});
+  cl::Program& known = (is_shared ? *shared_programs_ : programs_)[fingerprint];
+  if (known() == nullptr && caches_binaries_)
+    known = cached_program(session_, context_, device_, fingerprint, program);
   if (known() != nullptr) return known;
   try {
     known = build_program(session_, context_, device_, program);
@@ -125,7 +132,7 @@ std::optional<std::size_t> Executor::build(const Plan& plan) {
   std::vector<cl::Program> programs;
   session_.enter(Phase::build);
   programs.reserve(plan.programs.size());
-  for (const Program& program : plan.programs) programs.push_back(built(program, plan.unchecked));
+  for (const Program& program : plan.programs) programs.push_back(built(program, plan));
 
   kernels_.clear();
   exceeded_limits_.clear();
@@ -152,6 +159,11 @@ std::optional<std::size_t> Executor::build(const Plan& plan) {
     }
   }
   return least;
+}
+
+void Executor::cache_binaries() const {
+  if (!caches_binaries_) return;
+  for (const auto& [fingerprint, program] : programs_) cache_binary(session_, fingerprint, program);
 }
 
 void Executor::load(const Plan& plan) {

@@ -22,6 +22,10 @@ class Executor {
   Executor(opencl::Session& session, cl::Context context, cl::Device device, DeviceFacts facts,
            BuiltPrograms* shared = nullptr);
 
+  /// Has `build` load the binaries that an earlier worker's `cache_binaries` left.
+  void use_binary_cache() { caches_binaries_ = true; }
+  void cache_binaries() const;
+
   /// Builds the plan's programs and kernels. Returns the least work-group size that one of them
   /// allows, if a launch asks for more.
   std::optional<std::size_t> build(const Plan& plan);
@@ -56,7 +60,7 @@ class Executor {
 
  private:
   bool only_warned(const Program& program) const;
-  cl::Program built(const Program& program, bool unchecked);
+  cl::Program built(const Program& program, const Plan& plan);
   void bind(cl::Kernel& kernel, const Launch& launch);
   cl::Event enqueue(std::size_t step);
   void write(std::size_t buffer, const Bytes& bytes) const;
@@ -70,6 +74,7 @@ class Executor {
   cl::CommandQueue queue_;
   BuiltPrograms programs_;
   BuiltPrograms* shared_programs_;
+  bool caches_binaries_ = false;
   const Plan* plan_ = nullptr;
   std::vector<DeviceMemory> memory_;
   std::vector<cl::Sampler> samplers_;

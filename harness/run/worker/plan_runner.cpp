@@ -8,6 +8,7 @@
 
 #include <set>
 #include "harness/run/worker/audit.hpp"
+#include "harness/run/worker/binary_cache.hpp"
 #include "harness/run/worker/calls_runner.hpp"
 #include "harness/run/worker/stdout_capture.hpp"
 #include "harness/run/worker/turn.hpp"
@@ -54,6 +55,9 @@ void PlanRunner::run(const cl::Context& context, const cl::Device& device, Built
   // Building is most of the cost of a recording's launches, and of the simulations of each.
   const bool shares_programs = job_.in_batch && (job_.observe || plan_.unchecked);
   executor_.emplace(session_, context, device, job_.facts, shares_programs ? &built : nullptr);
+  if (job_.timed && plan_.unchecked && plan_.sampling == Sampling::repeated &&
+      lacks_kernel_cache(job_.facts))
+    executor_->use_binary_cache();
   if (job_.timed && plan_.sampling != Sampling::repeated) {
     take_only_turn(parent_, [&] { return run_once().build_ns; });
   } else if (const protocol::Checked checked = run_once(); job_.timed) {
@@ -62,6 +66,7 @@ void PlanRunner::run(const cl::Context& context, const cl::Device& device, Built
     parent_.send(checked);
   }
   session_.enter(Phase::release);
+  executor_->cache_binaries();
   executor_.reset();
 }
 
