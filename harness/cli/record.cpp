@@ -14,13 +14,13 @@ ExitStatus record_once(const Invocation& invocation, const RecordArguments& argu
   if (arguments.request.command.empty())
     throw InputError("name the program after --, as in `bench record --out bug.clrec -- ./app`");
   const recording::RecordRequest request = record_request(invocation, arguments);
-  recording::record_program(request);
+  const auto calls = recording::record_program(request);
   if (invocation.format == "json") {
-    invocation.out << recording::recording_json(request.file, invocation.settings.policy);
+    invocation.out << recording::recording_json(request.file, invocation.settings.policy, calls);
   } else {
     // Stdout belongs to the program.
     invocation.log << '\n';
-    recording::recording_document(request.file, invocation.settings.policy, true)
+    recording::recording_document(request.file, invocation.settings.policy, true, calls)
         .print(invocation.log, "text", false);
   }
   invocation.log << printable(fmt::format(

@@ -42,13 +42,17 @@ Arg Arguments::named(const Type& type, Word value) {
 }
 
 Arg Arguments::bytes(Word address, Word size) const {
-  const auto data = read_memory(address, {0, size}, true, &writer_);
+  const auto data = read_memory(address, {0, size}, true, &destination_);
   return data ? Arg::of(*data) : Arg(address);
 }
 
 Arg Arguments::array(const Type& type, Word address, Word count, const Arg& lengths) {
-  Bytes copy(count > most_elements ? 0 : count * type.bytes);
-  if (count > most_elements || !copy_memory(address, copy, true)) return address;
+  if (count > most_elements) return address;
+  // Most arrays are a launch's sizes or a short wait list, which are not worth an allocation.
+  alignas(Word) std::array<std::uint8_t, 64> few{};
+  Bytes many(count * type.bytes > few.size() ? count * type.bytes : 0);
+  const std::span copy(many.empty() ? few.data() : many.data(), count * type.bytes);
+  if (!copy_memory(address, copy, true)) return address;
   std::vector<Arg> items;
   items.reserve(count);
   for (Word i = 0; i < count; ++i) {
@@ -104,7 +108,7 @@ Arg Arguments::memory(const Call& call, std::size_t position, Word address) {
   if (parameter.points_only) return address;
   std::optional<trace::Data> data;
   if (parameter.direction == trace::Direction::in)
-    data = read_memory(address, memory_.region_of(call, position), true, &writer_);
+    data = read_memory(address, memory_.region_of(call, position), true, &destination_);
   return Arg(fresh(Kind::host)).with({address}, data.value_or(trace::Data()));
 }
 

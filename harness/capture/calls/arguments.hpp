@@ -13,8 +13,8 @@ namespace clbench::calls {
 
 class Arguments {
  public:
-  Arguments(const HostMemory& memory, const trace::StreamWriter& writer)
-      : memory_(memory), writer_(writer) {}
+  Arguments(const HostMemory& memory, Destination destination)
+      : memory_(memory), destination_(destination) {}
 
   /// Fills in the call's arguments as they are when it begins, with names for what it will make.
   void load_inputs(Call& call, const trace::Words& words);
@@ -41,7 +41,7 @@ class Arguments {
   Arg memory(const Call& call, std::size_t position, Word address);
 
   const HostMemory& memory_;
-  const trace::StreamWriter& writer_;
+  Destination destination_;
   const trace::Namer namer_ = [this](const trace::Type& type, Word value) {
     return named(type, value);
   };

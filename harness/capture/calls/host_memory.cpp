@@ -21,6 +21,16 @@ std::optional<Word> hash_at(Word address, const Region& region) {
 
 }  // namespace
 
+bool makes_unordered_queue(const Call& call) {
+  const Arg& properties = call["properties"];
+  Word bits = properties.number;
+  for (std::size_t name = 0; name < properties.items().size(); name += 2) {
+    if (properties.item(name).number == CL_QUEUE_PROPERTIES)
+      bits = properties.item(name + 1).number;
+  }
+  return (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+}
+
 HostMemory::Blocks::iterator HostMemory::block_at(Word address) {
   auto block = blocks_.upper_bound(address);
   if (block == blocks_.begin()) return blocks_.end();
@@ -53,7 +63,7 @@ std::optional<Word> HostMemory::address_of(const Arg& arg) const {
 }
 
 void HostMemory::write(const Arg& to, Word address, const Region& region) {
-  if (const auto data = read_memory(address, region, false, &writer_))
+  if (const auto data = read_memory(address, region, false, &destination_))
     output_.host_call(host_write, {to, Arg::of(*data), data->size()});
 }
 
@@ -239,9 +249,7 @@ void HostMemory::after(const Call& call, const trace::Words& words, Word result,
   switch (call.function) {
     case clCreateCommandQueue:
     case clCreateCommandQueueWithProperties:
-      if (((call["properties"].number | call["properties"].item(1).number) &
-           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
-        unordered_queues_.insert(call.result.object);
+      if (makes_unordered_queue(call)) unordered_queues_.insert(call.result.object);
       return;
     case clSetKernelArg:
     case clSetKernelArgSVMPointer:

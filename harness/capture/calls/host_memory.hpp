@@ -19,6 +19,8 @@ using trace::Arg;
 using trace::Call;
 using trace::Object;
 
+bool makes_unordered_queue(const Call& call);
+
 /// It may report a change that the program had the right to make: the model decides that.
 class HostMemory {
  public:
@@ -32,8 +34,8 @@ class HostMemory {
                           const Region& region) = 0;
   };
 
-  HostMemory(Output& output, const trace::StreamWriter& writer)
-      : output_(output), writer_(writer) {}
+  HostMemory(Output& output, Destination destination)
+      : output_(output), destination_(destination) {}
 
   /// A pointer into SVM or into an object's host memory; otherwise just its address.
   Arg pointer(Word address) const;
@@ -92,7 +94,7 @@ class HostMemory {
   void note_wait(const Call& call);
 
   Output& output_;
-  const trace::StreamWriter& writer_;
+  Destination destination_;
   Blocks blocks_;
   std::set<Word> busy_blocks_;
   std::map<Object, Word> block_addresses_;  ///< of SVM, and of each object that uses host memory

@@ -3,6 +3,7 @@
 #include "harness/capture/calls/recorder.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include "plans/includes.hpp"
 #include "support/error.hpp"
@@ -30,6 +31,17 @@ std::uint64_t Recorder::now_ns() const {
       std::chrono::nanoseconds(std::chrono::steady_clock::now() - start_).count());
 }
 
+/// Whether the call keeps to one in-order queue, and to memory that the host does not share.
+bool Recorder::is_serial(const Call& call) {
+  const trace::Prototype& prototype = call.prototype();
+  if (call.result.object.kind == Kind::queue)
+    return !std::exchange(has_queue_, true) && !makes_unordered_queue(call);
+  return prototype.action != trace::Action::host && prototype.version != 0 &&
+         call.result.object.kind != Kind::mapping && call.result.object.kind != Kind::svm &&
+         call.function != Function::clEnqueueSVMMap &&
+         call.function != Function::clSetCommandQueueProperty;
+}
+
 void Recorder::put(Entry& entry, const trace::Site* site) {
   if (calls_ == trace::max_calls) return log_.stop();
   if (site != nullptr) {
@@ -41,6 +53,7 @@ void Recorder::put(Entry& entry, const trace::Site* site) {
   entry.call.start_ns = now_ns();
   entry.position = writer_.begin(entry.call);
   entry.is_written = log_.append(writer_.bytes);
+  log_.count_call(entry.is_written && is_serial(entry.call));
   writer_.bytes.clear();
 }
 
@@ -172,7 +185,7 @@ void Recorder::received(std::size_t position, std::size_t parameter, const Arg& 
                         const Region& region) {
   // A replay does not need these bytes, so they never take the room of calls.
   if (log_.size() + region.packed_size() > log_.most_bytes() / 4) return;
-  if (const auto data = read_memory(address, region, false, &writer_))
+  if (const auto data = read_memory(address, region, false, &destination_))
     writer_.amend(position, parameter, arg.with({address}, *data));
 }
 

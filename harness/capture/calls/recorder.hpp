@@ -47,6 +47,7 @@ class Recorder : private HostMemory::Output {
   template <class Work>
   void write(Work work) noexcept;
   void put(Entry& entry, const trace::Site* site);
+  bool is_serial(const Call& call);
   std::uint64_t now_ns() const;
   void describe(const Entry& entry, const trace::Words& words, Word result);
   void describe_devices(Word context);
@@ -61,10 +62,12 @@ class Recorder : private HostMemory::Output {
   Log log_;
   trace::Asker ask_;
   trace::StreamWriter writer_;
-  HostMemory memory_{*this, writer_};
-  Arguments arguments_{memory_, writer_};
+  Destination destination_{writer_, log_};
+  HostMemory memory_{*this, destination_};
+  Arguments arguments_{memory_, destination_};
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::uint64_t calls_ = 0;
+  bool has_queue_ = false;
   std::uint32_t thread_ = 0;  ///< that holds the lock
   std::unordered_map<const trace::Site*, std::uint32_t> site_numbers_;
   std::set<Word> described_devices_;

@@ -17,6 +17,7 @@
 namespace clbench::recording {
 namespace {
 
+/// No such finding can come of the calls that calls::count_if_serial counts.
 bool depends_on_timing(const model::Finding& finding) {
   using enum model::Mistake;
   constexpr std::array kinds{hazard, source_changed, used_while_mapped, unflushed};

@@ -83,7 +83,7 @@ void add_kernels(report::Document& document, const Summary& summary, bool brief)
 }  // namespace
 
 report::Document recording_document(const std::filesystem::path& file, const Policy& policy,
-                                    bool brief) {
+                                    bool brief, const std::optional<CallsSummary>& known) {
   RecordingFile reader(file);
   const Summary summary = reader.summary();
   const RecordedDevice& device = summary.device;
@@ -109,16 +109,17 @@ report::Document recording_document(const std::filesystem::path& file, const Pol
     document.block(fmt::format("{}", fmt::join(summary.callback_texts, "\n")),
                    "What the context's callback was told");
   add_kernels(document, summary, brief);
-  add_calls(document, summarise_calls(reader));
+  add_calls(document, known ? *known : summarise_calls(reader));
   return document;
 }
 
-std::string recording_json(const std::filesystem::path& file, const Policy& policy) {
+std::string recording_json(const std::filesystem::path& file, const Policy& policy,
+                           const std::optional<CallsSummary>& known) {
   RecordingFile reader(file);
   const Summary summary = reader.summary();
   const KernelCount total = summary.total();
   const auto signature = end_signature(summary, policy);
-  const CallsSummary calls = summarise_calls(reader);
+  const CallsSummary calls = known ? *known : summarise_calls(reader);
   Json fields = summary;
   fields.update({{"file", file.string()},
                  {"status", summary.failure ? summary.failure->status : Status::pass},

@@ -158,7 +158,7 @@ std::optional<Failure> failure_at(const supervisor::ProcessEnd& end, const Recor
 
 }  // namespace
 
-void record_program(const RecordRequest& request) {
+std::optional<CallsSummary> record_program(const RecordRequest& request) {
   require_replaceable(request.file, "a recording", is_recording);
   const fs::path& file = request.file;
 
@@ -180,9 +180,10 @@ void record_program(const RecordRequest& request) {
   if (request.is_deadlocked) spec.is_deadlocked = deadlock_test(request, spool, folder / "spool");
   const supervisor::ProcessEnd end = supervisor::Child(supervisor, std::move(spec)).wait();
   require_layer(spool, end);
+  const Host host = drivers::this_host("");
   Summary summary{.command = request.command,
                   .clbench_version = CLBENCH_VERSION,
-                  .system = drivers::this_host("").system + ", " + drivers::this_host("").cpu,
+                  .system = host.system + ", " + host.cpu,
                   .environment = request.driver ? request.driver->build.environment
                                                 : drivers::inherited_settings(),
                   .failure = failure_at(end, request)};
@@ -205,6 +206,9 @@ void record_program(const RecordRequest& request) {
         request.file.string(), launches.empty() ? "nothing to replay" : "no launch",
         summary.failure ? " (" + summary.failure->detail + ")" : "", written.string()));
   }
+  // A process that dies may not have counted its last call.
+  const auto serial = summary.failure ? std::nullopt : calls::count_if_serial(folder / "spool");
+  return serial ? std::optional(CallsSummary{.calls = *serial}) : std::nullopt;
 }
 
 }  // namespace clbench::recording

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include "harness/capture/program/calls_document.hpp"
 #include "harness/capture/recording/spool.hpp"
 #include "harness/run/drivers/worker_process.hpp"
 #include "plans/trace/trace.hpp"
@@ -24,6 +25,7 @@ struct RecordRequest {
 /// Runs the program under the layer, and writes the file however that ends, Ctrl-C included. Throws
 /// InputError if the file is no recording, the program cannot start, or its calls bypass the layer.
 /// A recording that would be emptier than the file's is written beside it, and that throws too.
-void record_program(const RecordRequest& request);
+/// Returns the summary of its calls, if that is known without reading them back.
+std::optional<CallsSummary> record_program(const RecordRequest& request);
 
 }  // namespace clbench::recording

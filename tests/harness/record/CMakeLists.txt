@@ -12,5 +12,5 @@ if(CLBENCH_SANITIZE)
   set_target_properties(recorded-app unusual-app PROPERTIES LINKER_LANGUAGE CXX)
 endif()
 
-clbench_test(record SOURCES file_test.cpp foreground_test.cpp selection_test.cpp record_test.cpp referee_test.cpp replay_test.cpp USES clbench::recording clbench::store SQLiteCpp)
+clbench_test(record SOURCES file_test.cpp foreground_test.cpp selection_test.cpp record_test.cpp referee_test.cpp replay_test.cpp sharing_test.cpp USES clbench::recording clbench::store SQLiteCpp)
 add_dependencies(record_test bench bench-worker clbench-layer clbench-oclgrind recorded-app unusual-app)

@@ -68,19 +68,26 @@ TEST(Selection, SamplesReachTheEndOfTheProgramWithinTheSizeLimit) {
   EXPECT_LT(file_size(box.path() / "a.clrec"), 230'000U);
 }
 
-TEST(FullSelection, ALaunchThatCannotBeKeptIsNotCopied) {
+TEST(Selection, ABufferThatCannotBeKeptIsCopiedNeitherForItsLaunchNorForItsTransfer) {
   const Sandbox box;
   box.write("bench.toml", pocl_driver());
-  // The program holds the 100 MB twice, and a copy with its frames would double that.
-  const std::string app =
-      "sh -c 'unusual-app noise 100000000 3 0 & pid=$!; peak=0; "
-      "while now=$(grep -s VmHWM /proc/$pid/status); do peak=$now; sleep 0.05; done; echo $peak'";
-  const auto peak_kb = [&](const std::string& flags) {
+  const auto peak_kb = [&](const std::string& bytes) {
     const std::string line =
-        box.shell("bench record --driver pocl --out a.clrec " + flags + " -- " + app).out;
-    return std::stol(line.substr(line.find(' ')));
+        box.shell("bench record --driver pocl --out " + bytes +
+                  ".clrec --max-size 20 -- unusual-app noise " + bytes + " 3 0 peak")
+            .out;
+    return std::stol(line.substr(line.find(':') + 1));
   };
-  EXPECT_LT(peak_kb("--max-size 20"), peak_kb("--kernel none") + 60'000);
+  // The program holds the 100 MB twice, and a copy would add as much again.
+  EXPECT_LT(peak_kb("100000000"), peak_kb("256") + 250'000);
+}
+
+TEST(Selection, ALargeTransferThatCompressesIntoTheRoomIsKept) {
+  const Sandbox box;
+  const auto summary =
+      recorded(box, "unusual-app pattern", "--driver pocl --calls-only --max-size 8");
+  EXPECT_EQ(summary["calls_left_out"], 0);
+  EXPECT_GT(file_size(box.path() / "a.clrec"), 5'000'000U);
 }
 
 TEST(Selection, TooLittleRoomForFilesKillsNeitherBenchNorTheProgram) {

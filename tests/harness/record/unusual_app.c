@@ -1,5 +1,6 @@
 /* A program to record that does what a recording cannot simply copy. Each argument names one thing
-   to do. With AS_LAYER it is instead a user's own layer, which adds Intel's USM to any driver. */
+   to do. With AS_LAYER it is instead a user's own layer, which adds Intel's USM to any driver,
+   and appends a line to the file $SOURCES_LOG for each program that is made from source. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_gl.h>
 #include <CL/cl_layer.h>
@@ -29,6 +30,13 @@ static void *find(cl_platform_id platform, const char *name) {
   return below->clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
+static cl_program from_source(cl_context context, cl_uint count, const char **strings,
+                              const size_t *lengths, cl_int *error) {
+  FILE *log = getenv("SOURCES_LOG") ? fopen(getenv("SOURCES_LOG"), "a") : NULL;
+  if (log) fputs("source\n", log), fclose(log);
+  return below->clCreateProgramWithSource(context, count, strings, lengths, error);
+}
+
 cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *written) {
   (void)name, (void)size;
   if (value) *(cl_layer_api_version *)value = CL_LAYER_API_VERSION_100;
@@ -39,6 +47,7 @@ cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *writ
 cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
                    const cl_icd_dispatch **table) {
   below = target, own.clGetExtensionFunctionAddressForPlatform = find;
+  own.clCreateProgramWithSource = from_source;
   *own_entries = entries, *table = &own;
   return CL_SUCCESS;
 }
@@ -133,6 +142,10 @@ static void handshake(cl_svm_mem_flags flags) {
   *flag = 1;
 }
 
+static unsigned next_noise(unsigned *state) {
+  return *state ^= *state << 13, *state ^= *state >> 17, *state ^= *state << 5;
+}
+
 /* Each launch leaves the noise in a buffer of this size as it is, but for the first word. */
 static void noise(size_t bytes, int launches, int renews) {
   unsigned *words = malloc(bytes), state = 1;
@@ -141,13 +154,36 @@ static void noise(size_t bytes, int launches, int renews) {
   clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
   for (int i = 0; i < launches; ++i) {
     if (i == 0 || renews) {
-      for (size_t at = 0; at < bytes / 4; ++at)
-        state ^= state << 13, state ^= state >> 17, words[at] = state ^= state << 5;
+      for (size_t at = 0; at < bytes / 4; ++at) words[at] = next_noise(&state);
       clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, bytes, words, 0, NULL, NULL);
     }
     launch(kernel);
   }
   clFinish(queue), free(words);
+}
+
+/* Builds one program of `count` kernels, and launches the first `launched` of them once each. */
+static void many_kernels(int count, int launched, const char *options) {
+  char *source = malloc(128 * (size_t)count), *end = source, name[16];
+  for (int i = 0; i < count; ++i)
+    end += sprintf(end, "kernel void k%d(global uint* a) { *a = *a * %du + (*a >> 3) + 1; }\n", i, 2 * i + 3);
+  cl_program program = clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, NULL);
+  clBuildProgram(program, 0, NULL, options, NULL, NULL);
+  for (int i = 0; i < launched; ++i) {
+    sprintf(name, "k%d", i);
+    cl_kernel kernel = clCreateKernel(program, name, NULL);
+    clSetKernelArg(kernel, 0, sizeof out, &out), launch(kernel), clReleaseKernel(kernel);
+  }
+  free(source);
+}
+
+/* Makes a buffer of 40 MiB, in which 5 MiB of noise repeat. */
+static void pattern(void) {
+  const size_t period = 5 << 18, count = 8 * period;
+  unsigned *words = malloc(4 * count), state = 1;
+  for (size_t at = 0; at < count; ++at) words[at] = at < period ? next_noise(&state) : words[at - period];
+  clReleaseMemObject(clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4 * count, words, NULL));
+  free(words);
 }
 
 int main(int argc, char **argv) {
@@ -173,6 +209,9 @@ int main(int argc, char **argv) {
       launch(built("#define TEXT(x) #x\n#include TEXT(step.h)\n"
                    "kernel void k(global int* a) { *a = STEP; }", "-I headers"));
     if (IS("child") && system("unusual-app usm")) return 5;
+    if (IS("kernels") && i + 3 < argc) many_kernels(atoi(argv[i + 1]), atoi(argv[i + 2]), argv[i + 3]);
+    if (IS("pattern")) pattern();
+    if (IS("peak") && system("grep VmHWM /proc/$PPID/status")) return 6;
     if (IS("noise") && i + 3 < argc)
       noise((size_t)atol(argv[i + 1]), atoi(argv[i + 2]), atoi(argv[i + 3]));
     clFinish(queue);
