@@ -71,10 +71,10 @@ class Runner {
   std::unique_ptr<Batch> warm_worker_;
   std::vector<std::string> cache_keys_;
   std::set<std::string> warm_programs_;  ///< the cache keys of the jobs that `warm_worker_` took
-  int warm_load_ = 0;  ///< of the jobs that it took, but for those with known programs
-  bool has_warm_tasks_ = false;          ///< it has passed a task of `run_warm`
-  bool has_failed_exit_ = false;         ///< such a worker has failed at its exit
-  bool has_unexplained_death_ = false;   ///< such a worker has died in a recipe of another kind
+  int warm_load_ = 0;             ///< of the jobs that it took, but for those with known programs
+  bool has_warm_tasks_ = false;   ///< it has passed a task of `run_warm`
+  bool has_failed_exit_ = false;  ///< such a worker has failed at its exit
+  bool has_unexplained_death_ = false;  ///< such a worker has died in a recipe of another kind
 };
 
 }  // namespace clbench::jobs
