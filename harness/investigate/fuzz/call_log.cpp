@@ -45,28 +45,36 @@ void CallLog::give_up(std::string why) {
   summary_.stopped = std::move(why);
 }
 
-bool CallLog::add(const std::string& key, const Finding& finding) {
-  const std::lock_guard lock(mutex_);
-  const auto [known, is_new] = bugs_.try_emplace(key, KnownBug{summary_.findings.size()});
-  if (is_new) {
-    summary_.findings.push_back(finding);
-  } else {
-    ++summary_.findings[known->second.position].hits;
-  }
-  return is_new;
+std::optional<std::size_t> CallLog::known_by(const Keys& keys) {
+  const auto known = std::ranges::find_if(keys, [&](const auto& key) { return positions_.contains(key); });
+  if (known == keys.end()) return std::nullopt;
+  const std::size_t position = positions_.at(*known);
+  for (const std::string& key : keys) positions_.try_emplace(key, position);
+  return position;
 }
 
-bool CallLog::count_hit(const std::string& key, const sequences::Features& features) {
+bool CallLog::add(const Keys& keys, const Finding& finding) {
   const std::lock_guard lock(mutex_);
-  const auto known = bugs_.find(key);
-  if (known == bugs_.end()) return false;
-  ++summary_.findings[known->second.position].hits;
+  if (const auto known = known_by(keys)) {
+    ++summary_.findings[*known].hits;
+    return false;
+  }
+  for (const std::string& key : keys) positions_[key] = summary_.findings.size();
+  summary_.findings.push_back(finding);
+  return true;
+}
+
+bool CallLog::count_hit(const Keys& keys, const sequences::Features& features) {
+  const std::lock_guard lock(mutex_);
+  const auto known = known_by(keys);
+  if (!known) return false;
+  ++summary_.findings[*known].hits;
   if (features.empty()) return true;
   avoid_while_locked(features);
   // A bug that many formats have would take a shrink for each. After a few, what they all share is
   // avoided, though that may hide another bug.
   constexpr std::size_t most_forms = 6;
-  std::vector<sequences::Features>& forms = known->second.forms;
+  Avoided& forms = forms_[*known];
   forms.push_back(features);
   if (forms.size() < most_forms) return true;
   sequences::Features shared = features;

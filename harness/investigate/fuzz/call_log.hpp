@@ -24,20 +24,19 @@ class CallLog {
   void add(Unblamed unblamed);
   void give_up(std::string why);
 
-  /// Adds the bug, which `key` tells from others, unless it is known. Returns whether it was new.
-  bool add(const std::string& key, const Finding& finding);
-  /// Returns whether a bug has this key. If so, counts the hit, and avoids the features that it had
+  /// Two failures are one bug if they share a key.
+  using Keys = std::vector<std::string>;
+  /// Adds the bug, or counts a hit if it is known. Returns whether it was new.
+  bool add(const Keys& keys, const Finding& finding);
+  /// Returns whether the bug is known. If so, counts the hit, and avoids the features that it had
   /// this time.
-  bool count_hit(const std::string& key, const sequences::Features& features = {});
+  bool count_hit(const Keys& keys, const sequences::Features& features = {});
 
   DeviceSummary summary(const trace::DeviceInfo& device) const;
 
  private:
-  struct KnownBug {
-    std::size_t position = 0;  ///< among the findings
-    std::vector<sequences::Features> forms;
-  };
-
+  /// Returns the position of the finding that has one of the keys, and gives it the others too.
+  std::optional<std::size_t> known_by(const Keys& keys);
   void avoid_while_locked(const sequences::Features& features);
 
   const std::uint64_t first_seed_;
@@ -46,7 +45,8 @@ class CallLog {
   std::size_t drawn_ = 0;
   std::size_t errors_in_a_row_ = 0;
   std::shared_ptr<const Avoided> avoided_ = std::make_shared<const Avoided>();
-  std::map<std::string, KnownBug> bugs_;
+  std::map<std::string, std::size_t> positions_;  ///< of the findings, by key
+  std::map<std::size_t, Avoided> forms_;  ///< the latest of each finding
   sequences::Coverage coverage_;
   DeviceSummary summary_;
 };

@@ -26,6 +26,8 @@ std::optional<Failure> CallTester::try_warm(const trace::Trace& calls, bool expe
     return call.function == trace::Function::clCreateProgramWithSource;
   });
   drivers::ChildLimits limits = limits_;
+  // Unwinding the stacks of a crash takes longer than starting a worker.
+  limits.trace = false;
   limits.timeout = std::min(limits_.timeout, Seconds((compiles ? 15 : 3) / (expects_hang ? 3 : 1)));
   warm_->set_limits(limits);
   return warm_->run(calls, jobs::Process::warm).failure;

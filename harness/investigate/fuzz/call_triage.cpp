@@ -10,6 +10,7 @@
 #include "plans/trace/stream.hpp"
 #include "support/hash.hpp"
 #include "support/json.hpp"
+#include "results/names.hpp"
 
 namespace clbench::fuzz {
 namespace {
@@ -49,8 +50,14 @@ class CallTriage {
 
   std::optional<Finding> run() {
     if (has_killed_device()) return logged(calls_of(script_), {{}, 1, {failure_}}, {});
-    if (log_.count_hit(signature_of(failure_).id) || !measure_rate()) return std::nullopt;
-    const bool is_whole = shrink_script(false, is_of_same_kind);
+    if (log_.count_hit({signature_of(failure_).id}) || !measure_rate(2)) return std::nullopt;
+    bool is_whole = shrink_script(false, is_of_same_kind);
+    // A race that seemed certain has kept the steps whose removal passed by luck.
+    if (const bool seemed_certain = !rate_.is_flaky(); !measure_rate(4)) {
+      return std::nullopt;
+    } else if (seemed_certain && rate_.is_flaky()) {
+      is_whole = shrink_script(false, is_of_same_kind);
+    }
     const Features form = features();
     if (failure_.status == Status::skip) {
       log_.avoid(form);
@@ -59,9 +66,9 @@ class CallTriage {
     }
     // The plainest form of this bug may be one that is avoided already.
     avoided_.clear();
-    const bool is_settled = is_whole && shrink_script(true, has_same_symptom) && !rate_.is_flaky();
+    const bool is_settled = is_whole && shrink_script(true, has_same_symptom);
     const Features needed = is_settled ? features() : Features();
-    if (log_.count_hit(features_text(needed), form)) return std::nullopt;
+    if (!needed.empty() && log_.count_hit(keys_of(needed), form)) return std::nullopt;
     log_.avoid(form);
     log_.avoid(needed);
     const trace::Trace whole = calls_of(script_);
@@ -82,6 +89,14 @@ class CallTriage {
   }
   trace::Trace calls_of(const Script& script, Patience patience = Patience::confirming) const {
     return probed(sequence_of(script, device_, avoided_).calls, patience);
+  }
+
+  /// A driver that mishandles an unusual object mostly does so in several commands.
+  CallLog::Keys keys_of(const Features& needed) const {
+    CallLog::Keys keys{features_text(needed)};
+    if (const Features objects = sequences::unusual_objects(needed); !objects.empty())
+      keys.push_back(fmt::format("{} {}", name_of(failure_.status), features_text(objects)));
+    return keys;
   }
 
   std::nullopt_t unconfirmed() {
@@ -113,14 +128,21 @@ class CallTriage {
     return found;
   }
 
+  /// A race may be far rarer in a smaller sequence, and a pass costs only milliseconds.
+  jobs::Repetition screening() const {
+    return rate_.is_flaky() && failure_.status != Status::timeout ? jobs::Repetition{2, 40}
+                                                                  : jobs::Repetition{};
+  }
+
   /// Returns whether the failure comes back often enough to be shrunk.
-  bool measure_rate() {
-    const jobs::Repetition repetition =
-        failure_.status == Status::timeout ? jobs::Repetition{2, 4} : jobs::Repetition{3, 24};
+  bool measure_rate(int failures) {
+    const jobs::Repetition repetition = failure_.status == Status::timeout
+                                            ? jobs::Repetition{1, 2}
+                                            : jobs::Repetition{failures, 20 * failures};
     const reproduce::Reproduction found =
         tried(calls_of(script_, Patience::shrinking), repetition,
               [&](const Failure& failure) { return is_of_same_kind(failure_, failure); });
-    rate_ = found.rate();
+    if (!rate_.is_flaky() || found.rate().is_flaky()) rate_ = found.rate();
     if (found.answer != Answer::yes) unconfirmed();
     return found.answer == Answer::yes;
   }
@@ -154,7 +176,7 @@ class CallTriage {
       const trace::Trace calls = calls_of(candidate, Patience::shrinking);
       const auto [answer, is_new] = answers.try_emplace(hash_text(stream_of(calls)));
       if (is_new)
-        answer->second = tried(calls, jobs::repetition_to_screen(rate_), [&](const Failure& one) {
+        answer->second = tried(calls, screening(), [&](const Failure& one) {
                            return is_like(failure_, one);
                          }).answer == Answer::yes;
       return answer->second;
@@ -169,7 +191,7 @@ class CallTriage {
     const shrink::Misuse misuse = shrink::misuse_in(calls);
     const auto is_interesting = [&](const trace::Trace& candidate) {
       return std::ranges::includes(misuse, shrink::misuse_in(candidate)) &&
-             tried(candidate, jobs::repetition_to_screen(rate_), [&](const Failure& one) {
+             tried(candidate, screening(), [&](const Failure& one) {
                return is_same_bug(bug, one);
              }).answer == Answer::yes;
     };
@@ -182,8 +204,7 @@ class CallTriage {
 
   /// Runs the trace in new processes, until it has failed twice, or once for a hang.
   reproduce::Reproduction confirmed(const trace::Trace& calls) {
-    const int attempts = jobs::retries_after(
-        failure_.status, std::max(4, jobs::repetition_to_decide(rate_).attempts));
+    const int attempts = jobs::retries_after(failure_.status, rate_.is_flaky() ? 30 : 4);
     return reproduce::repeat({std::min(attempts, 2), attempts}, [&]() -> reproduce::Attempt {
       const jobs::Outcome outcome = tester_.alone().run(calls);
       if (!outcome.failure) return {};
@@ -213,8 +234,13 @@ class CallTriage {
                                .failures = std::move(found.failures),
                                .plan = packed(calls),
                                .parameters = json_text(Json{{"seed", seed_}})}};
-    const std::string key = needed.empty() ? finding.signature.id : cure.construct;
-    return log_.add(key, finding) ? std::optional(std::move(finding)) : std::nullopt;
+    // A later hit will be in a warm worker too, which has no stacks.
+    CallLog::Keys keys = needed.empty() ? CallLog::Keys{signature_of(failure_).id} : keys_of(needed);
+    if (Failure symptom = failure; failure.status == Status::crash && !failure.threads.empty()) {
+      symptom.cure.reset();
+      keys.push_back("stack " + signature_of(symptom).id);
+    }
+    return log_.add(keys, finding) ? std::optional(std::move(finding)) : std::nullopt;
   }
 
   CallTester& tester_;

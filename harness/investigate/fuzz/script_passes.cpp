@@ -31,12 +31,31 @@ ScriptOffer make_choices_plain(const Script& script) {
           }};
 }
 
-ScriptOffer make_commands_plain(const Script& script) {
-  return {script.size(), [script](std::size_t at, std::size_t) -> std::optional<Script> {
-            const std::optional<sequences::Step> step = with_plain_command(script[at]);
-            if (!step) return std::nullopt;
+/// Two steps may have to agree on a choice, and then neither can give it up alone.
+ScriptOffer make_shared_choices_plain(const Script& script) {
+  std::map<std::string, int> counts;
+  std::vector<std::string> shared;
+  for (const sequences::Step& step : script) {
+    for (const auto& [name, choice] : step.choices) {
+      if (++counts[name] == 2) shared.push_back(name);
+    }
+  }
+  return {shared.size(), [script, shared](std::size_t index, std::size_t) {
             Script plainer = script;
-            plainer[at] = *step;
+            for (sequences::Step& step : plainer) step.choices.erase(shared[index]);
+            return plainer;
+          }};
+}
+
+ScriptOffer make_commands_plain(const Script& script) {
+  std::vector<std::pair<std::size_t, std::size_t>> changes;
+  for (std::size_t at = 0; at < script.size(); ++at) {
+    for (const std::size_t action : sequences::plainer_actions(script[at].action))
+      changes.emplace_back(at, action);
+  }
+  return {changes.size(), [script, changes](std::size_t index, std::size_t) {
+            Script plainer = script;
+            plainer[changes[index].first].action = changes[index].second;
             return plainer;
           }};
 }
@@ -62,7 +81,7 @@ ScriptOffer take_earlier_alternatives(const Script& script) {
 shrink::Passes<Script> script_passes(bool tries_alternatives) {
   shrink::Passes<Script> passes{
       .coarse = {{"steps", remove_steps, true}, {"choices", make_choices_plain, true}},
-      .fine = {{"commands", make_commands_plain}}};
+      .fine = {{"commands", make_commands_plain}, {"shared choices", make_shared_choices_plain}}};
   if (tries_alternatives) passes.fine.push_back({"alternatives", take_earlier_alternatives});
   return passes;
 }

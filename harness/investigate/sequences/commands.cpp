@@ -113,6 +113,30 @@ void note_order(Generator& generator, const Call& call, const StorageUses& uses)
   }
 }
 
+/// Adds the command as one that blocks, if the host can wait for it.
+void add_blocking(Generator& generator, const Call& plain) {
+  Call call = plain;
+  call.args[call.prototype().blocking.value()] = CL_TRUE;
+  if (!generator.is_valid(call)) {
+    if (call.event() || call.result.object || !generator.may_provoke() ||
+        !generator.waits_for_host(call) ||
+        !generator.choose.flag(" that blocks until another thread sets a user event", 3)) {
+      generator.add_or_spoil(plain);
+    } else {
+      generator.add_blocked(call, [&] { set_all_user_events(generator); });
+    }
+    return;
+  }
+  // Before OpenCL 2.2 a blocking write could return once it had copied its data. The case above
+  // shows for certain whether a driver still does so. Here nothing relies on it, since the same
+  // bug would come back as many different races.
+  const bool writes = !call["ptr"].data().empty() || !call["src_ptr"].data().empty();
+  for (CommandId id = generator.state().commands.size(); writes && id-- > 0;)
+    wait_for(generator, id);
+  generator.add_or_spoil(call);
+  if (writes) generator.add(clFinish, {{"command_queue", call.args[0]}});
+}
+
 }  // namespace
 
 Object create_queue(Generator& generator) {
@@ -157,7 +181,7 @@ void enqueue(Generator& generator, Function function, Args args) {
   const trace::Prototype& prototype = prototype_of(function);
   record_if_chosen(generator, function, args);
   if (prototype.find("command_queue")) args.emplace_back("command_queue", some_queue(generator));
-  // The plain command blocks, and a command buffer is run again only once it is known to be done.
+  // A command buffer is run again only once it is known to be done.
   if (prototype.event && (function == clEnqueueMarker || !prototype.find("command_queue") ||
                           generator.choose.flag(" with an event", 1)))
     args.emplace_back("event", Builder::wanted());
@@ -170,11 +194,11 @@ void enqueue(Generator& generator, Function function, Args args) {
     call.at("num_events_in_wait_list") = events.size();
     if (!events.empty()) call.at("event_wait_list") = Arg::list(std::move(events));
   }
-  if (prototype.blocking && !generator.choose.flag(" that does not block", 1)) {
-    call.args[*prototype.blocking] = CL_TRUE;
-    if (!generator.is_valid(call)) call.args[*prototype.blocking] = CL_FALSE;
+  if (prototype.blocking && generator.choose.flag(" that blocks", 1)) {
+    add_blocking(generator, call);
+  } else {
+    generator.add_or_spoil(call);
   }
-  generator.add_or_spoil(call);
   note_order(generator, call, uses);
 }
 

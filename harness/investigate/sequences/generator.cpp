@@ -6,6 +6,19 @@
 
 namespace clbench::sequences {
 
+namespace {
+
+/// A driver may run an out-of-order queue in order, so a held command there may hold any later one.
+bool may_stall(const model::State& state) {
+  return std::ranges::any_of(state.queues, [&](const auto& entry) {
+    const model::Queue& queue = entry.second;
+    return (queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0 &&
+           state.order.held_in(queue.id, state.order.length(queue.id));
+  });
+}
+
+}  // namespace
+
 Generator::Generator(const trace::DeviceInfo& target, Chooser& chooser)
     : device(target), choose(chooser) {
   model_.describe(Builder::device, target);
@@ -34,7 +47,7 @@ bool Generator::is_valid(const Call& call) const {
     const model::Life* life = state().life(object);
     names_released_object |= life != nullptr && life->references == 0;
   });
-  if (names_released_object) return false;
+  if (names_released_object || (call.blocks() && may_stall(state()))) return false;
   const model::Expectation expected = model_.expect(call);
   // Where texts differ on a command that moves memory, they differ on its bytes too.
   const bool may_be_open = call.prototype().command_type == 0 || call["kernel"].object;
@@ -78,7 +91,7 @@ Object Generator::add_or_spoil(Call call) {
 }
 
 void Generator::add_blocked(Call call, const std::function<void()>& meanwhile) {
-  require(may_provoke() && model_.expect(call).waits_for_host);
+  require(may_provoke() && waits_for_host(call));
   const std::uint32_t own_thread = std::exchange(thread, 3);
   const model::Expectation expected = begin(call);
   thread = own_thread;

@@ -44,6 +44,7 @@ class Generator {
 
   Call make(Function function, const Args& args) { return builder_.make(function, args); }
   bool is_valid(const Call& call) const;
+  bool waits_for_host(const Call& call) const { return model_.expect(call).waits_for_host; }
   /// Each of these returns what the call makes, as Builder::add does.
   Object add(Call call);
   Object add(Function function, const Args& args) { return add(make(function, args)); }

@@ -19,7 +19,7 @@ struct SideNames {
 Region rectangle_within(Generator& generator, Word bytes) {
   Chooser& choose = generator.choose;
   const Word rows = choose.number("rows", 2, 5) - choose.number("fewer rows", 0, 1);
-  const Word slices = choose.number("slices", 1, 3, " in three dimensions");
+  const Word slices = choose.number("slices", 1, 3);
   const Word widest = std::max<Word>(bytes / (4 * (rows + 1) * slices), 1);
   return {.width = choose.number("width", widest, 1), .rows = rows, .slices = slices};
 }

@@ -96,8 +96,12 @@ std::optional<Call> refused_form(Generator& generator, const model::Model& model
         if (!changed) return std::nullopt;
         model::Expectation expected = model.expect(*changed);
         if (expected.result != model::Result::refused) return std::nullopt;
+        // One check covers all that can be wrong with a wait list.
+        if (expected.error == CL_INVALID_EVENT_WAIT_LIST)
+          expected.reason = "its wait list is invalid";
         // The numbers in a reason are those of this one call.
-        std::erase_if(expected.reason, [](unsigned char letter) { return std::isdigit(letter); });
+        if (!expected.reason.ends_with(" is 0"))
+          std::erase_if(expected.reason, [](unsigned char letter) { return std::isdigit(letter); });
         return refusal_words + expected.reason;
       });
   return option == 0 ? std::nullopt : form(option);

@@ -143,11 +143,17 @@ Sequence sequence_of(const Script& script, const trace::DeviceInfo& device,
   return written(script, device, Chooser(std::nullopt, avoided));
 }
 
-std::optional<Step> with_plain_command(Step step) {
-  if (action_table.at(step.action).role != Role::command || step.action == plain_command)
-    return std::nullopt;
-  step.action = plain_command;
-  return step;
+std::vector<std::size_t> plainer_actions(std::size_t action) {
+  const ActionEntry& own = action_table.at(action);
+  if (own.role != Role::command || action == plain_command) return {};
+  std::vector<std::size_t> actions{plain_command};
+  for (std::size_t other = 0; other < action_table.size(); ++other) {
+    const ActionEntry& entry = action_table.at(other);
+    if (entry.subject == own.subject && !own.subject.empty() && entry.role == Role::creation)
+      actions.push_back(other);
+    if (own.subject == builds && entry.write == launch_kernel) actions.push_back(other);
+  }
+  return actions;
 }
 
 Features telling_features(const Features& features) {
@@ -158,9 +164,19 @@ Features telling_features(const Features& features) {
   return refusals.empty() ? features : refusals;
 }
 
+Features unusual_objects(Features features) {
+  std::erase_if(features, [](const std::string& one) {
+    return !one.starts_with("an image of ") && one != "a sub-buffer" && one != "sub-devices";
+  });
+  return features;
+}
+
 std::string features_text(const Features& features) {
   std::vector<std::string> shown;
-  for (const std::string& feature : features) {
+  for (std::string feature : features) {
+    // A driver's calls share their checks, so the call that lacks one is left out.
+    if (const std::size_t at = feature.find(refusal_words); at != std::string::npos)
+      feature.replace(0, at, "a call");
     if (!shown.empty() && feature.starts_with(shown.back() + ' ')) shown.pop_back();
     shown.push_back(feature);
   }

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -49,13 +48,16 @@ Sequence generate(std::uint64_t seed, const trace::DeviceInfo& device,
 Sequence sequence_of(const Script& script, const trace::DeviceInfo& device,
                      const std::vector<Features>& avoided = {});
 
-/// Returns the step with the plain command, which writes a buffer, in place of its own. Returns
-/// nothing if it has no other command.
-std::optional<Step> with_plain_command(Step step);
+/// Returns the actions that may stand in for a command's: the plain command, which writes a buffer,
+/// and the creation of the object that it works on.
+std::vector<std::size_t> plainer_actions(std::size_t action);
 
 /// Returns those features of a shrunk sequence that tell its bug. If it still has a call that must
 /// be refused, its other features only made that call possible.
 Features telling_features(const Features& features);
+
+/// Returns the features that are a type or format of image, or a part of a buffer or a device.
+Features unusual_objects(Features features);
 
 /// Returns the features as one phrase, without those that another one spells out.
 std::string features_text(const Features& features);

@@ -168,12 +168,12 @@ TEST(CallLog, CountsABugOnceAndAvoidsWhatItsManyFormsShare) {
   EXPECT_EQ(log.next_seed(), 7U);
   EXPECT_TRUE(log.next_seed());
   EXPECT_FALSE(log.next_seed());
-  EXPECT_FALSE(log.count_hit("fill", {"fill"}));
-  EXPECT_TRUE(log.add("fill", {}));
-  EXPECT_FALSE(log.add("fill", {}));
+  EXPECT_FALSE(log.count_hit({"fill"}, {"fill"}));
+  EXPECT_TRUE(log.add({"stack"}, {}));
+  EXPECT_FALSE(log.add({"fill", "stack"}, {}));
   for (int form = 0; form < 6; ++form) {
     EXPECT_EQ(std::ranges::count(*log.avoided(), Features{"fill"}), 0);
-    EXPECT_TRUE(log.count_hit("fill", {"fill", std::to_string(form)}));
+    EXPECT_TRUE(log.count_hit({"fill"}, {"fill", std::to_string(form)}));
   }
   EXPECT_EQ(log.avoided()->back(), Features{"fill"});
   EXPECT_EQ(log.summary({}).findings.at(0).hits, 8U);
