@@ -11,7 +11,11 @@ std::vector<Case> runtime_cases() {
   std::vector<Case> cases;
   for (const KnownBug& bug : known_runtime_bugs()) {
     const auto open = [bug]() -> Planner {
-      return [calls = trace::parse_listing(bug.test, bug.case_id)](const DeviceFacts&) -> Recipe {
+      const bool is_invalid = bug.case_id.starts_with("runtime/invalid-");
+      return [is_invalid, calls = trace::parse_listing(bug.test, bug.case_id)](
+                 const DeviceFacts& device) -> Recipe {
+        if (is_invalid && device.type != "cpu")
+          return Skip{"an invalid call that is not refused could take the device down"};
         return calls;
       };
     };

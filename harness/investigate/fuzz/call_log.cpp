@@ -46,7 +46,8 @@ void CallLog::give_up(std::string why) {
 }
 
 std::optional<std::size_t> CallLog::known_by(const Keys& keys) {
-  const auto known = std::ranges::find_if(keys, [&](const auto& key) { return positions_.contains(key); });
+  const auto known =
+      std::ranges::find_if(keys, [&](const auto& key) { return positions_.contains(key); });
   if (known == keys.end()) return std::nullopt;
   const std::size_t position = positions_.at(*known);
   for (const std::string& key : keys) positions_.try_emplace(key, position);

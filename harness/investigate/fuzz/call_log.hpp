@@ -46,7 +46,7 @@ class CallLog {
   std::size_t errors_in_a_row_ = 0;
   std::shared_ptr<const Avoided> avoided_ = std::make_shared<const Avoided>();
   std::map<std::string, std::size_t> positions_;  ///< of the findings, by key
-  std::map<std::size_t, Avoided> forms_;  ///< the latest of each finding
+  std::map<std::size_t, Avoided> forms_;          ///< the latest of each finding
   sequences::Coverage coverage_;
   DeviceSummary summary_;
 };

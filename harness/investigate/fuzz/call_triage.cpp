@@ -1,6 +1,7 @@
 #include "harness/investigate/fuzz/call_triage.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/investigate/fuzz/script_passes.hpp"
 #include "harness/investigate/shrink/shrink_trace.hpp"
@@ -8,9 +9,9 @@
 #include "harness/run/jobs/health.hpp"
 #include "plans/trace/builder.hpp"
 #include "plans/trace/stream.hpp"
+#include "results/names.hpp"
 #include "support/hash.hpp"
 #include "support/json.hpp"
-#include "results/names.hpp"
 
 namespace clbench::fuzz {
 namespace {
@@ -33,6 +34,14 @@ bool has_same_symptom(const Failure& first, const Failure& second) {
   return first.status == second.status && first.api_error == second.api_error &&
          (first.status != Status::wrong || first.activity.call == second.activity.call) &&
          (!first.rule.starts_with("an invalid call") || first.rule == second.rule);
+}
+
+/// Different features can lead to the same calls, as each that needs a flush does.
+std::string calls_key(const trace::Trace& calls, const Failure& failure) {
+  std::set<std::string_view> names;
+  for (const trace::Call& call : calls.calls) names.insert(call.prototype().name);
+  return fmt::format("{} {} {} {} {}", name_of(failure.status), failure.activity.call, failure.rule,
+                     failure.api_error, fmt::join(names, " "));
 }
 
 class CallTriage {
@@ -197,6 +206,8 @@ class CallTriage {
     };
     shrink::Passes<trace::Trace> passes = shrink::trace_passes();
     passes.last.clear();
+    // A call that must be refused could come to be invalid for another reason.
+    if (!misuse.empty()) passes.fine.clear();
     reduce<trace::Trace>(calls, passes, is_interesting,
                          [](const trace::Trace& one) { return hash_text(stream_of(one)); });
     return calls;
@@ -235,11 +246,14 @@ class CallTriage {
                                .plan = packed(calls),
                                .parameters = json_text(Json{{"seed", seed_}})}};
     // A later hit will be in a warm worker too, which has no stacks.
-    CallLog::Keys keys = needed.empty() ? CallLog::Keys{signature_of(failure_).id} : keys_of(needed);
-    if (Failure symptom = failure; failure.status == Status::crash && !failure.threads.empty()) {
+    CallLog::Keys keys =
+        needed.empty() ? CallLog::Keys{signature_of(failure_).id} : keys_of(needed);
+    if (Failure symptom = failure;
+        !failure.threads.empty() || failure.status == Status::api_error) {
       symptom.cure.reset();
-      keys.push_back("stack " + signature_of(symptom).id);
+      keys.push_back("symptom " + signature_of(symptom).id);
     }
+    keys.push_back(calls_key(calls, failure));
     return log_.add(keys, finding) ? std::optional(std::move(finding)) : std::nullopt;
   }
 

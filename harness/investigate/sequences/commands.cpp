@@ -76,7 +76,7 @@ std::vector<Arg> wait_list(Generator& generator, Object queue, const StorageUses
   }
   if (generator.choose.flag(" that waits for a user event", 3)) {
     const std::vector<Object> unset = unset_user_events(generator);
-    events.push_back(unset.empty()
+    events.push_back(unset.empty() || generator.choose.flag("a second user event", 2)
                          ? generator.add(clCreateUserEvent, {{"context", generator.context}})
                          : generator.one_of("user event", unset));
   }

@@ -55,8 +55,10 @@ void set_user_event(Generator& generator) {
 }
 
 void set_all_user_events(Generator& generator) {
-  for (const Object event : unset_user_events(generator))
-    generator.add(clSetUserEventStatus, {{"event", event}});
+  // The newest goes first, so that what it held must still wait for the older ones.
+  const std::vector<Object> unset = unset_user_events(generator);
+  for (auto event = unset.rbegin(); event != unset.rend(); ++event)
+    generator.add(clSetUserEventStatus, {{"event", *event}});
 }
 
 void wait_on_host(Generator& generator) {

@@ -23,8 +23,7 @@ using Spoilings = std::map<std::size_t, Spoiling>;
 constexpr std::size_t spoiling_numbers = 199;
 
 /// Returns other values for an argument, with no regard to whether they make the call invalid.
-std::vector<Arg> other_values(const Generator& generator, const trace::Parameter& parameter,
-                              const Arg& arg) {
+std::vector<Arg> other_values(const trace::Parameter& parameter, const Arg& arg) {
   using trace::Form;
   const std::string_view type = parameter.type.name;
   std::vector<Arg> values{Arg()};
@@ -37,12 +36,6 @@ std::vector<Arg> other_values(const Generator& generator, const trace::Parameter
       items[i / 2] = i % 2 == 0 || items[i / 2].object ? 0 : too_far;
       values.push_back(Arg::list(std::move(items)));
     }
-  } else if (parameter.form == Form::scalar && parameter.type.kind == Kind::mem) {
-    const std::vector<Object> others = generator.live(Kind::mem, [&](Object other) {
-      return generator.memory(other).image.has_value() !=
-             generator.memory(arg.object).image.has_value();
-    });
-    if (!others.empty()) values.emplace_back(others.back());
   } else if (parameter.form == Form::scalar && type.ends_with("_flags")) {
     for (const trace::Constant& flag : trace::constants_of(type))
       values.emplace_back(arg.number | flag.value);
@@ -53,12 +46,12 @@ std::vector<Arg> other_values(const Generator& generator, const trace::Parameter
   return values;
 }
 
-Spoilings spoilings_of(const Generator& generator, const Call& call) {
+Spoilings spoilings_of(const Call& call) {
   Spoilings spoilings;
   for (std::size_t i = 0; i < call.args.size(); ++i) {
     const trace::Parameter& parameter = call.prototype().parameters[i];
     Word kind = 0;
-    for (Arg& value : other_values(generator, parameter, call.args[i]))
+    for (Arg& value : other_values(parameter, call.args[i]))
       spoilings.try_emplace(2 + mixed(kind++, parameter.name) % (spoiling_numbers - 2),
                             Spoiling{i, std::move(value)});
   }
@@ -72,7 +65,7 @@ std::optional<Call> refused_form(Generator& generator, const model::Model& model
   std::optional<Spoilings> spoilings;
   // Option 0 spoils nothing. Option 1 takes the call as it is, for it may be invalid already.
   const auto form = [&](std::size_t option) -> std::optional<Call> {
-    if (!spoilings) spoilings = spoilings_of(generator, call);
+    if (!spoilings) spoilings = spoilings_of(call);
     if (option == 1) return call;
     const auto spoiling = spoilings->find(option);
     if (spoiling == spoilings->end()) return std::nullopt;
@@ -96,6 +89,9 @@ std::optional<Call> refused_form(Generator& generator, const model::Model& model
         if (!changed) return std::nullopt;
         model::Expectation expected = model.expect(*changed);
         if (expected.result != model::Result::refused) return std::nullopt;
+        // A driver must check a handle for NULL. The glossary leaves any other wrong one to it.
+        if (expected.error == CL_INVALID_MEM_OBJECT && !expected.reason.ends_with(" is NULL"))
+          return std::nullopt;
         // One check covers all that can be wrong with a wait list.
         if (expected.error == CL_INVALID_EVENT_WAIT_LIST)
           expected.reason = "its wait list is invalid";

@@ -91,11 +91,19 @@ bool has_subject(Word seed, std::string_view subject) {
 /// Draws the actions of a seed. The first few make objects, so that the others have a choice.
 Script drawn_steps(Word seed) {
   constexpr std::uint32_t creations = 5, least_steps = 16;
+  // Some bugs need several commands of one kind, so half of all sequences stress one subject.
+  std::vector<std::string_view> subjects;
+  for (const ActionEntry& entry : action_table) {
+    if (has_subject(seed, entry.subject) && std::ranges::count(subjects, entry.subject) == 0)
+      subjects.push_back(entry.subject);
+  }
+  const Word choice = mixed(seed, "stress") % (2 * subjects.size());
+  const auto stressed = choice < subjects.size() ? std::optional(subjects[choice]) : std::nullopt;
   std::vector<std::size_t> all, creating_actions;
   for (std::size_t action = 0; action < action_table.size(); ++action) {
     const ActionEntry& entry = action_table.at(action);
     if (!has_subject(seed, entry.subject)) continue;
-    all.insert(all.end(), entry.weight, action);
+    all.insert(all.end(), entry.weight * (entry.subject == stressed ? 8 : 1), action);
     if (entry.role == Role::creation)
       creating_actions.insert(creating_actions.end(), entry.weight, action);
   }
@@ -147,11 +155,15 @@ std::vector<std::size_t> plainer_actions(std::size_t action) {
   const ActionEntry& own = action_table.at(action);
   if (own.role != Role::command || action == plain_command) return {};
   std::vector<std::size_t> actions{plain_command};
-  for (std::size_t other = 0; other < action_table.size(); ++other) {
+  bool has_command = false;
+  for (std::size_t other = 0; other < action; ++other) {
     const ActionEntry& entry = action_table.at(other);
-    if (entry.subject == own.subject && !own.subject.empty() && entry.role == Role::creation)
+    const bool is_related = entry.subject == own.subject
+                                ? !own.subject.empty()
+                                : own.subject == builds && entry.write == launch_kernel;
+    if (is_related && (entry.role == Role::creation ||
+                       (entry.role == Role::command && !std::exchange(has_command, true))))
       actions.push_back(other);
-    if (own.subject == builds && entry.write == launch_kernel) actions.push_back(other);
   }
   return actions;
 }

@@ -49,7 +49,7 @@ Sequence sequence_of(const Script& script, const trace::DeviceInfo& device,
                      const std::vector<Features>& avoided = {});
 
 /// Returns the actions that may stand in for a command's: the plain command, which writes a buffer,
-/// and the creation of the object that it works on.
+/// the creation of the object that it works on, and the first command of its subject.
 std::vector<std::size_t> plainer_actions(std::size_t action);
 
 /// Returns those features of a shrunk sequence that tell its bug. If it still has a call that must

@@ -46,7 +46,13 @@ class KernelCheck {
 
 Misuse misuse_in(const trace::Trace& calls) {
   Misuse found;
-  for (const model::Finding& finding : model::analyse(calls)) {
+  model::Model model(false);
+  follow(model, calls, [&](const trace::Call& call, const model::Expectation& expected) {
+    if (call.prototype().command_type != 0 && !call["kernel"].object &&
+        expected.result == model::Result::open)
+      found.emplace(model::Mistake::portability, call.number);
+  });
+  for (const model::Finding& finding : model.findings()) {
     if (finding.kind != model::Mistake::leak) found.emplace(finding.kind, finding.call);
   }
   return found;

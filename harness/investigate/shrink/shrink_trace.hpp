@@ -12,7 +12,8 @@ namespace clbench::shrink {
 
 using Misuse = std::set<std::pair<model::Mistake, std::uint64_t>>;
 
-/// Returns each misuse and its call. A leak harms no other call, so releases may go.
+/// Returns each misuse and its call. A transfer that the specification leaves open counts as one,
+/// since a reproducer must not come to rely on it. A leak harms no other call, so releases may go.
 Misuse misuse_in(const trace::Trace& calls);
 
 struct ShrunkTrace {

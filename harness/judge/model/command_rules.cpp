@@ -103,6 +103,11 @@ void check_host_side(Rules& rules, const Place& place) {
                              host.slice_pitch / host.row_pitch < host.rows ||
                              (is_flat && slice_pitch != 0),
                          "its pitches are not valid");
+    // The text can be read either way, and drivers take the row pitch.
+    const Word row_pitch = call["row_pitch"].number != 0 ? call["row_pitch"].number : host.width;
+    rules.unsupported_if(
+        memory.type == CL_MEM_OBJECT_IMAGE1D_ARRAY && host.rows > 1 && host.row_pitch != row_pitch,
+        "it is not settled which pitch parts the layers of a 1-D array");
   }
   const Arg& pointer = call.args[position];
   const Memory* svm = rules.state.memory(pointer);

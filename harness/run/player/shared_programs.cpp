@@ -1,3 +1,5 @@
+#include "plans/trace/opencl.hpp"
+
 #include "harness/run/player/shared_programs.hpp"
 
 #include <algorithm>
@@ -51,7 +53,9 @@ Word SharedPrograms::result_of(const trace::Trace& trace, std::size_t position, 
     return handle;
   };
   const Call& call = trace.calls[position];
-  if (position == 0 && has_shared_program(trace))
+  // A GPU takes as long to make a context as to run a hundred short traces.
+  const bool is_gpu = (target.info.number(CL_DEVICE_TYPE).value_or(0) & CL_DEVICE_TYPE_GPU) != 0;
+  if (position == 0 && model::is_plain_context(call) && (is_gpu || has_shared_program(trace)))
     return shared(context_, Function::clRetainContext);
   if (makes_shared_program(trace, position))
     return shared(programs_[source_of(call)], Function::clRetainProgram);
