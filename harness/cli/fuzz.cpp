@@ -88,6 +88,11 @@ Subcommand fuzz_command() {
   return {
       .name = "fuzz",
       .summary = "Looks for a driver's bugs with generated kernels or sequences of calls.",
+      .description =
+          "Each generated input comes with its right results, so one driver is enough. A failure "
+          "is confirmed in new processes, and each bug is one row. The exit status is 1 if there "
+          "is a finding that is not expected.",
+      .page = "methods/call-fuzzing.md",
       .examples = {"bench fuzz --minutes 5", "bench fuzz --calls --minutes 5",
                    "bench fuzz --driver pocl-7.1 --shrink --out bugs",
                    "bench fuzz --seed 7 --print"},
