@@ -1,21 +1,31 @@
 // A team of GROUP_X x GROUP_Y items makes one tile of c, and each item ROWS x COLUMNS of it, in
-// blocks of 4 x 4. While one slice of a and b, DEPTH deep, is multiplied out of local memory, the
-// next is on its way through registers. Where tiles are too few to keep the device busy, a
-// work-group has several TEAMS, which share each slice's depth. ALIGNED says that every row starts
-// on a real4.
+// blocks of 4 x 4. Three slices of a and b, each DEPTH deep, are under way at once: one is
+// multiplied out of local memory, the next is copied there, and the third is fetched into registers.
+// Where tiles are too few to keep the device busy, a work-group has several TEAMS, which share each
+// slice's depth. ALIGNED says that every row starts on a real4, and that k is at least DEPTH.
 
 #define TEAM (GROUP_X * GROUP_Y)
 #define ITEMS (TEAMS * TEAM)
 #define TILE_M (GROUP_Y * ROWS)
 #define TILE_N (GROUP_X * COLUMNS)
+#define STEPS (DEPTH / TEAMS)
 #define A_LOADS (TILE_M * DEPTH / 4 / ITEMS)
 #define B_LOADS (TILE_N * DEPTH / 4 / ITEMS)
 // a's slice is stored transposed; the padding spreads those stores over the memory's banks.
 #define A_PITCH (TILE_M + 4)
+#define A_SIZE (DEPTH * A_PITCH / 4)
+#define SLICE (A_SIZE + DEPTH * TILE_N / 4)
 // Items that run in step form a patch this wide, which reads less local memory than a line would.
-#define PATCH (GROUP_X < 8 ? GROUP_X : 8)
+#define PATCH (GROUP_X < 4 ? GROUP_X : 4)
 
-// Four values of a row of `length`, with zeros past its end.
+// These say where in a slice the item's load number s lies.
+INLINE uint share(uint s) { return s * ITEMS + (uint)get_local_id(0); }
+INLINE uint a_row(uint s) { return share(s) / 2 % TILE_M; }
+INLINE uint a_depth(uint s) { return (share(s) % 2 + share(s) / (2 * TILE_M) * 2) * 4; }
+INLINE uint b_depth(uint s) { return share(s) / (TILE_N / 4); }
+INLINE uint b_column(uint s) { return share(s) % (TILE_N / 4) * 4; }
+
+// Returns four values of a row of `length`, with zeros past its end.
 INLINE real4 load_four(global const real* row, uint at, uint length) {
   real4 four = 0;
 #if ALIGNED
@@ -40,94 +50,151 @@ INLINE void store_four(real4 four, global real* row, uint at, uint length) {
 #endif
 }
 
-// This item's share of the slice that starts at `first`.
-INLINE void fetch(global const real* a, global const real* b, uint m, uint n, uint k, uint first,
-                  real4* a_share, real4* b_share) {
+// Fetches the item's share of the slice that starts at `first`, with a's values zero from `end` on.
+INLINE void fetch_clipped(global const real* a, global const real* b, uint m, uint n, uint k,
+                          uint first, uint end, real4* a_share, real4* b_share) {
   const uint top = get_group_id(1) * TILE_M, left = get_group_id(0) * TILE_N;
   UNROLL for (uint s = 0; s < A_LOADS; ++s) {
-    const uint at = s * ITEMS + (uint)get_local_id(0);
-    const uint row = min(top + at / (DEPTH / 4), m - 1);
-    a_share[s] = load_four(a + row * k, first + at % (DEPTH / 4) * 4, k);
+    a_share[s] = load_four(a + min(top + a_row(s), m - 1) * k, first + a_depth(s), end);
   }
   UNROLL for (uint s = 0; s < B_LOADS; ++s) {
-    const uint at = s * ITEMS + (uint)get_local_id(0);
-    const uint row = min(first + at / (TILE_N / 4), k - 1);
-    b_share[s] = load_four(b + row * n, left + at % (TILE_N / 4) * 4, n);
+    b_share[s] = load_four(b + min(first + b_depth(s), k - 1) * n, left + b_column(s), n);
   }
 }
 
-INLINE void publish(const real4* a_share, const real4* b_share, local real4* a_slice,
-                    local real4* b_slice) {
+// Fetches the item's share of a whole slice. The pointers stop at the last slice, so that the main
+// loop needs no branch for the fetches that it makes beyond it.
+INLINE void fetch(global const real* a, global const real* b, uint m, uint n, uint k, uint first,
+                  global const real** a_from, global const real** b_from, real4* a_share,
+                  real4* b_share) {
+#if ALIGNED
+  const uint advance = first + DEPTH < k ? DEPTH : 0;
   UNROLL for (uint s = 0; s < A_LOADS; ++s) {
-    const uint at = s * ITEMS + (uint)get_local_id(0);
-    local real* to = (local real*)a_slice + at % (DEPTH / 4) * 4 * A_PITCH + at / (DEPTH / 4);
+    a_share[s] = *(global const real4*)a_from[s];
+    a_from[s] += advance;
+  }
+  UNROLL for (uint s = 0; s < B_LOADS; ++s) {
+    b_share[s] = *(global const real4*)b_from[s];
+    b_from[s] += advance * n;
+  }
+#else
+  fetch_clipped(a, b, m, n, k, first, k, a_share, b_share);
+#endif
+}
+
+INLINE void spread(real4 four, real* values) {
+  values[0] = four.x;
+  values[1] = four.y;
+  values[2] = four.z;
+  values[3] = four.w;
+}
+
+INLINE void publish(const real4* a_share, const real4* b_share, local real4* slice) {
+  UNROLL for (uint s = 0; s < A_LOADS; ++s) {
+    local real* to = (local real*)slice + a_depth(s) * A_PITCH + a_row(s);
     to[0] = a_share[s].x;
     to[A_PITCH] = a_share[s].y;
     to[2 * A_PITCH] = a_share[s].z;
     to[3 * A_PITCH] = a_share[s].w;
   }
-  UNROLL for (uint s = 0; s < B_LOADS; ++s) b_slice[s * ITEMS + (uint)get_local_id(0)] = b_share[s];
+  UNROLL for (uint s = 0; s < B_LOADS; ++s) slice[A_SIZE + share(s)] = b_share[s];
 }
 
-INLINE void multiply(local const real4* a_slice, local const real4* b_slice,
-                     real4 sums[ROWS][COLUMNS / 4]) {
-  UNROLL for (uint i = 0; i < DEPTH / TEAMS; ++i) {
-    UNROLL for (uint r = 0; r < ROWS / 4; ++r) {
-      const real4 a_four = a_slice[i * (A_PITCH / 4) + r * GROUP_Y];
-      UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) {
-        const real4 b_four = b_slice[i * (TILE_N / 4) + v * GROUP_X];
-        sums[4 * r][v] += a_four.x * b_four;
-        sums[4 * r + 1][v] += a_four.y * b_four;
-        sums[4 * r + 2][v] += a_four.z * b_four;
-        sums[4 * r + 3][v] += a_four.w * b_four;
-      }
+// Reads the values that the item multiplies at one depth of a slice.
+INLINE void read_step(local const real4* a_at, local const real4* b_at, uint step, real* a_values,
+                      real* b_values) {
+  UNROLL for (uint r = 0; r < ROWS / 4; ++r) {
+    spread(a_at[step * (A_PITCH / 4) + r * GROUP_Y], a_values + 4 * r);
+  }
+  UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) {
+    spread(b_at[step * (TILE_N / 4) + v * GROUP_X], b_values + 4 * v);
+  }
+}
+
+// The rows are taken down and up in turn, so that each product shares a factor with the one before.
+INLINE void multiply(const real* a_values, const real* b_values, real sums[ROWS][COLUMNS]) {
+  UNROLL for (uint v = 0; v < COLUMNS; ++v) {
+    UNROLL for (uint i = 0; i < ROWS; ++i) {
+      const uint r = v % 2 ? ROWS - 1 - i : i;
+      sums[r][v] += a_values[r] * b_values[v];
     }
   }
 }
 
-// Leaves the totals with the first team.
-INLINE void add_teams(local real4* exchange, real4 sums[ROWS][COLUMNS / 4]) {
-  const uint id = get_local_id(0);
-  UNROLL for (uint r = 0; r < ROWS; ++r) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) exchange[v * ITEMS + id] = sums[r][v];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) {
-      UNROLL for (uint team = 1; team < TEAMS; ++team) {
-        sums[r][v] += exchange[v * ITEMS + team * TEAM + id % TEAM];
-      }
-    }
-  }
-}
-
-kernel void matmul_gpu(global const real* restrict a, global const real* restrict b,
-                       global real* restrict c, uint m, uint n, uint k) {
-  local real4 a_slices[2][DEPTH * A_PITCH / 4], b_slices[2][DEPTH * TILE_N / 4];
+// Adds the teams' sums and stores them; `x` and `y` are the item's place in its team. Even one
+// team's sums pass through local memory one by one: a direct store of four would tie them to
+// adjacent registers, and on NVIDIA's GPUs those conflict with b's for the registers' banks.
+INLINE void store_sums(real sums[ROWS][COLUMNS], local real* block, uint x, uint y, global real* c,
+                       uint m, uint n) {
   const uint id = get_local_id(0) % TEAM, team = TEAMS > 1 ? get_local_id(0) / TEAM : 0;
-  const uint x = id % PATCH + id / (PATCH * GROUP_Y) * PATCH, y = id / PATCH % GROUP_Y;
-  real4 a_share[A_LOADS], b_share[B_LOADS], sums[ROWS][COLUMNS / 4];
-  UNROLL for (uint r = 0; r < ROWS; ++r) {
-    UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) sums[r][v] = 0;
-  }
-
-  fetch(a, b, m, n, k, 0, a_share, b_share);
-  for (uint first = 0, turn = 0; first < k; first += DEPTH, turn ^= 1) {
-    publish(a_share, b_share, a_slices[turn], b_slices[turn]);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    fetch(a, b, m, n, k, first + DEPTH, a_share, b_share);
-    const uint skipped = team * (DEPTH / TEAMS);
-    multiply(a_slices[turn] + skipped * (A_PITCH / 4) + y,
-             b_slices[turn] + skipped * (TILE_N / 4) + x, sums);
-  }
-#if TEAMS > 1
-  add_teams(b_slices[0], sums);
-#endif
-
-  UNROLL for (uint r = 0; r < ROWS; ++r) {
-    const uint row = get_group_id(1) * TILE_M + (r / 4 * GROUP_Y + y) * 4 + r % 4;
-    UNROLL for (uint v = 0; v < COLUMNS / 4; ++v) {
-      const uint column = get_group_id(0) * TILE_N + (v * GROUP_X + x) * 4;
-      if (team == 0 && row < m) store_four(sums[r][v], c + row * n, column, n);
+  const uint top = get_group_id(1) * TILE_M, left = get_group_id(0) * TILE_N;
+  UNROLL for (uint r = 0; r < ROWS; r += 4) {
+    UNROLL for (uint v = 0; v < COLUMNS; v += 4) {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      UNROLL for (uint i = 0; i < 16; ++i) block[share(i)] = sums[r + i / 4][v + i % 4];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      UNROLL for (uint i = 0; i < 4; i += TEAMS) {
+        local const real* from = block + (i + team) * 4 * ITEMS + id;
+        real4 total = 0;
+        UNROLL for (uint t = 0; t < ITEMS; t += TEAM) {
+          total += (real4)(from[t], from[t + ITEMS], from[t + 2 * ITEMS], from[t + 3 * ITEMS]);
+        }
+        const uint row = top + r * GROUP_Y + 4 * y + i + team;
+        if (row < m) store_four(total, c + row * n, left + v * GROUP_X + 4 * x, n);
+      }
     }
   }
+}
+
+kernel void matmul_gpu(global const real* a, global const real* b, global real* c, uint m, uint n,
+                       uint k) {
+  local real4 slices[2 * SLICE];
+  const uint id = get_local_id(0) % TEAM, team = TEAMS > 1 ? get_local_id(0) / TEAM : 0;
+  // Each four neighbours form a square, whose reads of local memory the hardware can merge.
+  const uint x = id / 2 % PATCH + id / (PATCH * GROUP_Y) * PATCH;
+  const uint y = id % 2 + id / (2 * PATCH) * 2 % GROUP_Y;
+  const uint top = get_group_id(1) * TILE_M, left = get_group_id(0) * TILE_N;
+  real4 a_share[A_LOADS], b_share[B_LOADS];
+  real a_values[2][ROWS], b_values[2][COLUMNS], sums[ROWS][COLUMNS];
+  UNROLL for (uint r = 0; r < ROWS; ++r) {
+    UNROLL for (uint v = 0; v < COLUMNS; ++v) sums[r][v] = 0;
+  }
+
+  // The slice that may be partial comes first, so that all the others are whole.
+  const uint head = (k - 1) % DEPTH + 1;
+  global const real *a_from[A_LOADS], *b_from[B_LOADS];
+#if ALIGNED
+  const uint second = min(head, k - DEPTH);
+  UNROLL for (uint s = 0; s < A_LOADS; ++s) {
+    a_from[s] = a + min(top + a_row(s), m - 1) * k + a_depth(s) + second;
+  }
+  UNROLL for (uint s = 0; s < B_LOADS; ++s) {
+    b_from[s] = b + (second + b_depth(s)) * n + min(left + b_column(s), n - 4);
+  }
+#endif
+  fetch_clipped(a, b, m, n, k, 0, head, a_share, b_share);
+  publish(a_share, b_share, slices);
+  fetch(a, b, m, n, k, head, a_from, b_from, a_share, b_share);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // Each step reads the next one's values before it multiplies its own, even across the barrier.
+  local const real4* a_at = slices + team * STEPS * (A_PITCH / 4) + y;
+  local const real4* b_at = slices + A_SIZE + team * STEPS * (TILE_N / 4) + x;
+  read_step(a_at, b_at, 0, a_values[0], b_values[0]);
+  for (uint next = head, turn = 0; next <= k; next += DEPTH) {
+    UNROLL for (uint i = 0; i < STEPS; ++i) {
+      if (i == STEPS - 3) {
+        publish(a_share, b_share, slices + (SLICE - turn));
+        fetch(a, b, m, n, k, next + DEPTH, a_from, b_from, a_share, b_share);
+      }
+      if (i == STEPS - 1) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        turn = SLICE - turn;
+      }
+      read_step(a_at + turn, b_at + turn, (i + 1) % STEPS, a_values[(i + 1) % 2],
+                b_values[(i + 1) % 2]);
+      multiply(a_values[i % 2], b_values[i % 2], sums);
+    }
+  }
+  store_sums(sums, (local real*)slices, x, y, c, m, n);
 }

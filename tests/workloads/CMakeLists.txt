@@ -1,6 +1,6 @@
 clbench_test(algebra
-  SOURCES algebra_checks_test.cpp algebra_drivers_test.cpp 
-  USES clbench::workloads)
+  SOURCES algebra_checks_test.cpp algebra_drivers_test.cpp matmul_shapes_test.cpp
+  USES clbench::matrix)
 add_dependencies(algebra_test bench bench-worker)
 add_subdirectory(piglit)
 add_subdirectory(physics)
