@@ -60,11 +60,13 @@ void check_work_sizes(Rules& rules, const trace::KernelInfo* info, const std::st
   const bool is_kernels =
       info != nullptr && info->max_group_size != 0 && info->max_group_size <= of_device;
   const Word most = is_kernels ? info->max_group_size : of_device;
-  if (group > most)
-    rules.exceeds_device_if(
-        true,
-        fmt::format("its work-groups have {} items, above the {} of {}", group, most,
-                    is_kernels ? "CL_KERNEL_WORK_GROUP_SIZE" : "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
+  if (group <= most) return;
+  const std::string above =
+      fmt::format("its work-groups have {} items, above the {} of {}", group, most,
+                  is_kernels ? "CL_KERNEL_WORK_GROUP_SIZE" : "CL_DEVICE_MAX_WORK_GROUP_SIZE");
+  // A launch that succeeded is tried again: NVIDIA gives 256 as the limit, and runs larger groups.
+  if (rules.open_if(group <= of_device && call.status == CL_SUCCESS, above)) return;
+  rules.exceeds_device_if(true, above);
 }
 
 /// The size of a scalar or a vector of OpenCL C; 0 for any other type.

@@ -175,6 +175,25 @@ TEST_F(ApiModel, PredictsTheLocalIdsOfALaunchThatLeavesARequiredSizeOpen) {
   EXPECT_EQ(predicted.bytes, bytes_of(std::array{0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0}));
 }
 
+TEST_F(ApiModel, ALaunchAboveItsKernelsLimitIsMadeOnlyIfItOnceSucceeded) {
+  const Object kernel = b.kernel(context, "", "k");
+  b.add(F::clEnqueueNDRangeKernel, {{"command_queue", queue},
+                                    {"kernel", kernel},
+                                    {"global_work_size", Arg::list({1024})},
+                                    {"local_work_size", Arg::list({1024})}});
+  trace::Trace launch = b.take();
+  launch.kernels[kernel] = {.name = "k", .max_group_size = 256};
+  b = Builder(launch);
+  errors();
+  EXPECT_EQ(last.result, Result::unsupported);
+  b.last().status = CL_SUCCESS;
+  EXPECT_THAT(errors(), IsEmpty());
+  EXPECT_EQ(last.result, Result::open);
+  b.last().status = CL_INVALID_WORK_GROUP_SIZE;
+  errors();
+  EXPECT_TRUE(last.exceeds_device);
+}
+
 TEST_F(ApiModel, ABufferHasNoAnswerToAQueryOfPipes) {
   b.query(F::clGetPipeInfo, buffer, CL_PIPE_PACKET_SIZE);
   EXPECT_THAT(errors(), ElementsAre("invalid_call"));
