@@ -71,8 +71,10 @@ INLINE void store_block(realv sums[ROWS][VECTORS], bool adds, global real* c, si
 }
 
 // A strip has `rows` rows and `columns` columns, and `panels` holds `part` rows of b for it.
-kernel void matmul_cpu(global const real* a, global const real* b, global real* c, uint m, uint n,
-                       uint k, uint rows, uint columns, uint part, local realv* panels) {
+// Without the hint, Intel's compiler spends a second on vectorising the kernel across work-items.
+kernel __attribute__((vec_type_hint(realv))) void matmul_cpu(
+    global const real* a, global const real* b, global real* c, uint m, uint n, uint k, uint rows,
+    uint columns, uint part, local realv* panels) {
   const size_t left = get_global_id(0) * columns, width = min((size_t)columns, n - left);
   const size_t first = get_global_id(1) * rows, last = min(first + rows, (size_t)m);
   for (size_t front = 0; front < k; front += part) {
