@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include "harness/judge/setup/checks.hpp"
 #include "harness/judge/setup/cures.hpp"
@@ -113,6 +114,10 @@ bool works_without_idle_drivers(supervisor::Supervisor& supervisor, const Facts&
               .used.empty();
 }
 
+bool is_absent(const Loader& loader) {
+  return loader.test.load_error.starts_with(usual_loader_name() + ": cannot open");
+}
+
 std::string loader_to_examine(const Facts& facts, const Request& request) {
   if (!facts.program) return request.loader.empty() ? usual_loader_name() : request.loader;
   if (!facts.program->loader.empty()) return facts.program->loader;
@@ -135,9 +140,14 @@ Examination examine(supervisor::Supervisor& supervisor, const Request& request) 
                           facts.program ? facts.program->folder : fs::current_path(),
                           request.timeout, request.run_kernels};
   facts.loader = examine_loader(tester, loader_to_examine(facts, request));
-  facts.loader.cure = cure_for_loader(tester, known, facts.loader);
   if (!facts.program && request.loader.empty())
     facts.environment_loaders = examine_environment_loaders(tester, known, facts.loader);
+  // Where only the active environment has a loader, that is the one that programs get.
+  if (is_absent(facts.loader) && !facts.environment_loaders.empty()) {
+    facts.loader = std::move(facts.environment_loaders.front());
+    facts.environment_loaders.erase(facts.environment_loaders.begin());
+  }
+  facts.loader.cure = cure_for_loader(tester, known, facts.loader);
   facts.other_loaders = other_loaders(known, request.root, facts.environment, facts.loader);
   facts.drivers = installed_drivers(facts.loader, known, request.root, facts.environment);
   examine_drivers(facts, tester,
@@ -163,7 +173,8 @@ void note_unseen_drivers(supervisor::Supervisor& supervisor, std::vector<drivers
   Loader usual = examine_loader(tester, usual_loader_name());
   std::vector<Loader> loaders = examine_environment_loaders(tester, read_known(), usual);
   // On macOS the usual library is Apple's driver, which offers no other.
-  if (!drivers::is_framework(usual_loader_name())) loaders.push_back(std::move(usual));
+  if (!drivers::is_framework(usual_loader_name()) && (loaders.empty() || !is_absent(usual)))
+    loaders.push_back(std::move(usual));
   for (drivers::Driver& driver : drivers) {
     for (const Loader& loader : loaders) {
       if (!should_be_seen(driver) || drivers::is_framework(driver.build.library)) break;
