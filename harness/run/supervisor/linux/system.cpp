@@ -41,12 +41,26 @@ Usage usage_of(const std::set<pid_t>& processes) {
   const auto number = [](const std::string& text, const char* key) {
     return std::strtoull(field_of(text, key).c_str(), nullptr, 10);
   };
-  Usage usage;
+  std::uint64_t largest = 0;
+  std::uint64_t sum = 0;
+  pid_t largest_process = 0;
   for (const pid_t process : processes) {
-    // Shares of pages are costly to count, so only where they can matter.
-    usage.resident_bytes += processes.size() == 1
-                                ? resident_bytes(process)
-                                : number(proc_file(process, "smaps_rollup"), "Pss") << 10;
+    const std::uint64_t bytes = resident_bytes(process);
+    sum += bytes;
+    if (bytes > largest) largest = bytes, largest_process = process;
+  }
+  // Shares of pages are costly to count in a large process. Beside small ones, such as a driver's
+  // linker, it is given all of its pages, and they are given those that they have to themselves.
+  const bool has_one_large = sum - largest <= largest / 4;
+  Usage usage{.resident_bytes = has_one_large ? largest : 0};
+  for (const pid_t process : processes) {
+    if (!has_one_large || process != largest_process) {
+      const std::string pages = proc_file(process, "smaps_rollup");
+      usage.resident_bytes +=
+          (has_one_large ? number(pages, "Private_Clean") + number(pages, "Private_Dirty")
+                         : number(pages, "Pss"))
+          << 10;
+    }
     const std::string calls = proc_file(process, "io");
     usage.reads_and_writes += number(calls, "syscr") + number(calls, "syscw");
   }
