@@ -59,12 +59,7 @@ bool wait_if_safe(std::span<const cl_event> events) {
   for (const Stopwatch waiting; progress_of(events) > CL_COMPLETE;) {
     const Seconds waited = waiting.elapsed();
     if (waited >= limit) return false;
-    // The shortest sleep lasts several times as long as a tiny kernel.
-    if (waited < Seconds(200e-6)) {
-      std::this_thread::yield();
-    } else {
-      std::this_thread::sleep_for(std::min(waited / 8, Seconds(1e-3)));
-    }
+    std::this_thread::sleep_for(std::min(waited / 8, Seconds(1e-3)) + Seconds(1e-6));
   }
   return true;
 }
