@@ -1,6 +1,6 @@
 /*!
 [config]
-name: lgamma_r gives the sign of gamma as 1 or -1
+name: lgamma_r gives the sign bit of gamma, in place of 1 or -1
 kernel_name: k
 dimensions: 1
 global_size: 4 0 0
@@ -19,4 +19,4 @@ kernel void k(global int *sign, global const float *x) {
 
 // Fails on: NVIDIA 580
 // Passes on: PoCL 3.1, PoCL 5.0, PoCL 6.0, PoCL 7.1, Intel 2026.22, Rusticl 22.3
-// Workaround: take the sign of tgamma(x); the driver gives the sign bit, 0 for positive and 1 for negative
+// Workaround: take the sign of tgamma(x)

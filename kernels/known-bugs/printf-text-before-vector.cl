@@ -1,6 +1,6 @@
 /*!
 [config]
-name: printf keeps the text before a vector's conversion
+name: printf loses the text before a vector's conversion
 kernel_name: k
 # The call and its output are the example in the specification's section on printf.
 # clbench: prints f4 = 1.00,2.00,3.00,4.00
