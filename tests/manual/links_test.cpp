@@ -65,7 +65,7 @@ TEST(Links, AMissingFileOrHeadingIsFound) {
               ::testing::ElementsAre("c.md", "b.md#comment", "#bottom"));
 }
 
-TEST(Links, DISABLED_NoneInTheManualIsBroken) {
+TEST(Links, NoneInTheManualIsBroken) {
   const std::string root = shell_quoted(CLBENCH_SOURCE_DIR);
   const std::string pages =
       Sandbox()
