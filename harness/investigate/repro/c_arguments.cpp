@@ -210,7 +210,11 @@ std::string ArgumentWriter::host_memory(const trace::Call& call, std::size_t pos
   if (arg.data().empty() ||
       call.prototype().parameters[position].direction == trace::Direction::out)
     return name;
-  Bytes laid_out(region.end(), poison_byte);
+  // An invalid call may name far more memory than it has bytes for.
+  const Word size = std::min<Word>(arg.data().size(), region.packed_size());
+  if (size == 0) return name;
+  Bytes laid_out(region.row_start((size - 1) / region.width) + (size - 1) % region.width + 1,
+                 poison_byte);
   trace::scatter(arg.data().bytes(), laid_out.data(), region);
   text_.before += script_.copy_bytes(name, laid_out);
   return name;

@@ -165,7 +165,8 @@ class CallWriter {
                                                          : arguments_.argument(call, i));
     }
     const std::string invocation =
-        fmt::format("{}({})", prototype.name, fmt::join(arguments, ", "));
+        fmt::format("{}({})", notes.function.empty() ? prototype.name : notes.function,
+                    fmt::join(arguments, ", "));
     const std::string judgement = notes.judgement.empty() ? usual_judgement(call) : notes.judgement;
     if (prototype.returns_code() && judgement.empty() && !arguments.empty())
       return fmt::format("CHECK({}, {});\n", prototype.name, fmt::join(arguments, ", "));

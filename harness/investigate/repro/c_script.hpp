@@ -12,6 +12,7 @@ namespace clbench::repro {
 struct CallNotes {
   std::string before;  ///< whole lines
   std::string after;
+  std::string function;                          ///< a helper that stands in; else empty
   std::map<std::string, std::string> arguments;  ///< expressions that stand in, by parameter
   /// The statement that judges the variable `error` afterwards. An empty one demands success.
   std::string judgement;

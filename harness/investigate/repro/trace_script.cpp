@@ -46,6 +46,7 @@ class CheckWriter {
       CallNotes& notes = script_.notes[call.number - 1];
       add_preparation(expected, notes);
       add_judgement(call, expected, notes);
+      if (expected.waits_for_host) add_blocking_check(call, notes);
       for (const model::Arrival& arrival : arrivals)
         notes.after += bytes_check(arrival) + gaps_check(arrival);
     });
@@ -61,6 +62,21 @@ class CheckWriter {
           fmt::format("clWaitForEvents(1, &{});\n", arguments_.pointer(expected.waits_for));
   }
 
+  /// The call must not return before a later one has begun to set a user event.
+  void add_blocking_check(const trace::Call& call, CallNotes& notes) {
+    const auto& calls = script_.trace.calls;
+    const auto setter =
+        std::find_if(calls.begin() + static_cast<std::ptrdiff_t>(call.number), calls.end(),
+                     [](const trace::Call& later) {
+                       return later.function == trace::Function::clSetUserEventStatus;
+                     });
+    if (setter == calls.end()) return;
+    script_.notes[setter->number - 1].before +=
+        fmt::format("usleep(50000);\nlast_setter = {};\n", setter->number);
+    notes.after += c_expect(fmt::format("last_setter >= {}", setter->number),
+                            "a blocking call returns only once its commands are complete");
+  }
+
   void add_judgement(const trace::Call& call, const model::Expectation& expected,
                      CallNotes& notes) {
     using model::Result;
@@ -68,6 +84,16 @@ class CheckWriter {
     if (expected.result == Result::refused) {
       notes.judgement = trimmed(
           c_expect("error != CL_SUCCESS", "the call must be refused, as " + expected.reason));
+    } else if (const trace::Kind made = call.result.object.kind;
+               expected.result <= Result::open && !call.failed() &&
+               call.function == trace::Function::clCreateSubDevices &&
+               !call["out_devices"].is_null()) {
+      notes.function = "create_sub_devices";
+      notes.judgement = "require(error, \"clCreateSubDevices\");";
+    } else if (expected.result == Result::open && !call.failed() &&
+               (made == trace::Kind::svm || made == trace::Kind::mem ||
+                made == trace::Kind::command_buffer)) {
+      notes.judgement = fmt::format("require(error, \"{}\");", call.prototype().name);
     } else if (expected.result != Result::succeeds) {
       notes.judgement = "(void)error; /* It may fail. */";
     }

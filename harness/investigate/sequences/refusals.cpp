@@ -46,6 +46,16 @@ std::vector<Arg> other_values(const trace::Parameter& parameter, const Arg& arg)
   return values;
 }
 
+/// Whether every recent version of the specification lists an error for the invalid call.
+bool is_refusal_demanded(const Call& call, const model::Expectation& expected) {
+  // A driver must check a handle for NULL. The glossary leaves any other wrong one to it.
+  if (expected.error == CL_INVALID_MEM_OBJECT) return expected.reason.ends_with(" is NULL");
+  if (expected.error == CL_INVALID_EVENT) return call.function != clEnqueueWaitForEvents;
+  // Version 3.0.19 dropped the error for a description whose values are not valid.
+  return expected.error != CL_INVALID_IMAGE_DESCRIPTOR ||
+         expected.reason == "it has no description";
+}
+
 Spoilings spoilings_of(const Call& call) {
   Spoilings spoilings;
   for (std::size_t i = 0; i < call.args.size(); ++i) {
@@ -89,9 +99,7 @@ std::optional<Call> refused_form(Generator& generator, const model::Model& model
         if (!changed) return std::nullopt;
         model::Expectation expected = model.expect(*changed);
         if (expected.result != model::Result::refused) return std::nullopt;
-        // A driver must check a handle for NULL. The glossary leaves any other wrong one to it.
-        if (expected.error == CL_INVALID_MEM_OBJECT && !expected.reason.ends_with(" is NULL"))
-          return std::nullopt;
+        if (!is_refusal_demanded(*changed, expected)) return std::nullopt;
         // One check covers all that can be wrong with a wait list.
         if (expected.error == CL_INVALID_EVENT_WAIT_LIST)
           expected.reason = "its wait list is invalid";

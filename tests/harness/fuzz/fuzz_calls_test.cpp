@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "harness/investigate/fuzz/call_triage.hpp"
+#include "harness/investigate/repro/c_program.hpp"
+#include "harness/investigate/repro/trace_script.hpp"
 #include "harness/run/drivers/listing.hpp"
+#include "plans/trace/parse.hpp"
 #include "tests/scripts/scripts.hpp"
 #include "workloads/known_bugs.hpp"
 
@@ -83,6 +86,26 @@ TEST(RuntimeSuite, FailsOnPoclExactlyWhereItsFilesSaySo) {
               std::ranges::count(bug.fails_on, "PoCL 3.1") == 1)
         << *row;
   }
+}
+
+TEST(RuntimeSuite, GivesCProgramsThatCheckABlockedCallAndFitAnyNumberOfCores) {
+  const Sandbox box;
+  const auto built = [&](const std::string& case_id) {
+    const auto bugs = workloads::known_runtime_bugs();
+    const auto bug = std::ranges::find(bugs, case_id, &workloads::KnownBug::case_id);
+    repro::CScript calls = repro::script_of(trace::parse_listing(bug->test, case_id));
+    box.write("repro.c", repro::c_program("0", calls, {}, 30));
+    return box.shell("cc -Wall -Werror -o repro repro.c -lOpenCL -pthread").err;
+  };
+  ASSERT_EQ(built("runtime/blocking-write-returns-early"), "");
+  EXPECT_EQ(box.shell("OCL_ICD_VENDORS=pocl.icd ./repro").status, 0);
+  EXPECT_EQ(box.shell("QUIRKS=ignore:clEnqueueWriteBuffer OCL_ICD_VENDORS=" CLBENCH_BUILD_DIR
+                      "/tests/libquirk-driver.so ./repro")
+                .status,
+            1);
+  ASSERT_EQ(built("runtime/context-of-sub-devices"), "");
+  EXPECT_THAT(box.shell("POCL_MAX_PTHREAD_COUNT=4 OCL_ICD_VENDORS=pocl.icd ./repro").out,
+              HasSubstr("the query gives what the object was made with"));
 }
 
 TEST(RuntimeSuite, HasAPageThatIsUpToDate) {

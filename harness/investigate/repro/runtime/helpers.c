@@ -157,6 +157,32 @@ static inline int has_run(const int *runs) {
   return __atomic_load_n(runs, __ATOMIC_SEQ_CST) != 0;
 }
 
+// helper: require
+/* Ends the program, and blames nobody, if a driver lacks something that it need not have. */
+static inline void require(cl_int code, const char *call) {
+  if (code != CL_SUCCESS) printf("%s gave error %d, as it may\n", call, code), leave(CANNOT_RUN);
+}
+
+// helper: create_sub_devices
+/* Makes every part, of which another device has more, and gives the first `wanted`. */
+static inline cl_int create_sub_devices(cl_device_id whole, const cl_device_partition_property *properties,
+                                        cl_uint wanted, cl_device_id *parts, cl_uint *made) {
+  static cl_device_id all[4096];
+  cl_uint count = 0;
+  clGetDeviceInfo(whole, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof count, &count, NULL);
+  if (count == 0) return CL_INVALID_VALUE;
+  const cl_int code = clCreateSubDevices(whole, properties, 4096, all, &count);
+  if (code != CL_SUCCESS) return code;
+  if (count > wanted) count = wanted;
+  memcpy(parts, all, count * sizeof *parts);
+  if (made) *made = count;
+  return code;
+}
+
+// helper: last_setter
+/* The number of the last call that has begun to set a user event for which another thread waits. */
+static _Atomic int last_setter;
+
 // helper: step
 #include <pthread.h>
 
