@@ -300,8 +300,8 @@ void check_waiting(Rules& rules) {
     const Queue& theirs = state.queues.at(other.key());
     if (&theirs == queue || state.order.is_done(awaited.first) ||
         theirs.flushed >= state.order.position(awaited.first) ||
-        std::any_of(waits.begin(), waits.end(), [&, other = other](CommandId id) {
-          return state.commands[id].queue == other && queue == nullptr;
+        std::any_of(waits.begin(), waits.end(), [&, owner = other](CommandId id) {
+          return state.commands[id].queue == owner && queue == nullptr;
         }))
       continue;
     flush(other);
