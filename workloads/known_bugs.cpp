@@ -38,7 +38,7 @@ std::vector<KnownBug> bugs_in(std::span<const EmbeddedFile> files, std::string_v
     bugs.push_back({id_start + std::filesystem::path(file.name).stem().string(), test,
                     list_in(facts, "Fails on"), list_in(facts, "Passes on"),
                     list_in(facts, "Signatures"), fact_in(facts, "Workaround"),
-                    fact_in(facts, "Report")});
+                    fact_in(facts, "Report"), !fact_in(facts, "A driver may refuse it").empty()});
   }
   return bugs;
 }

@@ -15,6 +15,7 @@ struct KnownBug {
   std::vector<std::string> signatures;  ///< that do not depend on the case or on a driver's build
   std::string workaround;
   std::string report;
+  bool may_be_refused = false;  ///< The specification lets a driver answer it with an error.
 
   /// Whether `passes_on` names this version of this platform.
   bool spares(const std::string& platform, const std::string& driver_version) const;

@@ -81,6 +81,15 @@ TEST(Blame, ADeviceWithNoCompilerRunsWhatNeedsNone) {
   EXPECT_EQ(result_of(results, kernel_case).status, Status::skip);
 }
 
+TEST(Blame, ADriverMayRefuseOnlyTheKnownBugsThatTheSpecificationLetsIt) {
+  EXPECT_EQ(quirky_result("reject:kernel", "", "kernel/goto-into-barrier-loop").status,
+            Status::skip);
+  EXPECT_EQ(quirky_result("error:clEnqueueNDRangeKernel:-5", "", "kernel/big-private-array").status,
+            Status::skip);
+  EXPECT_EQ(quirky_result("reject:kernel", "", "kernel/abs-of-least-int").status,
+            Status::build_error);
+}
+
 TEST(Blame, GuardZonesKeepTheBaseAlignment) {
   EXPECT_EQ(quirky_result("align:16384").status, Status::pass);
 }

@@ -30,7 +30,11 @@ std::vector<Case> known_bug_cases() {
     cases.push_back({.id = bug.case_id,
                      .family = "kernel",
                      .suites = {"known-bugs"},
-                     .open = [bug] { return planner_from(bug.test, bug.case_id + ".cl"); },
+                     .open = [bug]() -> Planner {
+                       ProgramTest test = parse_program_test(bug.test, bug.case_id + ".cl");
+                       test.program.may_fail = bug.may_be_refused;
+                       return std::bind_front(recipe_of, std::move(test));
+                     },
                      .dangerous = true});
   }
   return cases;

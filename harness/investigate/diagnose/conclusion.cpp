@@ -16,19 +16,24 @@ namespace {
 constexpr std::size_t max_detail = 400;
 constexpr std::string_view programs_bug = "the program's bug: ";
 
+std::string_view last_part_of(const Result& result) {
+  return std::string_view(result.case_id).substr(result.case_id.rfind('/') + 1);
+}
+
+bool is_of_calls(const Result& result) { return last_part_of(result).starts_with("calls"); }
+
 std::string sentence_about(const Result& result, const std::string& what) {
-  return fmt::format("{} {}: {}", result.case_id.substr(result.case_id.rfind('/') + 1), what,
-                     report::abridged(result.detail, max_detail));
+  const std::string_view name = last_part_of(result);
+  const std::string subject = is_of_calls(result)          ? "The replay of its calls"
+                              : name.starts_with("build-") ? "The build of its kernels"
+                                                           : fmt::format("The launch {}", name);
+  return fmt::format("{} {}: {}", subject, what, report::abridged(result.detail, max_detail));
 }
 
 bool is_blamed(const Result& result) { return signatures::has_signature(result.status); }
 
 bool shows_programs_bug(const Result& result) {
   return result.status == Status::error && result.detail.find(programs_bug) != std::string::npos;
-}
-
-bool is_of_calls(const Result& result) {
-  return result.case_id.substr(result.case_id.rfind('/') + 1).starts_with("calls");
 }
 
 /// The checks of one replay, from the strongest evidence to the weakest.
@@ -119,11 +124,6 @@ class Judgement {
         static_cast<std::size_t>(row - results_.begin())};
   }
 
-  static std::string name_of_driver(const Result& result) {
-    const DriverBuild& driver = result.target->driver;
-    return fmt::format("{} {}", trimmed(driver.platform), trimmed(driver.version));
-  }
-
   /// A fault of another driver is not what troubles this user.
   bool is_own(const Result& result) const {
     return is_recorded_driver(result.target->driver, summary_.device);
@@ -210,6 +210,11 @@ bool setup_is_at_fault(const Evidence& evidence) {
   return std::ranges::any_of(evidence.setup, [](const setup::Finding& finding) {
     return finding.severity == setup::Severity::error && finding.kind != "kernel-fails";
   });
+}
+
+std::string name_of_driver(const Result& result) {
+  const DriverBuild& driver = result.target->driver;
+  return fmt::format("{} {}", trimmed(driver.platform), trimmed(driver.version));
 }
 
 bool is_recorded_driver(const DriverBuild& driver, const recording::RecordedDevice& recorded) {

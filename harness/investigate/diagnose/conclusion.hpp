@@ -44,6 +44,9 @@ struct Conclusion {
 /// Whether the set-up alone accounts for the trouble, so that no further step is needed.
 bool setup_is_at_fault(const Evidence& evidence);
 
+/// Returns the platform and the version of the driver of a row.
+std::string name_of_driver(const Result& result);
+
 bool is_recorded_driver(const DriverBuild& driver, const recording::RecordedDevice& recorded);
 
 /// Returns the cases about which other drivers could tell more than the program's own has: the one

@@ -12,7 +12,6 @@
 #include "harness/investigate/diagnose/replay.hpp"
 #include "harness/investigate/diagnose/time_limit.hpp"
 #include "harness/investigate/shrink/stored_failure.hpp"
-#include "harness/investigate/workaround/stored_failure.hpp"
 #include "harness/judge/setup/document.hpp"
 #include "harness/judge/setup/paths.hpp"
 #include "harness/judge/validate/program.hpp"
@@ -195,7 +194,8 @@ class Diagnoser {
     for (const validate::Finding& finding : validation.findings) {
       if (!finding.is_error || finding.accepted_by) continue;
       (finding.is_undefined ? evidence_.misuses : evidence_.invalid_calls)
-          .push_back(fmt::format("Call {} ({}): {}. {}", finding.call.number, finding.kind,
+          .push_back(fmt::format("At {} (call {}): {}. {}",
+                                 validate::place_text(finding.call.place), finding.call.number,
                                  finding.message, finding.mend));
     }
   }
@@ -211,20 +211,39 @@ class Diagnoser {
     evidence_.is_complete = replay() && is_validated;
   }
 
-  /// Those that a user can paste come first, and a change of driver comes last.
-  void find_remedies(const Result& result, const std::vector<Workaround>& workarounds) {
-    for (const Workaround& one : workarounds) found_.remedies.push_back({one});
-    std::ranges::stable_sort(found_.remedies, {}, &Remedy::needs_new_source);
+  void add_other_drivers(const Result& failing) {
     for (const drivers::Driver& driver : drivers::find_drivers(settings_)) {
-      const auto passes = [&](const Result& other) {
-        return other.case_id == result.case_id && other.status == Status::pass &&
+      const auto row = std::ranges::find_if(evidence_.results, [&](const Result& other) {
+        return other.case_id == failing.case_id && other.status == Status::pass &&
                other.target->driver.name == driver.build.name;
-      };
-      if (driver.build.name != result.target->driver.name &&
-          std::ranges::any_of(evidence_.results, passes))
-        found_.remedies.push_back(
-            change_of_driver(driver, request_.folder / "drivers" / driver.build.name));
+      });
+      if (row == evidence_.results.end()) continue;
+      found_.remedies.push_back(change_of_driver(driver, name_of_driver(*row),
+                                                 request_.folder / "drivers" / driver.build.name));
     }
+  }
+
+  void find_remedies(const Result& failing, const signatures::Example& example) {
+    const TrialRequest trial{request_.command, failing.failures.at(0).activity.kernel,
+                             !evidence_.plain_failure.empty(), limit_.left() / 5};
+    step("Looking for a workaround", 0.8,
+         [&] { seek_workarounds(example, settings_, trial, found_.remedies, log_); });
+    const std::size_t workarounds = found_.remedies.size();
+    const bool is_mended = std::ranges::any_of(
+        found_.remedies, [](const Remedy& one) { return one.works() && !one.needs_new_source(); });
+    add_other_drivers(failing);
+    if (!is_mended && !request_.command.empty() && found_.remedies.size() > workarounds)
+      step("Trying the program on another driver", 0.5,
+           [&] { try_other_drivers(found_.remedies, trial, log_); });
+  }
+
+  /// For the bug report. It is empty, and not an empty list, unless one was found.
+  std::optional<std::vector<Workaround>> found_workarounds() const {
+    std::vector<Workaround> found;
+    for (const Remedy& remedy : found_.remedies) {
+      if (remedy.other_driver.empty()) found.push_back(remedy.workaround);
+    }
+    return found.empty() ? std::nullopt : std::optional(found);
   }
 
   /// Finds a workaround for a driver's fault, and writes the report for its maintainers.
@@ -241,27 +260,16 @@ class Diagnoser {
     }();
     log_ << "The driver is at fault. From here on, Ctrl-C loses only the workaround and the report."
          << std::endl;
-    std::optional<std::vector<Workaround>> workarounds;
-    step("Looking for a workaround", 0.6, [&] {
-      workarounds =
-          workaround::search_stored_failure(detail.example, settings_, {}, log_).workarounds;
-    });
-    find_remedies(result, workarounds.value_or(std::vector<Workaround>()));
-    if (!request_.command.empty() && !found_.remedies.empty()) {
-      step("Trying workarounds on the program", 0.5, [&] {
-        try_on_program(found_.remedies,
-                       {request_.command, result.failures.at(0).activity.kernel,
-                        !evidence_.plain_failure.empty(), limit_.left() / 8},
-                       log_);
-      });
-    }
+    find_remedies(result, detail.example);
     const fs::path folder = request_.folder / ("bug-" + found_.signature);
     const bool is_shrunk = step("Shrinking the failure", 0.9, [&] {
-      repro::Reproducer reproducer{detail, {folder, OutputKind::shrunk_bug_report}};
+      repro::Reproducer reproducer{.detail = detail,
+                                   .folder = {folder, OutputKind::shrunk_bug_report},
+                                   .workarounds = found_workarounds()};
       supervisor::Supervisor supervisor;
       jobs::RunContext context{supervisor};
       const shrink::Extent extent = shrink::shrink_to_folder(
-          context, settings_, {.time = limit_.left() * 0.6}, reproducer, log_);
+          context, settings_, {.time = limit_.left() * 0.5}, reproducer, log_);
       found_.shrunk_size = report::counted(extent.size_after, extent.of_calls ? "call" : "line");
       found_.was_cut_short |= extent.stopped;
     });
@@ -269,7 +277,7 @@ class Diagnoser {
         is_shrunk || step("Writing the bug report", 1, [&] {
           repro::Reproducer reproducer{.detail = detail,
                                        .folder = {folder, OutputKind::bug_report},
-                                       .workarounds = workarounds};
+                                       .workarounds = found_workarounds()};
           supervisor::Supervisor supervisor;
           jobs::RunContext context{supervisor};
           repro::write_reproducer(context, settings_, {.seeks_workaround = false}, reproducer,

@@ -34,7 +34,7 @@ std::vector<Remedy> promising(std::vector<Remedy> remedies) {
 
 std::string advice_for(const Remedy& remedy) {
   const std::string subject =
-      !remedy.other_driver.empty() ? "This changes to the driver " + remedy.other_driver + ". It"
+      !remedy.other_driver.empty() ? "This " + remedy.workaround.effect + ". It"
       : !remedy.needs_new_source()
           ? "This"
           : fmt::format("This belongs in the program's {}. It",

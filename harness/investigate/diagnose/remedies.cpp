@@ -2,8 +2,14 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <algorithm>
+#include <utility>
 
 #include "harness/capture/stand_in/environment.hpp"
+#include "harness/investigate/workaround/changed_runner.hpp"
+#include "harness/investigate/workaround/search.hpp"
+#include "harness/investigate/workaround/stored_failure.hpp"
+#include "harness/investigate/workaround/switches.hpp"
 #include "harness/judge/setup/load_test.hpp"
 #include "harness/judge/setup/paths.hpp"
 #include "harness/run/drivers/host.hpp"
@@ -43,8 +49,10 @@ bool passes_with(supervisor::Supervisor& supervisor, const Workaround& workaroun
 }
 
 Remedy::Trial trial_of(supervisor::Supervisor& supervisor, Remedy& remedy,
-                       const TrialRequest& request) {
+                       const TrialRequest& request, std::ostream& log) {
   Workaround& workaround = remedy.workaround;
+  log << "  running the program with " << printable_line(report::workaround_line(workaround))
+      << std::endl;
   if (!passes_with(supervisor, workaround, request)) {
     if (remedy.needs_new_source() || !remedy.other_driver.empty()) return Remedy::Trial::fails;
     // pyopencl keeps binaries of its own, which still hold the miscompiled kernel.
@@ -58,9 +66,24 @@ Remedy::Trial trial_of(supervisor::Supervisor& supervisor, Remedy& remedy,
   return passes_with(supervisor, workaround, request) ? Remedy::Trial::mends : Remedy::Trial::fails;
 }
 
+/// The platform's diagnostic settings change the least, and a user can paste any variable.
+std::vector<Workaround> changes_in_order(const Recipe& recipe, const DriverBuild& driver) {
+  const std::vector<std::string> narrowest = workaround::diagnostic_settings_for(driver.platform);
+  std::vector<Workaround> changes = workaround::changes_for(recipe, driver);
+  std::ranges::stable_sort(changes, {}, [&](const Workaround& change) {
+    const auto setting = std::ranges::find_if(narrowest, [&](const std::string& one) {
+      const auto [name, value] = workaround::variable_of(one);
+      return setup::value_of(change.env, name) == value;
+    });
+    return std::pair(change.env.empty(), setting - narrowest.begin());
+  });
+  return changes;
+}
+
 }  // namespace
 
-Remedy change_of_driver(const drivers::Driver& driver, const std::filesystem::path& folder) {
+Remedy change_of_driver(const drivers::Driver& driver, const std::string& title,
+                        const std::filesystem::path& folder) {
   write_file(folder / "driver.icd", driver.build.library + '\n');
   const Properties own = supervisor::own_environment();
   Properties variables = driver.build.environment;
@@ -74,21 +97,36 @@ Remedy change_of_driver(const drivers::Driver& driver, const std::filesystem::pa
     const std::string path = setup::value_of(own, name);
     variables.emplace(name, (driver.prefix / "lib").string() + (path.empty() ? "" : ":") + path);
   }
-  return {.workaround = {.env = variables, .effect = "uses the driver " + driver.build.name},
+  return {.workaround = {.env = variables, .effect = "changes to " + title},
           .other_driver = driver.build.name};
 }
 
-void try_on_program(std::vector<Remedy>& remedies, const TrialRequest& request, std::ostream& log) {
+void seek_workarounds(const signatures::Example& example, const config::Settings& settings,
+                      const TrialRequest& request, std::vector<Remedy>& remedies,
+                      std::ostream& log) {
   supervisor::Supervisor supervisor;
-  bool has_change_of_source = false;
+  jobs::RunContext context{supervisor};
+  jobs::Runner runner = reproduce::runner_for(context, example, settings);
+  const reproduce::Bug bug = reproduce::bug_of(example, settings.policy);
+  const Recipe recipe = reproduce::recipe_of(example, settings, runner.device().facts);
+  workaround::shorten_hangs(bug, runner);
+  workaround::require_failure(bug, recipe, example, runner);
+  workaround::ChangedRunner changed(runner);
+  for (Workaround& change : changes_in_order(recipe, runner.driver().build)) {
+    if (!workaround::cures(changed, bug, recipe, change, log)) continue;
+    Remedy& remedy = remedies.emplace_back(Remedy{std::move(change)});
+    if (!request.command.empty()) remedy.trial = trial_of(supervisor, remedy, request, log);
+    if (remedy.works()) return;
+  }
+}
+
+void try_other_drivers(std::vector<Remedy>& remedies, const TrialRequest& request,
+                       std::ostream& log) {
+  supervisor::Supervisor supervisor;
   for (Remedy& remedy : remedies) {
-    if (remedy.needs_new_source() && has_change_of_source) continue;
-    log << "  running the program with "
-        << printable_line(report::workaround_line(remedy.workaround)) << std::endl;
-    remedy.trial = trial_of(supervisor, remedy, request);
-    if (remedy.trial == Remedy::Trial::fails) continue;
-    if (!remedy.needs_new_source()) return;
-    has_change_of_source = true;
+    if (remedy.other_driver.empty()) continue;
+    remedy.trial = trial_of(supervisor, remedy, request, log);
+    if (remedy.works()) return;
   }
 }
 

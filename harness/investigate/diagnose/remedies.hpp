@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/investigate/reproduce/stored_bug.hpp"
 #include "harness/run/drivers/driver.hpp"
 #include "results/workaround.hpp"
 #include "support/stopwatch.hpp"
@@ -23,21 +24,31 @@ struct Remedy {
   Trial trial = Trial::untried;
   std::string other_driver;  ///< The driver that it changes to, or "" if it keeps the program's.
 
+  bool works() const { return trial == Trial::mends || trial == Trial::runs; }
   bool needs_new_source() const { return workaround.env.empty(); }
 };
 
-/// Returns the remedy of using another driver. It writes that driver's .icd file into `folder`.
-Remedy change_of_driver(const drivers::Driver& driver, const std::filesystem::path& folder);
+/// Returns the remedy of using another driver, whose platform and version are `title`. It writes
+/// that driver's .icd file into `folder`.
+Remedy change_of_driver(const drivers::Driver& driver, const std::string& title,
+                        const std::filesystem::path& folder);
 
 struct TrialRequest {
-  std::vector<std::string> command;
-  std::string kernel;  ///< that fails
+  std::vector<std::string> command;  ///< It is empty if there is only a recording.
+  std::string kernel;                ///< that fails
   bool fails_without = false;
   Seconds limit;  ///< for each run
 };
 
-/// Runs the program under the remedies in turn, until one works that needs no change to its source.
-/// Those that do need one are applied by a layer, and only until one of them works.
-void try_on_program(std::vector<Remedy>& remedies, const TrialRequest& request, std::ostream& log);
+/// Adds each workaround of the stored failure to `remedies` as it is found, so that an interruption
+/// loses none. It tries each on the program, and stops at the first that works there. Throws
+/// InputError if the failure does not come again.
+void seek_workarounds(const signatures::Example& example, const config::Settings& settings,
+                      const TrialRequest& request, std::vector<Remedy>& remedies,
+                      std::ostream& log);
+
+/// Runs the program on each other driver among the remedies, until it works on one.
+void try_other_drivers(std::vector<Remedy>& remedies, const TrialRequest& request,
+                       std::ostream& log);
 
 }  // namespace clbench::diagnose

@@ -53,6 +53,16 @@ std::vector<Workaround> changes_for(const Recipe& recipe, const DriverBuild& dri
   return changes;
 }
 
+bool cures(ChangedRunner& runner, const reproduce::Bug& bug, const Recipe& recipe,
+           Workaround& change, std::ostream& log) {
+  const reproduce::Reproduction tried = runner.try_cure(bug, recipe, change);
+  const Status status = tried.failures.empty() ? Status::pass : tried.failures.front().status;
+  log << fmt::format("{:<11} with {}\n", name_of(status), report::workaround_line(change))
+      << std::flush;
+  change.passes = tried.attempts;
+  return status == Status::pass;
+}
+
 std::vector<Workaround> find_workarounds(const reproduce::Bug& bug, const Recipe& recipe,
                                          jobs::Runner& runner, std::ostream& log,
                                          std::size_t most) {
@@ -60,12 +70,7 @@ std::vector<Workaround> find_workarounds(const reproduce::Bug& bug, const Recipe
   std::vector<Workaround> found;
   for (Workaround& change : changes_for(recipe, runner.driver().build)) {
     if (found.size() == most) break;
-    const reproduce::Reproduction tried = changed.try_cure(bug, recipe, change);
-    const Status status = tried.failures.empty() ? Status::pass : tried.failures.front().status;
-    log << fmt::format("{:<11} with {}\n", name_of(status), report::workaround_line(change))
-        << std::flush;
-    if (status != Status::pass) continue;
-    change.passes = tried.attempts;
+    if (!cures(changed, bug, recipe, change, log)) continue;
     change.time_ns = time_under(changed, recipe, change);
     found.push_back(std::move(change));
   }

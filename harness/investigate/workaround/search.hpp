@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/investigate/reproduce/bug.hpp"
+#include "harness/investigate/workaround/changed_runner.hpp"
 #include "results/workaround.hpp"
 
 #include <cstdint>
@@ -10,6 +11,11 @@ namespace clbench::workaround {
 
 /// Returns the changes that are worth trying for this recipe on a driver.
 std::vector<Workaround> changes_for(const Recipe& recipe, const DriverBuild& driver);
+
+/// Returns whether the recipe passes under the change, and notes in that how often it did. The try
+/// gets a line in `log`.
+bool cures(ChangedRunner& runner, const reproduce::Bug& bug, const Recipe& recipe,
+           Workaround& change, std::ostream& log);
 
 /// Returns up to `most` changes under which the recipe passes, the quickest first. The recipe is
 /// known to fail without one. Each try gets a line in `log`.

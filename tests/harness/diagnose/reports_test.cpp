@@ -26,8 +26,8 @@ class FullReports : public ::testing::Test {
 
   /// Returns the verdict, and keeps the rest in `diagnosis`.
   std::string verdict(const std::string& quirks, const std::string& words) {
-    const Finished finished = box.shell(
-        environment(quirks) + "bench diagnose --format json --minutes 3 -- reports-app " + words);
+    const Finished finished =
+        box.shell(environment(quirks) + "bench diagnose --format json -- reports-app " + words);
     diagnosis = finished.json();
     return diagnosis["verdict"] == "undecided" ? finished.out + finished.err
                                                : diagnosis["verdict"].get<std::string>();
