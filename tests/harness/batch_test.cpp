@@ -68,6 +68,14 @@ TEST_F(Batches, AWrongValueThatNeverComesAgainFailsTheRun) {
   EXPECT_EQ(flaky.failures.size(), 1U);
 }
 
+TEST_F(Batches, AMemoryOverrunThatNeverComesAgainFailsTheRun) {
+  const auto results =
+      run(fmt::format("eat-memory:clFinish:900,only:is-b,every:99:{}/count", box.path().string()),
+          "--case 'kernel/[ab]' --memory-limit 700");
+  EXPECT_EQ(result_of(results, "kernel/a").status, Status::pass);
+  EXPECT_THAT(result_of(results, "kernel/b").detail, HasSubstr("used more than 700 MB"));
+}
+
 TEST_F(Batches, AnEarlierCaseThatIsShownToCauseTheFailureIsBlamed) {
   // Building this one spoils every later launch in its process.
   box.write("a.cl", "kernel void k() {}  // is-a\n");
@@ -102,6 +110,12 @@ TEST(BatchBlame, WhatSharingCanCauseDoesNotCount) {
   EXPECT_FALSE(counts_despite_passing_alone(aborted, 8));
   for (const Failure& failure : std::vector<Failure>{
            {.status = Status::timeout},
+           {.status = Status::crash, .exit_code = 1},
+           {.status = Status::crash, .activity = {Phase::release}, .signal = "SIGSEGV"}}) {
+    EXPECT_TRUE(counts_despite_passing_alone(failure, 1));
+    EXPECT_FALSE(counts_despite_passing_alone(failure, 8));
+  }
+  for (const Failure& failure : std::vector<Failure>{
            {.status = Status::crash},
            {.status = Status::crash, .activity = {Phase::exit}, .signal = "SIGSEGV"},
            {.status = Status::api_error, .api_error = "CL_OUT_OF_HOST_MEMORY"}})

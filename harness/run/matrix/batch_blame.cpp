@@ -21,16 +21,24 @@ bool may_come_from_load(const Failure& failure) {
          failure.signal == "SIGKILL" || lacks_resources(failure);
 }
 
+bool is_memory_overrun(const Failure& failure) {
+  return failure.status == Status::crash && failure.signal.empty() && !failure.exit_code;
+}
+
 bool counts_despite_passing_alone(const Failure& failure, int jobs) {
   const Phase phase = failure.activity.phase;
-  if (phase == Phase::exit || phase == Phase::release) return false;
+  // An exit belongs to no one case of a batch.
+  if (phase == Phase::exit || (phase == Phase::release && jobs > 1)) return false;
   switch (failure.status) {
     case Status::wrong:
       return true;
     case Status::crash:
-      // The memory limit ends a process with no signal, and a driver may abort for want of memory.
-      return !failure.signal.empty() && failure.signal != "SIGKILL" &&
-             (jobs == 1 || failure.signal != "SIGABRT");
+      if (is_memory_overrun(failure) || failure.signal == "SIGKILL") return false;
+      // Beside other jobs, a driver may abort or exit for want of memory.
+      return jobs == 1 || (!failure.signal.empty() && failure.signal != "SIGABRT");
+    case Status::timeout:
+      // Each case of a batch has the whole timeout to itself.
+      return jobs == 1;
     case Status::build_error:
     case Status::api_error:
       return jobs == 1 && !lacks_resources(failure);

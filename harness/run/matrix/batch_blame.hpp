@@ -16,8 +16,11 @@ namespace clbench::matrix {
 /// that has a process of its own.
 bool may_come_from_load(const Failure& failure);
 
+/// Whether the process was ended at the memory limit.
+bool is_memory_overrun(const Failure& failure);
+
 /// Returns whether a failure must fail the run although its case then passed alone. It need not if
-/// sharing could have caused it, by using up time or memory, or if it came after the case's work.
+/// sharing could have caused it, by using up time or memory, or if it came at the process's exit.
 /// `jobs` is the number of processes that ran at once.
 bool counts_despite_passing_alone(const Failure& failure, int jobs);
 

@@ -197,7 +197,9 @@ class UntimedRunner {
         before.cells.empty() && !before.was_warm ? fmt::format("with --jobs {}", jobs_)
                                                  : "in a batch",
         failure.detail));
-    if (!counts_despite_passing_alone(failure, jobs_)) return false;
+    if (!counts_despite_passing_alone(failure, jobs_) &&
+        !(is_memory_overrun(failure) && !before.was_warm && need_little_memory(cells)))
+      return false;
 
     scheduler_.progress().working_on(cell.test().id + ", after earlier cases");
     const auto cause = causing_case(before.cells.size(), [&](auto positions) {
@@ -211,6 +213,23 @@ class UntimedRunner {
     return true;
   }
 
+  /// Runs the cells in a new process. Returns whether they pass in under half of the memory limit,
+  /// so that their sharing a process does not explain an overrun.
+  bool need_little_memory(std::span<const MatrixCell* const> cells) {
+    jobs::Batch batch(scheduler_.context());
+    return std::ranges::all_of(cells,
+                               [&](const MatrixCell* cell) {
+                                 return !batch.run(task_without_dump(*cell)).failure;
+                               }) &&
+           !batch.finish() && 2 * batch.peak_memory() < scheduler_.options().limits.memory;
+  }
+
+  static jobs::Task task_without_dump(const MatrixCell& cell) {
+    jobs::Task task = cell.next_task();
+    task.dump_folder.clear();
+    return task;
+  }
+
   /// Runs the cells at these positions in a new process. Returns whether the last of all `cells`
   /// then ends with this status there.
   bool fails_after(std::span<const std::size_t> positions, std::span<const MatrixCell* const> cells,
@@ -219,9 +238,7 @@ class UntimedRunner {
     if (!last.can_run()) return false;
     jobs::Batch batch(scheduler_.context());
     const auto run_next = [&](const MatrixCell& cell) {
-      jobs::Task task = cell.next_task();
-      task.dump_folder.clear();
-      const jobs::Outcome outcome = batch.run(task);
+      const jobs::Outcome outcome = batch.run(task_without_dump(cell));
       if (outcome.failure) scheduler_.check_device(cell, *outcome.failure);
       return outcome.status();
     };
