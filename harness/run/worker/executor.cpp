@@ -278,6 +278,8 @@ cl::Event Executor::enqueue(std::size_t step) {
               fmt::format("needs larger work-groups than CL_KERNEL_WORK_GROUP_SIZE, {}",
                           exceeded_limits_[step]));
         }
+        if (code == CL_OUT_OF_RESOURCES && plan_->programs.at(launch.program).may_fail)
+          throw session_.ending(Status::skip, "it needs more resources than the device has");
         if (code == CL_INVALID_WORK_GROUP_SIZE && launch.local.empty())
           require_open_group_size(session_, kernels_[step], device_, launch);
         session_.require(code);
