@@ -1,4 +1,9 @@
-// Callbacks that are lost, early, unreadable or fatal.
+// Callbacks that are lost, early, unreadable or fatal, and writes that complete late.
+
+#include <chrono>
+#include <list>
+#include <string>
+#include <thread>
 
 #include "tests/quirk_driver/dispatch.hpp"
 
@@ -56,6 +61,27 @@ void call_back_early(cl_icd_dispatch& table) {
             });
 }
 
+void finish_writes_late(cl_icd_dispatch& table) {
+  intercept(table.clEnqueueWriteBuffer, [below = table](auto next, auto queue, auto buffer,
+                                                        cl_bool blocks, std::size_t offset,
+                                                        std::size_t size, const void* source,
+                                                        cl_uint count, auto events, auto event) {
+    if (blocks == CL_FALSE || count != 0)
+      return next(queue, buffer, blocks, offset, size, source, count, events, event);
+    cl_context context = nullptr;
+    below.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
+    cl_event gate = below.clCreateUserEvent(context, nullptr);
+    static std::list<std::string> copies;
+    const std::string& copy = copies.emplace_back(static_cast<const char*>(source), size);
+    const cl_int code = next(queue, buffer, CL_FALSE, offset, size, copy.data(), 1, &gate, event);
+    std::thread([set = below.clSetUserEventStatus, gate] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      set(gate, CL_COMPLETE);
+    }).detach();
+    return code;
+  });
+}
+
 }  // namespace
 
 void install_callback_quirks(cl_icd_dispatch& table) {
@@ -64,6 +90,7 @@ void install_callback_quirks(cl_icd_dispatch& table) {
   if (warning != nullptr || segv != nullptr) misuse_context_callback(table, warning, segv);
   if (find("lost-callbacks") != nullptr) lose_callbacks(table);
   if (find("early-callbacks") != nullptr) call_back_early(table);
+  if (find("late-writes") != nullptr) finish_writes_late(table);
 }
 
 }  // namespace quirk

@@ -228,7 +228,12 @@ void HostMemory::note_wait(const Call& call) {
                        target.region);
   }
   std::erase_if(targets_, is_covered);
-  if (!covers_queue) return;
+  // In OpenCL 1.2, and on Intel's CPU runtime, a blocking write may return once it has copied
+  // its source. What it writes later would pass for a change by the host.
+  const bool may_run_on = call.function == clEnqueueWriteBuffer ||
+                          call.function == clEnqueueWriteBufferRect ||
+                          call.function == clEnqueueWriteImage;
+  if (!covers_queue || may_run_on) return;
   std::erase_if(busy_blocks_, [&](Word address) {
     const auto block = blocks_.find(address);
     if (block == blocks_.end()) return true;

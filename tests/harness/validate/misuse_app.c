@@ -380,6 +380,16 @@ static void host_pointer_changed(void) {
   HERE LAUNCH(first, with_buffers("twice", memory, buffer()), N);
 }
 
+/* This one has no mistake. */
+static void host_pointer_written_by_a_command(void) {
+  static _Alignas(4096) int values[N];
+  cl_mem memory = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, values, NULL);
+  cl_event written;
+  clEnqueueWriteBuffer(first, memory, CL_TRUE, 0, BYTES, (int[N]){3}, 0, NULL, &written);
+  clWaitForEvents(1, &written);
+  clEnqueueCopyBuffer(first, memory, buffer(), 0, 0, BYTES, NO_EVENTS);
+}
+
 static void svm_changed_without_map(void) {
   int* values = clSVMAlloc(context, 0, BYTES, 0);
   if (!bad) clEnqueueSVMMap(first, CL_TRUE, CL_MAP_WRITE, values, BYTES, NO_EVENTS);
@@ -602,6 +612,7 @@ int main(int count, char** words) {
                CASE(map_used_too_early),
                CASE(target_passed_on_too_early),
                CASE(host_pointer_changed),
+               CASE(host_pointer_written_by_a_command),
                CASE(svm_changed_without_map),
                CASE(launch_on_mapped_buffer),
                CASE(fill_of_mapped_parent),

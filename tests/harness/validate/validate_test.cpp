@@ -160,6 +160,15 @@ TEST_F(Validate, FlagsNoTwin) {
   EXPECT_EQ(json(findings_in(finished)), json::array()) << finished.json()["notes"];
 }
 
+TEST_F(Validate, TakesNoLateWriteOfTheDriversForTheHosts) {
+  box.write("bench.toml", quirk_driver("late-writes"));
+  const Finished finished = box.shell(
+      "bench validate --driver quirk --format json -- misuse-app good "
+      "host_pointer_written_by_a_command");
+  EXPECT_EQ(finished.json()["program_failure"], nullptr);
+  EXPECT_EQ(json(findings_in(finished)), json::array());
+}
+
 TEST_F(Validate, SettlesALaunchWithNoRecordedMemoryByItsCodeAlone) {
   box.shell(
       "bench record --calls-only --driver pocl --out a.clrec -- misuse-app bad "
