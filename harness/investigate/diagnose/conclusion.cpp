@@ -22,11 +22,13 @@ std::string_view last_part_of(const Result& result) {
 
 bool is_of_calls(const Result& result) { return last_part_of(result).starts_with("calls"); }
 
+bool is_of_build(const Result& result) { return last_part_of(result).starts_with("build-"); }
+
 std::string sentence_about(const Result& result, const std::string& what) {
   const std::string_view name = last_part_of(result);
-  const std::string subject = is_of_calls(result)          ? "The replay of its calls"
-                              : name.starts_with("build-") ? "The build of its kernels"
-                                                           : fmt::format("The launch {}", name);
+  const std::string subject = is_of_calls(result)   ? "The replay of its calls"
+                              : is_of_build(result) ? "One of its builds"
+                                                    : fmt::format("The launch {}", name);
   return fmt::format("{} {}: {}", subject, what, report::abridged(result.detail, max_detail));
 }
 
@@ -91,6 +93,10 @@ class Judgement {
     if (unchecked != 0)
       conclusion.reasons.push_back(
           fmt::format("{} could not be checked.", report::counted(unchecked, "case")));
+    const auto survived = std::ranges::find_if(
+        results_, [&](const Result& result) { return is_survived_refusal(result); });
+    if (survived != results_.end())
+      conclusion.reasons.push_back(sentence_about(*survived, "fails, and it goes on without that"));
     if (const recording::KernelCount total = summary_.total(); total.recorded < total.launches) {
       conclusion.reasons.push_back(fmt::format("The recording holds {} of its {} launches.",
                                                total.recorded, total.launches));
@@ -109,8 +115,7 @@ class Judgement {
   /// A replay has the headers in its source, so it builds where the program's own build did not.
   std::optional<Conclusion> header_not_found() const {
     const auto row = std::ranges::find_if(results_, [&](const Result& result) {
-      return is_own(result) && result.status == Status::pass &&
-             result.case_id.find("/build-") != std::string::npos;
+      return is_own(result) && result.status == Status::pass && is_of_build(result);
     });
     if (evidence_.unfound_header.empty() || !summary_.failure || row == results_.end())
       return std::nullopt;
@@ -127,6 +132,12 @@ class Judgement {
   /// A fault of another driver is not what troubles this user.
   bool is_own(const Result& result) const {
     return is_recorded_driver(result.target->driver, summary_.device);
+  }
+
+  /// Programs try a source, and fall back on another if it does not build.
+  bool is_survived_refusal(const Result& result) const {
+    return is_own(result) && is_of_build(result) && result.status == Status::error &&
+           !summary_.failure && evidence_.plain_failure.empty();
   }
 
   bool has_own_row() const {
@@ -156,9 +167,10 @@ class Judgement {
         "A driver of another make would decide it. Install one with `{}`, and diagnose again.",
         command_for_second_driver(evidence_));
     const auto open = std::ranges::find_if(results_, [&](const Result& result) {
-      return is_own(result) && (result.status == Status::differs ||
-                                result.detail.starts_with("probably the program's bug") ||
-                                result.detail.find("whose bug that is") != std::string::npos);
+      return is_own(result) && !is_survived_refusal(result) &&
+             (result.status == Status::differs ||
+              result.detail.starts_with("probably the program's bug") ||
+              result.detail.find("whose bug that is") != std::string::npos);
     });
     if (summary_.device.platform.empty()) {
       doubt("The program made no OpenCL context, and nothing in the set-up keeps it from that.",

@@ -57,6 +57,17 @@ TEST(Conclusion, AMistakeThatOnlyAnotherDriverRefusesIsMerelyMentioned) {
   EXPECT_EQ(conclude(replayed({refused})).party, Party::program);
 }
 
+TEST(Conclusion, ASourceThatNothingBuildsIsADoubtOnlyIfTheProgramFails) {
+  Evidence evidence = replayed(
+      {row("own", Status::pass),
+       row("own", Status::error, "probably the program's bug, as it fails on every platform")});
+  evidence.results[1].case_id = "recording/a/build-3";
+  EXPECT_EQ(conclude(evidence).party, Party::none);
+  EXPECT_THAT(conclude(evidence).reasons.back(), ::testing::HasSubstr("goes on without"));
+  evidence.recorded->failure = Failure{.status = Status::wrong};
+  EXPECT_THAT(conclude(evidence).reasons.front(), ::testing::HasSubstr("is in doubt"));
+}
+
 TEST(Conclusion, RightCallsDoNotVouchForWhatKernelsCompute) {
   Evidence evidence = replayed({row("own", Status::pass)});
   evidence.results[0].case_id = "recording/a/calls";
