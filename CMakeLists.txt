@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(clbench VERSION 1.1.0 DESCRIPTION "Benchmarks and regression tests for OpenCL drivers"
+project(clbench VERSION 1.2.0 DESCRIPTION "Benchmarks and regression tests for OpenCL drivers"
         LANGUAGES C CXX)
 
 option(CLBENCH_TESTS "Build the tests, the quirk driver and the benchmarks" OFF)
