@@ -43,15 +43,17 @@ std::vector<EntryChange> changed_entries(const DeviceProfile& baseline, const De
   constexpr double least_share = 0.05;
   const std::vector<RoundSamples>& wholes = baseline.result.timing->rounds;
   const std::size_t rounds = std::min(wholes.size(), other.result.timing->rounds.size());
-  // A slow spell stretches a whole round, so a difference is taken as a part of its round's time.
+  // A slow spell stretches a whole round, so a difference is taken as a part of its round's time on
+  // both sides, and is then scaled to the baseline's. The quicker side alone would add its noise.
   std::map<std::pair<EntryKind, std::string>, std::vector<double>> parts;
   for (const DeviceProfile* device : {&baseline, &other}) {
     for (const EntryRounds& entry : device->rounds) {
       std::vector<double>& part = parts[{entry.kind, by_kind ? "" : entry.name}];
       part.resize(rounds);
       for (std::size_t round = 0; round < rounds; ++round) {
-        part[round] += (device == &other ? 1 : -1) * entry.rounds_ns[round] /
-                       std::max(1.0, stats::fastest_ns(wholes[round]));
+        part[round] += (device == &other ? 1 : -1) * entry.rounds_ns[round] * (1 + whole_ratio) /
+                       std::max(1.0, stats::fastest_ns(wholes[round]) +
+                                         stats::fastest_ns(other.result.timing->rounds[round]));
       }
     }
   }

@@ -275,9 +275,11 @@ class Diagnoser {
     });
     const bool is_written =
         is_shrunk || step("Writing the bug report", 1, [&] {
-          repro::Reproducer reproducer{.detail = detail,
-                                       .folder = {folder, OutputKind::bug_report},
-                                       .workarounds = found_workarounds()};
+          repro::Reproducer reproducer{
+              .detail = detail,
+              // The shrinking may have written some of these files already.
+              .folder = {folder, OutputKind::shrunk_bug_report},
+              .workarounds = found_workarounds()};
           supervisor::Supervisor supervisor;
           jobs::RunContext context{supervisor};
           repro::write_reproducer(context, settings_, {.seeks_workaround = false}, reproducer,

@@ -101,13 +101,12 @@ std::string bug_report(const report::SignatureDetail& detail, const Plan& plan,
     document.block(reproducer_commands(result.target->driver));
     document.line("It needs only OpenCL, and exits non-zero on the failure. " + trial->words);
     document.block(trial->output);
-    document.line("Or, with clbench:");
   }
   if (const Json parameters = Json::parse(result.parameters, nullptr, false);
       parameters.contains("argv")) {
     document.block(parameters["argv"].get<std::string>());
-    document.line("Or, with clbench:");
   }
+  document.line("With clbench, on the machine where it was found:");
   document.block(result.command);
 
   document.table(launches_table(plan), "Work sizes");

@@ -95,7 +95,7 @@ void write_reproducer(jobs::RunContext& context, const config::Settings& setting
   if (reproducer.workarounds) {
     reproducer.findings.append(report::workarounds_document(*reproducer.workarounds));
   } else {
-    reproducer.findings.line("No workaround has been looked for. This does so: bench workaround " +
+    reproducer.findings.line("This report has no workaround. To look for one: bench workaround " +
                              reproducer.detail.group.signature.id);
   }
   write_report();

@@ -203,7 +203,8 @@ Shrunk shrink(jobs::RunContext& context, const std::vector<drivers::Driver>& dri
   const Plan first = first_plan(context.supervisor, request, judges.front(), log);
   const Method method = judges.front().method();
   if (method.control.empty())
-    log << "bench: no other driver gets it right, so Oclgrind alone says what is right\n";
+    log << "bench: there is no second driver that gets it right, so Oclgrind alone says what is "
+           "right\n";
   if (method.repetition.attempts > 1)
     log << fmt::format("It does not fail every time, so each step gets up to {} tries.\n",
                        method.repetition.attempts);

@@ -39,15 +39,24 @@ void require_shrinkable(const signatures::Example& example, const ShrinkOptions&
 /// A generated kernel is full of what other bugs need. The narrower settings, which did not cure
 /// it, keep it from turning into one of those.
 std::vector<drivers::Driver> without_other_bugs(std::vector<drivers::Driver> drivers,
-                                                const signatures::Example& example) {
+                                                const signatures::Example& example,
+                                                const reproduce::Bug& bug,
+                                                const jobs::Runner& runner) {
   if (!example.failure.cure) return drivers;
   const DriverBuild& failing = example.result.target->driver;
   const std::vector<std::string> settings = workaround::diagnostic_settings_for(failing.platform);
   const auto driver = std::ranges::find(drivers, failing.name,
                                         [](const drivers::Driver& one) { return one.build.name; });
+  Properties narrower;
   for (std::size_t i = 0; i + 1 < settings.size() && settings[i] != example.failure.cure->setting;
        ++i)
-    driver->build.environment.insert(workaround::variable_of(settings[i]));
+    narrower.insert(workaround::variable_of(settings[i]));
+  // A try that timed out on a busy host may have hidden that a narrower setting cures it after all.
+  jobs::Runner changed = runner.with_variables(narrower);
+  if (!narrower.empty() &&
+      reproduce::reproduces(bug, unpacked(example.result.plan), changed).answer ==
+          reproduce::Answer::yes)
+    driver->build.environment.merge(narrower);
   return drivers;
 }
 
@@ -78,16 +87,16 @@ Extent shrink_launch(const reproduce::Bug& bug, jobs::Runner& runner,
                      const config::Settings& settings, const ShrinkOptions& options,
                      repro::Reproducer& reproducer, std::ostream& log) {
   signatures::Example& example = reproducer.detail.example;
-  const Shrunk shrunk =
-      shrink(runner.context(), without_other_bugs(drivers::find_drivers(settings), example),
-             {.bug = bug,
-              .device = key_of(runner.driver().build.name, runner.device().identity),
-              .signature = reproducer.detail.group.signature.id,
-              .plan = unpacked(example.result.plan),
-              .folder = reproducer.folder.path(),
-              .time = options.time,
-              .threads = options.threads.value()},
-             log);
+  const Shrunk shrunk = shrink(
+      runner.context(), without_other_bugs(drivers::find_drivers(settings), example, bug, runner),
+      {.bug = bug,
+       .device = key_of(runner.driver().build.name, runner.device().identity),
+       .signature = reproducer.detail.group.signature.id,
+       .plan = unpacked(example.result.plan),
+       .folder = reproducer.folder.path(),
+       .time = options.time,
+       .threads = options.threads.value()},
+      log);
   write_test(shrunk, runner.driver().build, reproducer);
 
   // repro.c checks the values that were bad, so it needs the shrunk plan's own failure.

@@ -105,7 +105,7 @@ TEST_F(Survival, AFullDiskLosesNothing) {
   EXPECT_EQ(sandbox.shell("trap '' XFSZ; ulimit -f 8; bench show").status, 0);
   const Finished printing = sandbox.shell("bench export > /dev/full");
   EXPECT_EQ(printing.status, 2);
-  EXPECT_THAT(printing.err, HasSubstr("cannot write"));
+  EXPECT_THAT(printing.err, HasSubstr("could not be written"));
 }
 
 TEST_F(Survival, AReadOnlyDatabaseIsReadAndNotWritten) {
@@ -135,18 +135,18 @@ TEST_F(Survival, ReadOnlyMediaWithALiveLogIsReadWhole) {
 
 TEST_F(Survival, AFileThatIsNoDatabaseIsLeftAlone) {
   sandbox.write("bench.db", "my notes\n");
-  expect_untouched("not a clbench database");
+  expect_untouched("this is not a clbench database");
 }
 
 TEST_F(Survival, AnotherProgramsDatabaseIsLeftAlone) {
   sandbox.shell("sqlite3 bench.db 'PRAGMA journal_mode = WAL; CREATE TABLE run (id)'");
-  expect_untouched("not a clbench database");
+  expect_untouched("this is not a clbench database");
 }
 
 TEST_F(Survival, ANewerReleasesDatabaseIsLeftAlone) {
   store(0, {});
   sandbox.shell("sqlite3 bench.db 'PRAGMA user_version = 999'");
-  expect_untouched("written by a newer release");
+  expect_untouched("this database was written by a newer release");
 }
 
 TEST_F(Survival, ATruncatedDatabaseIsCalledDamaged) {
