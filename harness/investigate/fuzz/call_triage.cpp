@@ -105,6 +105,11 @@ class CallTriage {
     CallLog::Keys keys{features_text(needed)};
     if (const Features objects = sequences::unusual_objects(needed); !objects.empty())
       keys.push_back(fmt::format("{} {}", name_of(failure_.status), features_text(objects)));
+    // Whatever held a command back, it is one bug if that command breaks the same rule.
+    for (const std::string& feature : needed) {
+      if (!failure_.rule.empty() && trace::function_named(feature))
+        keys.push_back(feature + ' ' + failure_.rule);
+    }
     return keys;
   }
 

@@ -86,10 +86,12 @@ void create_sampler_or_pipe(Generator& generator) {
 }
 
 Object some_object(Generator& generator) {
-  constexpr std::array kinds{Kind::mem,     Kind::queue,  Kind::event,
-                             Kind::context, Kind::device, Kind::sampler,
-                             Kind::program, Kind::kernel, Kind::command_buffer};
-  // A kind is chosen first, so that the many events do not crowd out the one context.
+  // A kind is chosen first, so that the many events do not crowd out the one context. Memory
+  // objects depend on each other and on commands, so they are chosen most.
+  constexpr std::array kinds{
+      Kind::mem,     Kind::queue,   Kind::event,  Kind::context,        Kind::device,
+      Kind::sampler, Kind::program, Kind::kernel, Kind::command_buffer, Kind::mem,
+      Kind::mem,     Kind::mem,     Kind::mem};
   const Kind kind = kinds.at(generator.choose.alternative(
       "kind", kinds.size(), 1, [](std::size_t) { return std::optional<std::string>(""); }));
   if (kind == Kind::event) return some_event(generator);
