@@ -29,23 +29,12 @@ void CallLog::avoid_while_locked(const sequences::Features& features) {
 
 void CallLog::count_sequence(const trace::Trace& calls) {
   const std::lock_guard lock(mutex_);
-  ++summary_.inputs;
+  count_input();
   summary_.calls += trace::api_call_count(calls);
   coverage_.add(calls);
-  errors_in_a_row_ = 0;
 }
 
-void CallLog::add(Unblamed unblamed) {
-  const std::lock_guard lock(mutex_);
-  summary_.add(std::move(unblamed), errors_in_a_row_);
-}
-
-void CallLog::give_up(std::string why) {
-  const std::lock_guard lock(mutex_);
-  summary_.stopped = std::move(why);
-}
-
-std::optional<std::size_t> CallLog::known_by(const Keys& keys) {
+std::optional<std::size_t> CallLog::known_by(const BugKeys& keys) {
   const auto known =
       std::ranges::find_if(keys, [&](const auto& key) { return positions_.contains(key); });
   if (known == keys.end()) return std::nullopt;
@@ -54,7 +43,7 @@ std::optional<std::size_t> CallLog::known_by(const Keys& keys) {
   return position;
 }
 
-bool CallLog::add(const Keys& keys, const Finding& finding) {
+bool CallLog::add(const BugKeys& keys, const Finding& finding) {
   const std::lock_guard lock(mutex_);
   if (const auto known = known_by(keys)) {
     ++summary_.findings[*known].hits;
@@ -65,7 +54,7 @@ bool CallLog::add(const Keys& keys, const Finding& finding) {
   return true;
 }
 
-bool CallLog::count_hit(const Keys& keys, const sequences::Features& features) {
+bool CallLog::count_hit(const BugKeys& keys, const sequences::Features& features) {
   const std::lock_guard lock(mutex_);
   const auto known = known_by(keys);
   if (!known) return false;

@@ -1,15 +1,13 @@
 #include "harness/investigate/fuzz/call_triage.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "harness/investigate/fuzz/confirmation.hpp"
 #include "harness/investigate/fuzz/script_passes.hpp"
 #include "harness/investigate/shrink/shrink_trace.hpp"
 #include "harness/investigate/shrink/trace_passes.hpp"
-#include "harness/run/jobs/health.hpp"
 #include "plans/trace/builder.hpp"
 #include "plans/trace/stream.hpp"
-#include "results/names.hpp"
 #include "support/hash.hpp"
 #include "support/json.hpp"
 
@@ -36,14 +34,6 @@ bool has_same_symptom(const Failure& first, const Failure& second) {
          (!first.rule.starts_with("an invalid call") || first.rule == second.rule);
 }
 
-/// Different features can lead to the same calls, as each that needs a flush does.
-std::string calls_key(const trace::Trace& calls, const Failure& failure) {
-  std::set<std::string_view> names;
-  for (const trace::Call& call : calls.calls) names.insert(call.prototype().name);
-  return fmt::format("{} {} {} {} {}", name_of(failure.status), failure.activity.call, failure.rule,
-                     failure.api_error, fmt::join(names, " "));
-}
-
 class CallTriage {
  public:
   CallTriage(CallTester& tester, CallLog& log, const Policy& policy,
@@ -58,7 +48,8 @@ class CallTriage {
         failure_(std::move(failed.failure)) {}
 
   std::optional<Finding> run() {
-    if (has_killed_device()) return logged(calls_of(script_), {{}, 1, {failure_}}, {});
+    if (has_killed_device(tester_.alone(), failure_, case_id(), log_))
+      return logged(calls_of(script_), {{}, 1, {failure_}}, {});
     if (log_.count_hit({signature_of(failure_).id}) || !measure_rate(2)) return std::nullopt;
     bool is_whole = shrink_script(false, is_of_same_kind);
     // A race that seemed certain has kept the steps whose removal passed by luck.
@@ -77,12 +68,14 @@ class CallTriage {
     avoided_.clear();
     const bool is_settled = is_whole && shrink_script(true, has_same_symptom);
     const Features needed = is_settled ? features() : Features();
-    if (!needed.empty() && log_.count_hit(keys_of(needed), form)) return std::nullopt;
+    if (!needed.empty() && log_.count_hit(keys_of_features(needed, failure_), form))
+      return std::nullopt;
     log_.avoid(form);
     log_.avoid(needed);
     const trace::Trace whole = calls_of(script_);
     for (const trace::Trace& calls : {without_spare_calls(whole), whole}) {
-      const reproduce::Reproduction found = confirmed(calls);
+      const reproduce::Reproduction found = confirm(failure_.status, rate_.is_flaky() ? 30 : 4,
+                                                    [&] { return tester_.alone().run(calls); });
       if (!found.failures.empty()) return logged(calls, found, needed);
     }
     return unconfirmed();
@@ -100,33 +93,12 @@ class CallTriage {
     return probed(sequence_of(script, device_, avoided_).calls, patience);
   }
 
-  /// A driver that mishandles an unusual object mostly does so in several commands.
-  CallLog::Keys keys_of(const Features& needed) const {
-    CallLog::Keys keys{features_text(needed)};
-    if (const Features objects = sequences::unusual_objects(needed); !objects.empty())
-      keys.push_back(fmt::format("{} {}", name_of(failure_.status), features_text(objects)));
-    // Whatever held a command back, it is one bug if that command breaks the same rule.
-    for (const std::string& feature : needed) {
-      if (!failure_.rule.empty() && trace::function_named(feature))
-        keys.push_back(feature + ' ' + failure_.rule);
-    }
-    return keys;
-  }
-
   std::nullopt_t unconfirmed() {
     tester_.empty_cache();
     // A warm worker has less time, so a sequence that is only slow is not worth a mention.
     if (failure_.status != Status::timeout)
       log_.add({UnblamedReason::unconfirmed, seed_, failure_.detail});
     return std::nullopt;
-  }
-
-  bool has_killed_device() {
-    if (tester_.device().facts().type == "cpu" || !jobs::may_kill_device(failure_) ||
-        tester_.alone().device_answers())
-      return false;
-    log_.give_up(fmt::format("the device stopped answering after {}", case_id()));
-    return true;
   }
 
   /// Tries the trace in warm workers. A failure that `is_wanted` takes the place of the last one.
@@ -142,17 +114,14 @@ class CallTriage {
     return found;
   }
 
-  /// A race may be far rarer in a smaller sequence, and a pass costs only milliseconds.
   jobs::Repetition screening() const {
-    return rate_.is_flaky() && failure_.status != Status::timeout ? jobs::Repetition{2, 40}
-                                                                  : jobs::Repetition{};
+    return jobs::repetition_to_screen_calls(rate_, failure_.status);
   }
 
   /// Returns whether the failure comes back often enough to be shrunk.
   bool measure_rate(int failures) {
-    const jobs::Repetition repetition = failure_.status == Status::timeout
-                                            ? jobs::Repetition{1, 2}
-                                            : jobs::Repetition{failures, 20 * failures};
+    const jobs::Repetition repetition =
+        jobs::repetition_to_measure_calls(failures, failure_.status);
     const reproduce::Reproduction found =
         tried(calls_of(script_, Patience::shrinking), repetition,
               [&](const Failure& failure) { return is_of_same_kind(failure_, failure); });
@@ -218,17 +187,6 @@ class CallTriage {
     return calls;
   }
 
-  /// Runs the trace in new processes, until it has failed twice, or once for a hang.
-  reproduce::Reproduction confirmed(const trace::Trace& calls) {
-    const int attempts = jobs::retries_after(failure_.status, rate_.is_flaky() ? 30 : 4);
-    return reproduce::repeat({std::min(attempts, 2), attempts}, [&]() -> reproduce::Attempt {
-      const jobs::Outcome outcome = tester_.alone().run(calls);
-      if (!outcome.failure) return {};
-      return {signatures::has_signature(outcome.status()) ? Answer::yes : Answer::unknown,
-              outcome.failure};
-    });
-  }
-
   /// With no `needed` features, the bug is signed by its symptom, as any other failure is.
   std::optional<Finding> logged(trace::Trace calls, reproduce::Reproduction found,
                                 const Features& needed) {
@@ -251,14 +209,10 @@ class CallTriage {
                                .plan = packed(calls),
                                .parameters = json_text(Json{{"seed", seed_}})}};
     // A later hit will be in a warm worker too, which has no stacks.
-    CallLog::Keys keys =
-        needed.empty() ? CallLog::Keys{signature_of(failure_).id} : keys_of(needed);
-    if (Failure symptom = failure;
-        !failure.threads.empty() || failure.status == Status::api_error) {
-      symptom.cure.reset();
-      keys.push_back("symptom " + signature_of(symptom).id);
-    }
-    keys.push_back(calls_key(calls, failure));
+    BugKeys keys =
+        needed.empty() ? BugKeys{signature_of(failure_).id} : keys_of_features(needed, failure_);
+    std::ranges::move(keys_of_symptom(calls, failure, case_id(), policy_),
+                      std::back_inserter(keys));
     return log_.add(keys, finding) ? std::optional(std::move(finding)) : std::nullopt;
   }
 

@@ -25,17 +25,6 @@ auto with_id(auto& findings, const std::string& signature) {
 
 }  // namespace
 
-void DeviceSummary::add(Unblamed input, std::size_t& errors_in_a_row) {
-  constexpr std::size_t most_errors_in_a_row = 10;
-  if (input.reason == UnblamedReason::error && ++errors_in_a_row == most_errors_in_a_row)
-    stopped = input.detail;
-  unblamed.push_back(std::move(input));
-}
-
-std::uint64_t seed_at(std::uint64_t first, std::uint64_t index) {
-  return index == 0 ? first : random_bits(first, index) >> 16;
-}
-
 std::optional<Input> DeviceLog::next() {
   std::unique_lock lock(mutex_);
   if (!summary_.stopped.empty() || drawn_ == most_kernels_) return std::nullopt;
@@ -71,18 +60,7 @@ std::optional<Input> DeviceLog::next() {
 
 void DeviceLog::count_kernel() {
   const std::lock_guard lock(mutex_);
-  ++summary_.inputs;
-  errors_in_a_row_ = 0;
-}
-
-void DeviceLog::add(Unblamed unblamed) {
-  const std::lock_guard lock(mutex_);
-  summary_.add(std::move(unblamed), errors_in_a_row_);
-}
-
-void DeviceLog::give_up(std::string why) {
-  const std::lock_guard lock(mutex_);
-  summary_.stopped = std::move(why);
+  count_input();
 }
 
 bool DeviceLog::count_hit(const std::string& signature, const generator::Kernel& kernel) {
@@ -126,11 +104,6 @@ bool DeviceLog::add(const Finding& finding) {
   if (smaller) *known = finding;
   known->hits = hits;
   return smaller;
-}
-
-DeviceSummary DeviceLog::summary() const {
-  const std::lock_guard lock(mutex_);
-  return summary_;
 }
 
 }  // namespace clbench::fuzz

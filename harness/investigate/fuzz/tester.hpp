@@ -56,8 +56,7 @@ class Tester {
 
   KernelCheck check(const generator::Kernel& kernel);
 
-  /// Whether a trivial kernel still runs.
-  bool device_answers() { return runner_.device_answers(); }
+  jobs::Runner& runner() { return runner_; }
 
  private:
   /// Returns the kernel's plan, or why it may not run here, and sets the time that it gets.

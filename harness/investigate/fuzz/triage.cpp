@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/run/jobs/health.hpp"
+#include "harness/investigate/fuzz/confirmation.hpp"
 #include "support/json.hpp"
 
 namespace clbench::fuzz {
@@ -20,7 +20,8 @@ class Triage {
 
   /// The cheap questions come first, as most failures are of a bug that is already known.
   std::optional<Finding> run(std::size_t settings) {
-    if (has_killed_device()) return is_valid() ? logged({failure_}, 1) : std::nullopt;
+    if (has_killed_device(tester_.runner(), failure_, case_id(), log_))
+      return is_valid() ? logged({failure_}, 1) : std::nullopt;
     const bool has_own_signature = signature_with({}).id == signature_with({.construct = "x"}).id;
     std::optional<Cure> cure;
     if (has_own_signature) cure = log_.cure_of(signature_with({}).id);
@@ -62,14 +63,6 @@ class Triage {
 
   void blame_nobody(UnblamedReason kind, std::string detail) {
     log_.add({kind, kernel_.seed, std::move(detail)});
-  }
-
-  bool has_killed_device() {
-    if (tester_.device().facts().type == "cpu" || !jobs::may_kill_device(failure_) ||
-        tester_.device_answers())
-      return false;
-    log_.give_up(fmt::format("the device stopped answering after {}", case_id()));
-    return true;
   }
 
   /// Looks for a setting, or a construct that a known bug needs. If the kernel fails without all of
@@ -116,19 +109,10 @@ class Triage {
     return kind == KernelCheck::Kind::valid;
   }
 
-  /// Runs the kernel in new processes, until it has failed twice, or once for a hang. Any failure
-  /// of
-  /// the driver's counts, since a warm worker's state can change how a bug shows.
+  /// Runs the kernel in new processes, and logs why if no driver can be blamed.
   reproduce::Reproduction confirmed() {
-    using reproduce::Answer;
-    const int attempts = jobs::retries_after(failure_.status, 4);
     reproduce::Reproduction found =
-        reproduce::repeat({std::min(attempts, 2), attempts}, [&]() -> reproduce::Attempt {
-          const jobs::Outcome outcome = tester_.try_alone(kernel_);
-          if (!outcome.failure) return {};
-          return {signatures::has_signature(outcome.status()) ? Answer::yes : Answer::unknown,
-                  outcome.failure};
-        });
+        confirm(failure_.status, 4, [&] { return tester_.try_alone(kernel_); });
     if (found.other) {
       blame_nobody(UnblamedReason::error, found.other->detail);
       return {};

@@ -29,6 +29,14 @@ Repetition repetition_to_screen(FailureRate rate) {
   return {2, static_cast<int>(std::min(std::ceil(4 / share_of(rate)), most_repetitions))};
 }
 
+Repetition repetition_to_screen_calls(FailureRate rate, Status status) {
+  return rate.is_flaky() && status != Status::timeout ? Repetition{2, 40} : Repetition{};
+}
+
+Repetition repetition_to_measure_calls(int failures, Status status) {
+  return status == Status::timeout ? Repetition{1, 2} : Repetition{failures, 20 * failures};
+}
+
 int retries_after(Status status, int wanted) {
   // Our own errors do not come and go, and each further hang costs a whole timeout.
   if (!is_failure(status) || status == Status::error || status == Status::differs) return 0;

@@ -30,6 +30,13 @@ Repetition repetition_to_decide(FailureRate rate);
 /// so that the search does not drift to a candidate that hardly ever fails.
 Repetition repetition_to_screen(FailureRate rate);
 
+/// The same for generated calls. A race may be far rarer in a smaller sequence, and a pass costs
+/// only milliseconds, so the number of attempts does not depend on the rate so far.
+Repetition repetition_to_screen_calls(FailureRate rate, Status status);
+
+/// For learning how often generated calls fail, from this many `failures`.
+Repetition repetition_to_measure_calls(int failures, Status status);
+
 /// Returns how many of the `wanted` further attempts are worth making after one that ended so.
 int retries_after(Status status, int wanted);
 

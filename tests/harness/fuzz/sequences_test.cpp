@@ -163,6 +163,55 @@ TEST(Sequences, StayValidAsTheyShrinkAndEndWithTheSameFeatures) {
   }
 }
 
+bool share_a_key(const fuzz::BugKeys& one, const fuzz::BugKeys& other) {
+  return std::ranges::find_first_of(one, other) != one.end();
+}
+
+TEST(BugKeys, FeaturesJoinByAnUnusualObjectOrByACommandAndItsRule) {
+  using fuzz::keys_of_features;
+  const std::string image = "an image of CL_MEM_OBJECT_IMAGE2D_ARRAY";
+  const Failure crash{.status = Status::crash};
+  const Failure early{.status = Status::wrong, .rule = "a command waits"};
+  const auto filled = keys_of_features({image, "clEnqueueFillImage"}, crash);
+  EXPECT_TRUE(share_a_key(filled, keys_of_features({image, "clEnqueueCopyImage"}, crash)));
+  EXPECT_FALSE(share_a_key(filled, keys_of_features({image, "clEnqueueCopyImage"}, early)));
+  EXPECT_FALSE(share_a_key(filled, keys_of_features({"clEnqueueFillImage"}, crash)));
+  const auto copied = keys_of_features({"clEnqueueCopyBuffer"}, early);
+  const Features flushed{"clEnqueueCopyBuffer", "clFlush"};
+  EXPECT_TRUE(share_a_key(copied, keys_of_features(flushed, early)));
+  EXPECT_FALSE(share_a_key(
+      copied, keys_of_features(
+                  flushed, {.status = Status::wrong, .rule = "a read gives what was written"})));
+}
+
+TEST(BugKeys, SymptomsJoinByAnErrorOrByTheSameCalls) {
+  const auto keys = [](std::uint64_t seed, const Failure& failure) {
+    return fuzz::keys_of_symptom(generate(seed, rich_device(), {}).calls, failure, "fuzz/calls/1",
+                                 {});
+  };
+  const Failure wrong{.status = Status::wrong, .rule = "a command waits"};
+  EXPECT_TRUE(share_a_key(keys(1, wrong), keys(1, wrong)));
+  EXPECT_FALSE(share_a_key(keys(1, wrong), keys(2, wrong)));
+  Failure refused{.status = Status::api_error};
+  refused.activity.call = "clFlush";
+  const auto flush = keys(1, refused);
+  refused.cure = Cure{.construct = "a sub-buffer"};
+  EXPECT_TRUE(share_a_key(flush, keys(2, refused)));
+  refused.activity.call = "clFinish";
+  EXPECT_FALSE(share_a_key(flush, keys(1, refused)));
+}
+
+TEST(SearchLog, StopsAfterTenErrorsInARow) {
+  fuzz::CallLog log(1, 100);
+  for (int error = 1; error < 20; ++error) {
+    if (error == 10) log.count_sequence({});
+    EXPECT_TRUE(log.next_seed());
+    log.add({fuzz::UnblamedReason::error, 1, "the disk is full"});
+  }
+  EXPECT_FALSE(log.next_seed());
+  EXPECT_EQ(log.summary({}).stopped, "the disk is full");
+}
+
 TEST(CallLog, CountsABugOnceAndAvoidsWhatItsManyFormsShare) {
   fuzz::CallLog log(7, 2);
   EXPECT_EQ(log.next_seed(), 7U);

@@ -22,6 +22,14 @@ TEST(Repetition, ARarerFailureGetsMoreAttemptsUpToALimit) {
   EXPECT_EQ(jobs::repetition_to_screen({3, 12}), (Repetition{2, 16}));
 }
 
+TEST(Repetition, CallsThatHangAreTriedLeast) {
+  EXPECT_EQ(jobs::repetition_to_screen_calls({1, 9}, Status::wrong), (Repetition{2, 40}));
+  EXPECT_EQ(jobs::repetition_to_screen_calls({2, 2}, Status::wrong), Repetition{});
+  EXPECT_EQ(jobs::repetition_to_screen_calls({1, 9}, Status::timeout), Repetition{});
+  EXPECT_EQ(jobs::repetition_to_measure_calls(4, Status::crash), (Repetition{4, 80}));
+  EXPECT_EQ(jobs::repetition_to_measure_calls(4, Status::timeout), (Repetition{1, 2}));
+}
+
 /// Plays attempts from letters: b for the bug, p for a pass, c for another crash, h for a hang and
 /// s for a skip.
 std::pair<Answer, int> played(Repetition repetition, std::string_view script) {
