@@ -9,6 +9,7 @@
 #include <fstream>
 #include <iomanip>
 #include <limits>
+#include <random>
 #include <span>
 #include <sstream>
 
@@ -119,6 +120,39 @@ std::string list_line(const std::string& kind, const std::string& checksum,
 
 std::string name_within(const std::string& name) { return path_within({}, name).string(); }
 
+/// Calls `write` with the path to which any links lead, once its folder exists.
+void with_real_path(const fs::path& file, const std::function<void(const fs::path&)>& write) {
+  try {
+    const fs::path target = weakly_canonical(absolute(file));
+    create_directories(target.parent_path());
+    write(target);
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("{}: cannot write: {}", file.string(), error.code().message()));
+  }
+}
+
+void move_into_place(const fs::path& draft, const fs::path& target) {
+  if (exists(target)) permissions(draft, status(target).permissions());
+  rename(draft, target);
+}
+
+/// As replace_file, but with no folder for the draft. One for each page would double the time of a
+/// large report.
+void replace_content(const fs::path& file, std::string_view content) {
+  with_real_path(file, [&](const fs::path& target) {
+    const fs::path draft =
+        target.parent_path() / fmt::format("clbench-draft-{:08x}", std::random_device()());
+    try {
+      write_file(draft, content);
+      move_into_place(draft, target);
+    } catch (...) {
+      std::error_code absent;
+      remove(draft, absent);
+      throw;
+    }
+  });
+}
+
 }  // namespace
 
 void require_replaceable(const fs::path& file, std::string_view kind,
@@ -140,17 +174,12 @@ void require_replaceable(const fs::path& file, std::string_view kind,
 }
 
 void replace_file(const fs::path& file, const std::function<void(const fs::path&)>& write) {
-  try {
-    const fs::path target = weakly_canonical(absolute(file));
-    create_directories(target.parent_path());
+  with_real_path(file, [&](const fs::path& target) {
     const TemporaryFolder beside(target.parent_path());
     const fs::path draft = beside.path() / target.filename();
     write(draft);
-    if (exists(target)) permissions(draft, status(target).permissions());
-    rename(draft, target);
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("{}: cannot write: {}", file.string(), error.code().message()));
-  }
+    move_into_place(draft, target);
+  });
 }
 
 OutputFolder::OutputFolder(fs::path folder, OutputKind kind)
@@ -187,7 +216,7 @@ void OutputFolder::start_list() {
          std::span(versions).last(std::min<std::size_t>(2, versions.size())))
       lines += list_line(version.kind, version.checksum, name);
   }
-  replace_file(folder_ / list_name, [&](const fs::path& draft) { write_file(draft, lines); });
+  replace_content(folder_ / list_name, lines);
 }
 
 bool OutputFolder::is_ours(const std::string& name) const {
@@ -220,8 +249,7 @@ fs::path OutputFolder::write(const std::string& name, std::string_view content) 
   std::ofstream list(folder_ / list_name, std::ios::app);
   if (!(list << list_line(version.kind, version.checksum, inside) << std::flush))
     throw InputError((folder_ / list_name).string() + ": cannot write; the disk may be full");
-  if (!exists(file) || content_if_any(file) != content)
-    replace_file(file, [&](const fs::path& draft) { write_file(draft, content); });
+  if (!exists(file) || content_if_any(file) != content) replace_content(file, content);
   return file;
 }
 
