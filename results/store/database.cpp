@@ -15,7 +15,7 @@ constexpr int lock_timeout_ms = 10 * 60 * 1000;
 std::string cause_of(const SQLite::Exception& error) {
   switch (error.getErrorCode() & 0xff) {
     case SQLITE_NOTADB:
-      return "this is not a clbench database; name another file with --db";
+      return std::string(not_ours);
     case SQLITE_FULL:
       return "the disk is full; what was stored before is safe";
     case SQLITE_IOERR:

@@ -13,6 +13,10 @@
 
 namespace clbench::store {
 
+/// Why a file of another program, or one that is no database at all, is refused.
+inline constexpr std::string_view not_ours =
+    "this is not a clbench database; name another file with --db";
+
 /// Bytes to bind as they are. A string is bound as valid UTF-8, which SQL clients insist on.
 struct Binary {
   std::string_view bytes;

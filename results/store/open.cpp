@@ -15,7 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t application_id = 0x636c626e;  // "clbn"
-constexpr std::string_view not_ours = "this is not a clbench database; name another file with --db";
 
 std::string uri_of(const fs::path& path) {
   std::string uri = "file://";
