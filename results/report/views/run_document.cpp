@@ -83,13 +83,14 @@ void add_signatures(Document& document, const RunSummary& summary) {
     for (const JudgedResult* row : rows) drivers.insert(row->result.target->driver.name);
     const bool known = std::ranges::none_of(rows, &JudgedResult::unexpected);
     const Expectation entry = rows.front()->expected.value_or(Expectation{});
-    table.add_row(
-        {linked({id, known ? Tone::warning : Tone::bad}, signature_page(id)),
-         std::to_string(rows.size()), first_few(drivers, 3),
-         abridged(
-             std::ranges::find(rows.front()->signatures, id, &signatures::Signature::id)->title,
-             detail_width),
-         known ? fmt::format("yes {} {}", entry.reason, entry.link) : ""});
+    const std::string& title =
+        std::ranges::find(rows.front()->signatures, id, &signatures::Signature::id)->title;
+    // `bench crashes --format expect` gives the title as the reason.
+    const std::string reason = entry.reason == title ? "" : entry.reason + " ";
+    table.add_row({linked({id, known ? Tone::warning : Tone::bad}, signature_page(id)),
+                   std::to_string(rows.size()), first_few(drivers, 3),
+                   abridged(title, detail_width),
+                   known ? fmt::format("yes {}{}", reason, entry.link) : ""});
   }
   document.table(std::move(table), "Failures");
 }

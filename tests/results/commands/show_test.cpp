@@ -60,6 +60,14 @@ TEST_F(Show, AnExpectationAcceptsOnlyItsOwnFailure) {
   EXPECT_THAT(output({"show"}), ContainsRegex(crash_id("other") + " +2 +a +SIGSEGV in other"));
 }
 
+TEST_F(Show, GivesAnExpectationsReasonUnlessItIsTheTitle) {
+  store(0, {crashed_in("fold", "kernel/x")});
+  sandbox.write("bench.toml", output({"crashes", "--format", "expect"}));
+  EXPECT_THAT(output({"show"}), ContainsRegex("SIGSEGV in fold +yes *\n"));
+  expect_known("fold");
+  EXPECT_THAT(output({"show"}), ContainsRegex("SIGSEGV in fold +yes filed"));
+}
+
 TEST_F(Show, AnExpectationIsFixedOnlyWhenItsCasesRanAndPassed) {
   expect_known("fold");
   const Result pass = sample_pass("kernel/x", "a");
