@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -19,7 +20,7 @@ std::atomic<bool> source_matched;
 
 // Never destroyed, like all state here: programs call OpenCL from their exit handlers.
 auto& known_names() {
-  static auto& names = *new std::set<std::string, std::less<>>{"only", "every"};
+  static auto& names = *new std::set<std::string, std::less<>>{"only", "every", "unless"};
   return names;
 }
 
@@ -54,6 +55,12 @@ std::vector<Quirk> with_profiles(std::vector<Quirk> quirks) {
   return quirks;
 }
 
+std::vector<Quirk> unless_cured(std::vector<Quirk> quirks) {
+  const auto unless = std::ranges::find(quirks, "unless", &Quirk::name);
+  if (unless != quirks.end() && std::getenv(unless->text(0).c_str()) != nullptr) quirks.clear();
+  return quirks;
+}
+
 const Quirk* entry_called(std::string_view name) {
   for (const Quirk& quirk : requested()) {
     if (quirk.name == name) return &quirk;
@@ -82,8 +89,8 @@ double Quirk::number(std::size_t index, double fallback) const {
 
 const std::vector<Quirk>& requested() {
   static const char* const variable = std::getenv("QUIRKS");
-  static const auto& quirks =
-      *new auto(with_profiles(parsed(variable != nullptr ? variable : DEFAULT_QUIRKS)));
+  static const auto& quirks = *new auto(
+      unless_cured(with_profiles(parsed(variable != nullptr ? variable : DEFAULT_QUIRKS))));
   return quirks;
 }
 

@@ -74,5 +74,19 @@ TEST(FullDiagnose, BlamesTheDriverAndWritesItsReport) {
               HasSubstr(diagnosis["signature"].get<std::string>()));
 }
 
+TEST(FullDiagnose, WritesItsReportOverWhatAnUnfinishedShrinkLeft) {
+  const Sandbox box;
+  // The first compiler to be called is the one that tries the shrunk repro.c, and it never returns.
+  box.write("bin/cc", "#!/bin/sh\nmkdir \"$0.called\" && exec sleep 1000\n");
+  const Finished finished =
+      box.shell(with_driver(box, quirk_library) +
+                "chmod +x bin/cc; PATH=$PWD/bin:$PATH QUIRKS=reject:add_one,version:9 "
+                "bench diagnose --minutes 1 --format json -- choosing-app first launch");
+  ASSERT_THAT(finished.err, HasSubstr("Writing the bug report"));
+  const auto diagnosis = finished.json();
+  EXPECT_THAT(box.read(diagnosis["bug_report"].get<std::string>() + "/report.md"),
+              HasSubstr(diagnosis["signature"].get<std::string>()));
+}
+
 }  // namespace
 }  // namespace clbench::testing

@@ -137,6 +137,18 @@ TEST(FullFuzz, ANightShowsFindingsAndDoesNotFailForThem) {
   }
 }
 
+TEST(FullFuzz, ShrinkingKeepsNoSettingThatCuresTheBugAfterAll) {
+  const Sandbox box;
+  const std::string id = fuzzed(box, quirk_driver(wrong_shift), "--seed 16 --kernels 14 --jobs 1")
+                             .json()["findings"]
+                             .at(0)["signature"];
+  box.write("bench.toml",
+            quirk_driver(std::string(wrong_shift) + ",unless:POCL_PREGION_VALUE_REMAT"));
+  const Finished shrunk = box.shell("bench shrink --minutes 0.1 --format json --out bug " + id);
+  ASSERT_EQ(shrunk.status, 0) << shrunk.err;
+  EXPECT_EQ(shrunk.json()["reproduced"], true);
+}
+
 TEST(FullFuzz, TwoFaultsAreTwoRowsAndEachIsShrunk) {
   const Sandbox box;
   const auto findings =
