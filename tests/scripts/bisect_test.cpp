@@ -42,16 +42,22 @@ TEST(BisectScript, ChecksBothEndsBeforeItSearches) {
   const std::string id =
       sandbox.run({"--case", "fill/api/f32/n:25", "--retries", "0"}).at(0)["signature"];
   commit("mended", "");
-  const auto search = [&](const std::string& ends) {
+  const auto search = [&](const std::string& ends, const std::string& flags = "") {
     return sandbox.shell("git bisect reset; git bisect start " + ends + " && git bisect run " +
                          script("bisect") +
-                         "--build true --driver quirk --attempts 1 --signature " + id);
+                         "--build true --driver quirk --attempts 1 --signature " + id + flags);
   };
   EXPECT_THAT(search("HEAD HEAD~4").err, HasSubstr("marked bad is not bad here"));
   const Finished found = search("HEAD~1 HEAD~4");
   EXPECT_THAT(found.err, ::testing::ContainsRegex("checking the bad end.*checking the good end"));
-  EXPECT_THAT(sandbox.shell("git bisect log").out,
-              ::testing::ContainsRegex("first bad commit: .[0-9a-f]+. culprit"));
+  const auto blames_culprit = ::testing::ContainsRegex("first bad commit: .[0-9a-f]+. culprit");
+  EXPECT_THAT(sandbox.shell("git bisect log").out, blames_culprit);
+  EXPECT_THAT(search("HEAD~1 HEAD~4", " --build false").err, HasSubstr("neither end"));
+  // Only `bench retest` counts attempts, so the failure of the bad end has been kept for it.
+  const Finished kept =
+      search("HEAD~1 HEAD~4", " --db none.db --case fill/api/f32/n:25 --retries 0");
+  EXPECT_THAT(kept.err, HasSubstr("passed 1 attempt"));
+  EXPECT_THAT(sandbox.shell("git bisect log").out, blames_culprit);
 }
 
 /// A git history of the quirk driver, in which each commit sets what it does by default.
