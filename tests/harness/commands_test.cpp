@@ -21,7 +21,7 @@ TEST(Commands, TheExitStatusGivesTheVerdict) {
   EXPECT_EQ(results[1].status, Status::skip);
   EXPECT_THAT(results[1].detail, HasSubstr("no fp16"));
   EXPECT_EQ(results[2].status, Status::wrong);
-  EXPECT_EQ(results[2].detail, "exit status 3: off by one");
+  EXPECT_EQ(results[2].detail, "exit status 3: off by one (it was not seen to load the driver)");
   for (const std::size_t i : {3, 4, 5}) EXPECT_EQ(results[i].status, Status::error) << i;
 }
 

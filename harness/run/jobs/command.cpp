@@ -36,15 +36,19 @@ std::optional<Failure> wrong_driver(const supervisor::ProcessEnd& end,
       driver.build.name));
 }
 
+constexpr const char* driver_unseen = "it was not seen to load the driver";
+
+bool left_driver_alone(const supervisor::ProcessEnd& end, const drivers::Driver& driver) {
+  return end.traced && !end.modules.contains(driver.library_file);
+}
+
 /// Returns what the user should know about a pass, or "".
 std::string finding_in(const supervisor::ProcessEnd& end, const drivers::Driver& driver) {
   if (const auto* fault = fault_in_driver(end, driver)) {
     return fmt::format("it exited 0, though one of its processes died of {} in the driver",
                        supervisor::signal_name(fault->signal));
   }
-  return end.traced && !end.modules.contains(driver.library_file)
-             ? "it was not seen to load the driver"
-             : "";
+  return left_driver_alone(end, driver) ? driver_unseen : "";
 }
 
 suites::TestList tests_of(suites::OutFolder& out, const supervisor::ProcessEnd& end) {
@@ -144,6 +148,9 @@ Outcome run_command_job(RunContext& context, Task task) {
   if (!outcome.failure) outcome.finding = finding_in(end, *task.driver);
   suites::OutFolder out(folder.path() / "out", words_of(command));
   suites::TestList tests = tests_of(out, end);
+  if (outcome.status() == Status::wrong && tests.tests.empty() &&
+      left_driver_alone(end, *task.driver))
+    outcome.failure->detail += fmt::format(" ({})", driver_unseen);
   add_tests(outcome, tests, task);
   if (!outcome.failure) add_benchmarks(outcome, benchmarks.read(end));
   if (!outcome.failure) add_metrics(outcome, command.metrics, end);
