@@ -254,7 +254,7 @@ std::string profile_json(const ProgramProfile& profile, const ProfileContext& co
                        {"case", profile.devices.front().result.case_id},
                        {"warm_cache", has_warm_cache(profile)},
                        {"recorded_ns", context.recorded_ns},
-                       {"threshold", profile.threshold},
+                       {"threshold", 100 * profile.threshold},
                        {"drivers", array_of(profile.devices, device_profile_json)},
                        {"comparisons", array_of(profile.comparisons, comparison_json)}});
 }
