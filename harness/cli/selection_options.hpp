@@ -11,8 +11,8 @@ namespace clbench::cli {
 inline std::vector<Option> selection_options(matrix::Selection& selection) {
   return {{"--suite", "NAME",
            "Selects a suite: `smoke`, `nightly`, `portability`, `features`, `overhead`, "
-           "`known-bugs`, `runtime`, "
-           "`large`, `user`, or one from the settings. Without `--case`, the default is `smoke`.",
+           "`known-bugs`, `runtime`, `large`, `user`, or one from the settings. `bench run` takes "
+           "`smoke` if it is given neither this nor `--case`.",
            &selection.suite},
           {"--case", "GLOB",
            "Selects the cases whose ids match. A `*` also matches `/`. It can be repeated.",
