@@ -173,6 +173,12 @@ WholeSource whole_source(std::string_view source, const fs::path& file, std::str
       .run(source, file);
 }
 
+WholeSource source_as_built(std::string_view source, std::string_view options,
+                            const Headers& given) {
+  // Drivers also look in the working folder, for either form of #include.
+  return whole_source(source, fs::current_path() / "source", std::string(options) + " -I .", given);
+}
+
 std::string without_include_folders(std::string_view options) {
   std::vector<BuildOption> kept = split_options(options);
   std::erase_if(kept, [](const BuildOption& option) { return option.name == "-I"; });

@@ -28,6 +28,10 @@ struct WholeSource {
 WholeSource whole_source(std::string_view source, const std::filesystem::path& file,
                          std::string_view options, const Headers& given = {});
 
+/// Returns the whole source of a program that this process is about to build.
+WholeSource source_as_built(std::string_view source, std::string_view options,
+                            const Headers& given = {});
+
 /// Returns the build options less each `-I` and its folder.
 std::string without_include_folders(std::string_view options);
 

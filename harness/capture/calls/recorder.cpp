@@ -164,8 +164,7 @@ void Recorder::inline_headers(const Call& build) {
   for (const Arg& part : strings.items()) source += part.data().text();
   if (source.find("include") == std::string::npos) return;
   try {
-    whole = with_headers(source, std::filesystem::current_path() / "program",
-                         build["options"].data().text());
+    whole = source_as_built(source, build["options"].data().text()).text;
   } catch (const InputError&) {
     return;
   }

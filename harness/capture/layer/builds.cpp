@@ -38,11 +38,7 @@ ProgramState prepared(cl_program handle, const char* given_options, const Header
   Program program = *state.given;
   program.options = without_include_folders(options);
   WholeSource whole{program.source};
-  // Drivers also look in the working folder, for either form of #include.
-  if (!program.is_spirv) {
-    whole = whole_source(program.source, std::filesystem::current_path() / "source",
-                         options + " -I .", headers);
-  }
+  if (!program.is_spirv) whole = source_as_built(program.source, options, headers);
   program.source = std::move(whole.text);
   state.built = as_built(std::move(program), whole.lacks_header);
   return state;

@@ -40,6 +40,16 @@ TEST(Selection, WhatARecordingWouldLackLeavesALaunchOutWithItsReason) {
   EXPECT_EQ(rows.at(0)["status"], "pass") << rows.dump(1);
 }
 
+TEST(Selection, TheCallsKeepAHeaderThatAMacroNames) {
+  const Sandbox box;
+  box.write("headers/step.h", "#define STEP 11\n");
+  box.write("bench.toml", pocl_driver());
+  recorded(box, "unusual-app macro");
+  box.shell("rm -r headers");
+  const auto rows = replayed(box, "--case '*/calls'");
+  EXPECT_EQ(rows.at(0)["status"], "pass") << rows.dump(1);
+}
+
 TEST(Selection, WhatTheHeapLeftInNewSvmIsNoPointerOfThePrograms) {
   EXPECT_EQ(recorded(Sandbox(), "unusual-app stale-addresses")["recorded"], 1);
 }
