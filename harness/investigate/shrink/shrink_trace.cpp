@@ -42,6 +42,12 @@ class KernelCheck {
   std::optional<jobs::Runner> simulator_;
 };
 
+/// Whether the first wrong byte should have been zero. New memory often holds zeros by itself, so
+/// such a failure may not show in another process.
+bool misses_a_zero(const Failure& failure) {
+  return failure.detail.find(" made it 0x00") != std::string::npos;
+}
+
 }  // namespace
 
 Misuse misuse_in(const trace::Trace& calls) {
@@ -88,7 +94,13 @@ ShrunkTrace shrink_trace(const reproduce::Bug& bug, const trace::Trace& calls, j
     if (time && clock.elapsed() > *time) throw OutOfTime();
     if (!std::ranges::includes(misuse, misuse_in(candidate))) return false;
     if (!was_at_fault && kernels.finds_fault(candidate)) return false;
-    const auto attempt = [&] { return reproduce::attempt_of(bug, runners[thread].run(candidate)); };
+    const auto attempt = [&]() -> reproduce::Attempt {
+      const jobs::Outcome outcome = runners[thread].run(candidate);
+      if (outcome.failure && misses_a_zero(*outcome.failure) &&
+          !misses_a_zero(first.failures.front()))
+        return {};
+      return reproduce::attempt_of(bug, outcome);
+    };
     return reproduce::repeat(repetition, attempt).answer == Answer::yes;
   };
   std::size_t shown = 0;

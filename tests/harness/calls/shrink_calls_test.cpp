@@ -95,14 +95,17 @@ class CallsReproducer : public ::testing::Test {
 };
 
 TEST_F(CallsReproducer, ALostFillShrinksToAFewCallsThatFailOnlyThere) {
-  const Finished finished = box.shell("bench shrink --format json --out bug " +
+  // With junk in new memory, a fill of zeros would seem to show the bug too.
+  const Finished finished = box.shell("MALLOC_PERTURB_=65 bench shrink --format json --out bug " +
                                       failure("transfers", "ignore:clEnqueueFillBuffer"));
   ASSERT_EQ(finished.status, 0) << finished.err;
   EXPECT_GT(finished.json()["calls_before"], 15);
   EXPECT_LE(finished.json()["calls_after"], 6);
   EXPECT_EQ(finished.json()["reproduced"], true);
-  EXPECT_THAT(box.read("bug/report.md"),
-              ::testing::HasSubstr("the host reads what clEnqueueFillBuffer wrote"));
+  EXPECT_THAT(
+      box.read("bug/report.md"),
+      ::testing::AllOf(::testing::HasSubstr("the host reads what clEnqueueFillBuffer wrote"),
+                       ::testing::HasSubstr(" made it 0x09")));
   EXPECT_THAT(box.read("bug/repro.c"),
               ::testing::AllOf(::testing::HasSubstr("  CHECK(clEnqueueFillBuffer, queue1, "),
                                ::testing::Not(::testing::HasSubstr("pthread_create"))));
