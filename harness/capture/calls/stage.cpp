@@ -102,10 +102,20 @@ struct Registration {
   Object made;  ///< a program that is being linked
 };
 
-/// Runs the program's callback, whose parameter at `last` is its own data.
-template <std::size_t last>
-void run_callback(Word first, Word second, Word third, Word fourth) {
-  Words words{first, second, third, fourth};
+template <class Parameter>
+Word word_from(Parameter parameter) {
+  if constexpr (std::is_pointer_v<Parameter>) {
+    return trace::word_of(parameter);
+  } else {
+    return static_cast<Word>(parameter);
+  }
+}
+
+/// Runs the program's callback, whose last parameter is its own data.
+template <class... Parameters>
+void run_callback(Parameters... parameters) {
+  constexpr std::size_t last = sizeof...(Parameters) - 1;
+  Words words{word_from(parameters)...};
   auto* given = trace::pointer_of<Registration>(words[last]);
   const Registration registration = *given;
   const bool is_events = registration.registrar == Function::clSetEventCallback;
@@ -116,10 +126,10 @@ void run_callback(Word first, Word second, Word third, Word fourth) {
   Recorder* recorder = the_stage().recorder;
   Recorder::Entry entry;
   if (recorder != nullptr) {
-    if (registration.made.kind == trace::Kind::program) recorder->bind(registration.made, first);
+    if (registration.made.kind == trace::Kind::program) recorder->bind(registration.made, words[0]);
     entry = recorder->begin(
         Function::callback,
-        std::vector<Arg>{registration.name, is_events ? static_cast<std::int32_t>(second) : 0},
+        std::vector<Arg>{registration.name, is_events ? static_cast<std::int32_t>(words[1]) : 0},
         thread_number(), nullptr);
   }
   trace::invoke(registration.function, words);
@@ -129,7 +139,11 @@ void run_callback(Word first, Word second, Word third, Word fourth) {
 }
 
 void wrap_callbacks(const Call& call, Words& words) {
-  constexpr std::array runners{&run_callback<1>, &run_callback<2>, &run_callback<3>};
+  // These are the types that the layer itself calls. Every other callback has the shape of one.
+  const std::array runners{
+      reinterpret_cast<Word>(&run_callback<cl_program, void*>),
+      reinterpret_cast<Word>(&run_callback<cl_event, cl_int, void*>),
+      reinterpret_cast<Word>(&run_callback<const char*, const void*, std::size_t, void*>)};
   const auto& parameters = call.prototype().parameters;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (parameters[i].form != trace::Form::callback || words.at(i) == 0) continue;
@@ -137,7 +151,7 @@ void wrap_callbacks(const Call& call, Words& words) {
     words.at(i + 1) =
         trace::word_of(new Registration{trace::pointer_of(words.at(i)), words.at(i + 1),
                                         call.args[i].object, call.function, call.result.object});
-    words.at(i) = reinterpret_cast<Word>(runners.at(static_cast<std::size_t>(commas) - 1));
+    words.at(i) = runners.at(static_cast<std::size_t>(commas) - 1);
   }
 }
 
