@@ -2,6 +2,7 @@
 // from the flags that they were given.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
