@@ -69,11 +69,12 @@ TEST_F(Batches, AWrongValueThatNeverComesAgainFailsTheRun) {
 }
 
 TEST_F(Batches, AMemoryOverrunThatNeverComesAgainFailsTheRun) {
+  // The two cases must need under half of the limit, also with AddressSanitizer.
   const auto results =
-      run(fmt::format("eat-memory:clFinish:900,only:is-b,every:99:{}/count", box.path().string()),
-          "--case 'kernel/[ab]' --memory-limit 700");
+      run(fmt::format("eat-memory:clFinish:1800,only:is-b,every:99:{}/count", box.path().string()),
+          "--case 'kernel/[ab]' --memory-limit 1600");
   EXPECT_EQ(result_of(results, "kernel/a").status, Status::pass);
-  EXPECT_THAT(result_of(results, "kernel/b").detail, HasSubstr("used more than 700 MB"));
+  EXPECT_THAT(result_of(results, "kernel/b").detail, HasSubstr("used more than 1600 MB"));
 }
 
 TEST_F(Batches, AnEarlierCaseThatIsShownToCauseTheFailureIsBlamed) {

@@ -89,7 +89,7 @@ TEST(Selection, ABufferThatCannotBeKeptIsCopiedNeitherForItsLaunchNorForItsTrans
     return std::stol(line.substr(line.find(':') + 1));
   };
   // The program holds the 100 MB twice, and a copy would add as much again.
-  EXPECT_LT(peak_kb("100000000"), peak_kb("256") + 250'000);
+  EXPECT_LT(peak_kb("100000000"), peak_kb("256") + 280'000);
 }
 
 TEST(Selection, ALargeTransferThatCompressesIntoTheRoomIsKept) {

@@ -11,11 +11,11 @@ TEST(StandIn, RecordsProgramsThatAreLinkedToTheLoaderOrOpenItOrAreModules) {
       int main(int n, char** words) {
         return ((int (*)(int, char**))dlsym(dlopen("./module.so", RTLD_NOW), "main"))(n, words);
       })");
-  machine.must("cp " PLAIN_LOADER " .; app=" CLBENCH_SOURCE_DIR
+  machine.must("cp " PLAIN_LOADER " .; link='" HOST_COMPILER "'; app=" CLBENCH_SOURCE_DIR
                R"(/tests/harness/setup/choosing_app.c
-      cc $app -lOpenCL -Wl,-rpath,$PWD -o linked && cc host.c -o host &&
+      $link $app -lOpenCL -Wl,-rpath,$PWD -o linked && $link host.c -o host &&
       cc $app -shared -fPIC -lOpenCL -Wl,-rpath,$PWD -o module.so &&
-      cc $app -DLOADER='"./libOpenCL.so.1"' -o by-name && mkdir 'a b')");
+      $link $app -DLOADER='"./libOpenCL.so.1"' -o by-name && mkdir 'a b')");
   for (const char* program : {"linked", "by-name", "host"}) {
     const Finished recorded = machine.shell(
         fmt::format("TMPDIR=\"$PWD/a b\" POCL_CACHE_DIR=$PWD/cache OCL_ICD_FILENAMES=libpocl.so.2 "
