@@ -26,6 +26,12 @@ function(clbench_test name)
                        PROPERTIES TIMEOUT 900 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+# It compiles the C programs that tests record, in which the layer needs the sanitisers' runtime.
+set(host_compiler cc)
+if(CLBENCH_SANITIZE)
+  set(host_compiler "${CMAKE_CXX_COMPILER} -fsanitize=address,undefined -x c")
+endif()
+
 add_subdirectory(harness/portable)
 # The others need the quirk driver, Oclgrind and Debian's tools.
 if(APPLE)

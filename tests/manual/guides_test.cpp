@@ -25,6 +25,9 @@ void expect_as_shown(const std::vector<ShownCommand>& commands) {
       R"([ ! -d "$source/.drivers" ] || ln -s "$source/.drivers" .)"
       "\n",
       shell_quoted(CLBENCH_SOURCE_DIR), shell_quoted(CLBENCH_BUILD_DIR));
+  // The examples load every installed driver, and some of those leak memory.
+  script += "export ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0\n";
+  script += "cc() { command " HOST_COMPILER " \"$@\"; }\n";
   for (std::size_t i = 0; i < commands.size(); ++i) {
     script += fmt::format(
         "{{ {0}\n}} >\"$logs/{1}.out\" 2>&1; status=$?; echo $status >\"$logs/{1}.status\"; "

@@ -19,13 +19,7 @@ clbench_test(setup
   USES clbench::setup)
 target_compile_definitions(setup_test PRIVATE FAKE_DRIVER="$<TARGET_FILE:fake-driver>"
                            PLAIN_LOADER="$<TARGET_FILE:plain-loader>")
-if(CLBENCH_SANITIZE)
-  # The layer needs the sanitisers' runtime for C++.
-  target_compile_definitions(setup_test PRIVATE
-                             "HOST_COMPILER=\"${CMAKE_CXX_COMPILER} -fsanitize=address,undefined -x c\"")
-else()
-  target_compile_definitions(setup_test PRIVATE HOST_COMPILER="cc")
-endif()
+target_compile_definitions(setup_test PRIVATE HOST_COMPILER="${host_compiler}")
 add_dependencies(setup_test bench bench-worker clbench-layer choosing-app fake-driver plain-loader)
 # The helper is looked for beside the running program.
 file(CREATE_LINK ../clbench-load-test ${PROJECT_BINARY_DIR}/tests/clbench-load-test SYMBOLIC)
