@@ -73,8 +73,11 @@ TEST(FuzzCalls, AGpuIsFuzzedOnlyWhenItIsNamed) {
 TEST(RuntimeSuite, FailsOnPoclExactlyWhereItsFilesSaySo) {
   const Sandbox box;
   box.write("bench.toml", pocl_driver());
-  const auto results =
-      box.shell("bench run --suite runtime --retries 0 --format json").json()["results"];
+  // PoCL carries out invalid copies, for which AddressSanitizer's memcpy would end the worker.
+  const auto results = box.shell(
+                              "ASAN_OPTIONS=$ASAN_OPTIONS:replace_intrin=0 bench run --suite "
+                              "runtime --retries 0 --format json")
+                           .json()["results"];
   ASSERT_EQ(results.size(), workloads::known_runtime_bugs().size());
   for (const workloads::KnownBug& bug : workloads::known_runtime_bugs()) {
     const auto row = std::find_if(results.begin(), results.end(),
