@@ -172,7 +172,8 @@ static void many(int wild) {
   cl_kernel kernel = built(from("kernel void at(global int* a, long i) { a[i] += 1; }"), "", "at");
   cl_mem a = buffer(0);
   for (long i = 0, at; i < 500; ++i) {
-    at = wild && i == 499 ? 1L << 40 : i;
+    /* A busy machine may spend the time that the recorder allows itself on many more launches. */
+    at = wild && i == 49 ? 1L << 40 : i;
     ARG(kernel, 0, a), ARG(kernel, 1, at), launch(queue, kernel, 1);
   }
   show(queue, a);

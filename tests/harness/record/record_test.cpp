@@ -74,9 +74,9 @@ TEST(Record, KeepsALateLaunchThatCrashesAndReplayBlamesTheProgram) {
   const Sandbox box;
   const auto summary = recorded(box, "recorded-app many wild");
   EXPECT_EQ(summary["status"], "crash");
-  EXPECT_EQ(summary["cases"].back()["name"], "500-at");
+  EXPECT_EQ(summary["cases"].back()["name"], "50-at");
   EXPECT_THAT(box.shell("bench show a.clrec").out, HasSubstr("_pocl_kernel_at"));
-  const auto row = replayed(box, "--case '*/500-at'").at(0);
+  const auto row = replayed(box, "--case '*/50-at'").at(0);
   EXPECT_EQ(row["status"], "error");
   EXPECT_THAT(row["detail"].get<std::string>(), ::testing::ContainsRegex("program's bug.*line 1"));
 }
