@@ -1,9 +1,12 @@
 #include "support/hash.hpp"
 
 #include <fmt/format.h>
+#include <sys/random.h>
 #include <xxhash.h>
 
-#include <random>
+#include <array>
+
+#include "support/descriptor.hpp"
 
 namespace clbench {
 
@@ -17,8 +20,10 @@ std::string content_digest(std::string_view data) {
 }
 
 std::string unique_key() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+  // Every result has a key, and std::random_device is far slower in some virtual machines.
+  std::array<std::uint64_t, 2> bits{};
+  checked(getentropy(bits.data(), sizeof bits), "getentropy");
+  return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
 }
 
 }  // namespace clbench

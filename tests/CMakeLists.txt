@@ -48,7 +48,7 @@ add_subdirectory(results)
 add_subdirectory(scripts)
 add_subdirectory(workloads)
 
-clbench_test(support SOURCES support/output_test.cpp)
+clbench_test(support SOURCES support/hash_test.cpp support/output_test.cpp)
 clbench_test(install SOURCES install_test.cpp)
 add_dependencies(install_test bench-worker clbench-layer clbench-oclgrind manual-pages)
 
