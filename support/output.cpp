@@ -9,7 +9,6 @@
 #include <fstream>
 #include <iomanip>
 #include <limits>
-#include <random>
 #include <span>
 #include <sstream>
 
@@ -140,8 +139,7 @@ void move_into_place(const fs::path& draft, const fs::path& target) {
 /// large report.
 void replace_content(const fs::path& file, std::string_view content) {
   with_real_path(file, [&](const fs::path& target) {
-    const fs::path draft =
-        target.parent_path() / fmt::format("clbench-draft-{:08x}", std::random_device()());
+    const fs::path draft = target.parent_path() / ("clbench-draft-" + unique_key());
     try {
       write_file(draft, content);
       move_into_place(draft, target);
