@@ -8,11 +8,17 @@ namespace clbench::model {
 namespace {
 
 void check_flags(Rules& rules, Word flags) {
-  rules.refused_if(std::popcount(flags & kernel_access_flags) > 1 ||
-                       std::popcount(flags & host_access_flags) > 1 ||
-                       ((flags & CL_MEM_USE_HOST_PTR) != 0 &&
-                        (flags & host_pointer_flags) != CL_MEM_USE_HOST_PTR),
-                   CL_INVALID_VALUE, "its flags exclude each other");
+  const bool exclude_each_other =
+      std::popcount(flags & kernel_access_flags) > 1 ||
+      std::popcount(flags & host_access_flags) > 1 ||
+      ((flags & CL_MEM_USE_HOST_PTR) != 0 && (flags & host_pointer_flags) != CL_MEM_USE_HOST_PTR);
+  constexpr std::string_view reason = "its flags exclude each other";
+  // The specification forbids them for a sub-buffer too, but lists no error there.
+  if (rules.call.function == Function::clCreateSubBuffer) {
+    rules.unsupported_if(exclude_each_other, reason);
+  } else {
+    rules.refused_if(exclude_each_other, CL_INVALID_VALUE, reason);
+  }
   rules.open_if((flags & ~(kernel_access_flags | host_access_flags | host_pointer_flags)) != 0 ||
                     ((flags & host_access_flags) != 0 && rules.version() < 12),
                 "it has flags that the model does not know");

@@ -38,8 +38,9 @@ class ApiModel : public ::testing::Test {
                                    {"ptr", b.host()}});
   }
   Object user_event() { return b.add(F::clCreateUserEvent, {{"context", context}}); }
-  Object part(Word origin, Word size) {
+  Object part(Word origin, Word size, Word flags = 0) {
     return b.add(F::clCreateSubBuffer, {{"buffer", buffer},
+                                        {"flags", flags},
                                         {"buffer_create_type", CL_BUFFER_CREATE_TYPE_REGION},
                                         {"buffer_create_info", Arg::list({origin, size})}});
   }
@@ -77,6 +78,24 @@ TEST_F(ApiModel, PredictsBytesThroughSubBuffersAndNamesTheWrongOne) {
   EXPECT_FALSE(judge(arrived, right));
   right[7] = 1;
   EXPECT_EQ(judge(arrived, right).value().rule, "the host reads what clEnqueueFillBuffer wrote");
+}
+
+TEST_F(ApiModel, DemandsARefusalOfFlagsOnlyWhereTheSpecificationListsAnError) {
+  const auto blames_success = [&] {
+    errors();
+    Call made = b.last();
+    made.status = CL_SUCCESS;
+    return judge(made, last).has_value();
+  };
+  part(0, 8, CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY);
+  EXPECT_FALSE(blames_success());
+  part(0, 8, CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS);
+  EXPECT_FALSE(blames_success());
+  part(0, 8, CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+  EXPECT_TRUE(blames_success());
+  b.add(F::clCreateBuffer,
+        {{"context", context}, {"flags", CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY}, {"size", 16}});
+  EXPECT_TRUE(blames_success());
 }
 
 TEST_F(ApiModel, FindsAHazardAcrossQueuesAndPredictsNothingAfterIt) {
