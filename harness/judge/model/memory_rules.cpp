@@ -7,18 +7,14 @@
 namespace clbench::model {
 namespace {
 
-void check_flags(Rules& rules, Word flags) {
-  const bool exclude_each_other =
-      std::popcount(flags & kernel_access_flags) > 1 ||
-      std::popcount(flags & host_access_flags) > 1 ||
-      ((flags & CL_MEM_USE_HOST_PTR) != 0 && (flags & host_pointer_flags) != CL_MEM_USE_HOST_PTR);
-  constexpr std::string_view reason = "its flags exclude each other";
-  // The specification forbids them for a sub-buffer too, but lists no error there.
-  if (rules.call.function == Function::clCreateSubBuffer) {
-    rules.unsupported_if(exclude_each_other, reason);
-  } else {
-    rules.refused_if(exclude_each_other, CL_INVALID_VALUE, reason);
-  }
+bool exclude_each_other(Word flags) {
+  return std::popcount(flags & kernel_access_flags) > 1 ||
+         std::popcount(flags & host_access_flags) > 1 ||
+         ((flags & CL_MEM_USE_HOST_PTR) != 0 &&
+          (flags & host_pointer_flags) != CL_MEM_USE_HOST_PTR);
+}
+
+void check_known_flags(Rules& rules, Word flags) {
   rules.open_if((flags & ~(kernel_access_flags | host_access_flags | host_pointer_flags)) != 0 ||
                     ((flags & host_access_flags) != 0 && rules.version() < 12),
                 "it has flags that the model does not know");
@@ -71,6 +67,12 @@ void check_sub_buffer(Rules& rules, Word flags) {
   const Word alignment = std::max<Word>(1, rules.limit(CL_DEVICE_MEM_BASE_ADDR_ALIGN, 8) / 8);
   rules.exceeds_device_if(origin % alignment != 0,
                           "its origin is not a multiple of CL_DEVICE_MEM_BASE_ADDR_ALIGN");
+  // The specification forbids such flags but lists no error here, so a driver may accept them.
+  if (rules.may_go_on() &&
+      rules.unsupported_if(exclude_each_other(flags), "its flags exclude each other"))
+    rules.report(Mistake::invalid_call, true, 0,
+                 "clCreateSubBuffer is invalid: its flags exclude each other",
+                 call.prototype().section);
 }
 
 void check_image_limits(Rules& rules, const trace::Image& image, Word flags) {
@@ -185,8 +187,9 @@ void check_memory_creation(Rules& rules) {
   const Word flags = call["flags"].number, size = call["size"].number;
   if (call.function == Function::clSVMAlloc) return check_svm(rules, flags, size);
   if (rules.open_if(call.function == Function::clCreatePipe, "pipes are optional")) return;
-  check_flags(rules, flags);
+  check_known_flags(rules, flags);
   if (call.function == Function::clCreateSubBuffer) return check_sub_buffer(rules, flags);
+  rules.refused_if(exclude_each_other(flags), CL_INVALID_VALUE, "its flags exclude each other");
   if (call.prototype().find("image_format")) return check_image(rules, flags);
   rules.refused_if(size == 0, CL_INVALID_BUFFER_SIZE, "its size is 0");
   check_host_pointer(rules, flags, size);

@@ -96,6 +96,8 @@ TEST_F(ApiModel, DemandsARefusalOfFlagsOnlyWhereTheSpecificationListsAnError) {
   b.add(F::clCreateBuffer,
         {{"context", context}, {"flags", CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY}, {"size", 16}});
   EXPECT_TRUE(blames_success());
+  EXPECT_THAT(errors(),
+              ElementsAre("invalid_call", "invalid_call", "invalid_call", "invalid_call"));
 }
 
 TEST_F(ApiModel, FindsAHazardAcrossQueuesAndPredictsNothingAfterIt) {
